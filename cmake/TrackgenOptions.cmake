@@ -1,0 +1,29 @@
+# trackgen::strict_math holds the flags that make kernels give the same bytes everywhere. trackgen's
+# own targets use it; a consumer's may.
+add_library(trackgen_strict_math INTERFACE)
+add_library(trackgen::strict_math ALIAS trackgen_strict_math)
+target_compile_options(trackgen_strict_math INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math;-ffp-contract=off;-fno-math-errno>")
+if(Kokkos_ENABLE_CUDA AND NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+  target_compile_options(trackgen_strict_math INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:--fmad=false>")
+endif()
+
+# trackgen_private_options(TARGET [ARCH march]): flags for trackgen's own code, which no consumer inherits.
+function(trackgen_private_options target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "ARCH" "")
+  if(NOT arg_ARCH)
+    set(arg_ARCH ${TRACKGEN_ARCH})
+  endif()
+  target_link_libraries(${target} PRIVATE trackgen::strict_math)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow)
+  if(arg_ARCH)
+    target_compile_options(${target} PRIVATE -march=${arg_ARCH})
+  endif()
+  if(TRACKGEN_WARNINGS_AS_ERRORS)
+    target_compile_options(${target} PRIVATE -Werror)
+    if(Kokkos_ENABLE_CUDA AND NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+      # nvcc only warns when a kernel calls a host function.
+      target_compile_options(${target} PRIVATE "SHELL:-Werror all-warnings")
+    endif()
+  endif()
+endfunction()

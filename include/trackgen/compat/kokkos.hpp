@@ -1,0 +1,95 @@
+#pragma once
+
+// What differs between Kokkos versions, back ends and compilers.
+
+#include <Kokkos_Core.hpp>
+
+#include <atomic>
+#include <cstdint>
+#include <string>
+
+// Inlines a loop's body into the loop, whatever its size. Goes after a lambda's parameter list.
+#if defined(__GNUC__) && !defined(__CUDACC__)
+#define TRACKGEN_INLINE_LAMBDA __attribute__((always_inline))
+#else
+#define TRACKGEN_INLINE_LAMBDA
+#endif
+
+#ifdef KOKKOS_ENABLE_SERIAL
+#define TRACKGEN_IF_SERIAL(apply) apply(Kokkos::Serial)
+#else
+#define TRACKGEN_IF_SERIAL(apply)
+#endif
+
+#if defined(KOKKOS_ENABLE_OPENMP)
+#define TRACKGEN_IF_HOST_PARALLEL(apply) apply(Kokkos::OpenMP)
+#elif defined(KOKKOS_ENABLE_THREADS)
+#define TRACKGEN_IF_HOST_PARALLEL(apply) apply(Kokkos::Threads)
+#else
+#define TRACKGEN_IF_HOST_PARALLEL(apply)
+#endif
+
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+#define TRACKGEN_IF_DEVICE(apply) apply(Kokkos::DefaultExecutionSpace)
+#else
+#define TRACKGEN_IF_DEVICE(apply)
+#endif
+
+// Expands to apply(Space) for each execution space that Kokkos was built with.
+#define TRACKGEN_FOR_EACH_SPACE(apply) \
+  TRACKGEN_IF_SERIAL(apply) TRACKGEN_IF_HOST_PARALLEL(apply) TRACKGEN_IF_DEVICE(apply)
+
+namespace trackgen::detail {
+
+#ifdef KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK
+inline constexpr bool check_bounds = true;
+#else
+inline constexpr bool check_bounds = false;
+#endif
+
+template <class ExecSpace>
+inline constexpr bool runs_on_host = Kokkos::SpaceAccessibility<ExecSpace, Kokkos::HostSpace>::accessible;
+
+inline std::string kokkos_version() {
+  return std::to_string(KOKKOS_VERSION / 10000) + '.' + std::to_string(KOKKOS_VERSION / 100 % 100) + '.' +
+         std::to_string(KOKKOS_VERSION % 100);
+}
+
+// For programs only: the library never initialises Kokkos. Zero threads leaves the choice to Kokkos.
+inline void initialize_kokkos(int threads) {
+#if KOKKOS_VERSION >= 30700
+  Kokkos::InitializationSettings settings;
+  settings.set_disable_warnings(true);
+  if (threads > 0) settings.set_num_threads(threads);
+#else
+  Kokkos::InitArguments settings;
+  settings.disable_warnings = true;
+  if (threads > 0) settings.num_threads = threads;
+#endif
+  Kokkos::initialize(settings);
+}
+
+KOKKOS_FORCEINLINE_FUNCTION int count_set_bits(std::uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  return __popc(bits);
+#else
+  return __builtin_popcount(bits);
+#endif
+}
+
+KOKKOS_FORCEINLINE_FUNCTION int lowest_set_bit(std::uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  return __ffs(bits) - 1;
+#else
+  return __builtin_ctz(bits);
+#endif
+}
+
+// Keeps the compiler from moving memory accesses across this point. A team's barriers do that on a GPU.
+KOKKOS_FORCEINLINE_FUNCTION void compiler_fence() {
+#if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
+  std::atomic_signal_fence(std::memory_order_seq_cst);
+#endif
+}
+
+}  // namespace trackgen::detail

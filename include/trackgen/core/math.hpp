@@ -1,0 +1,95 @@
+#pragma once
+
+#include <trackgen/core/pack.hpp>
+#include <trackgen/core/vec2.hpp>
+
+namespace trackgen::detail {
+inline namespace TRACKGEN_ISA {
+
+// Our own elementary functions, made of IEEE operations alone: a platform's differ in the last bit.
+
+inline constexpr float pi = 3.14159265358979F;
+inline constexpr float two_pi = 2 * pi;
+
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION P clamp(P x, float lo, float hi) {
+  return min(max(x, P(lo)), P(hi));
+}
+
+// To the nearest whole number, for |x| < 2^22.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION P round_nearest(P x) {
+  return (x + 0x1.8p23F) - 0x1.8p23F;
+}
+
+// The same angle in [-pi, pi].
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION P wrap_angle(P angle) {
+  return angle - round_nearest(angle * (1 / two_pi)) * two_pi;
+}
+
+// (cos, sin), to within 2e-7 for |angle| < 1000.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> direction(P angle) {
+  const P quarters = round_nearest(angle * (2 / pi));
+  // pi / 2 in three parts, the first two short enough for their products to be exact.
+  const P r = ((angle - quarters * 1.5703125F) - quarters * 4.83751296997e-4F) - quarters * 7.54978995e-8F;
+  const P r2 = r * r;
+  const P r4 = r2 * r2;
+  const P sin = r + (r * r2) * ((r2 * (1.0F / 120) - 1.0F / 6) + r4 * (r2 * (1.0F / 362880) - 1.0F / 5040));
+  const P cos = (1.0F - r2 * 0.5F) + r4 * ((1.0F / 24 - r2 * (1.0F / 720)) + r4 * (1.0F / 40320));
+  // Turn by the quarters, reduced to -2 .. 2.
+  const P q = quarters - 4.0F * round_nearest(quarters * 0.25F);
+  const auto odd = abs(q) == 1.0F;
+  const P sign = select(odd, q, 1.0F - abs(q));
+  return {sign * select(odd, -sin, cos), sign * select(odd, cos, sin)};
+}
+
+// atan2(v.y, v.x), to within 4e-7. The zero vector has angle 0.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION P angle_of(BasicVec2<P> v) {
+  const P x = abs(v.x);
+  const P y = abs(v.y);
+  const P z = min(x, y) / max(max(x, y), P(1e-37F));
+  const P z2 = z * z;
+  const P z4 = z2 * z2;
+  // A minimax fit of (atan(z) - z) / z^3 on [0, 1], grouped for a short chain of dependent operations.
+  const P low = (z2 * 0.199627039F - 0.33331659F) + z4 * (z2 * 0.0979423298F - 0.139765816F);
+  const P high = (z2 * 0.0230401176F - 0.0577735656F) - z4 * 0.00435540033F;
+  P angle = z + (z * z2) * (low + (z4 * z4) * high);
+  angle = select(y > x, pi / 2 - angle, angle);
+  angle = select(v.x < 0.0F, pi - angle, angle);
+  return select(v.y < 0.0F, -angle, angle);
+}
+
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION P squared_length(BasicVec2<P> v) {
+  return dot(v, v);
+}
+
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION P length(BasicVec2<P> v) {
+  return sqrt(dot(v, v));
+}
+
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> unit(BasicVec2<P> v) {
+  return v / max(length(v), P(1e-8F));
+}
+
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> broadcast(Vec2 v) {
+  return {P(v.x), P(v.y)};
+}
+
+// The curvature of the circle through three points, positive turning left; 0 if two coincide.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION P menger_curvature(BasicVec2<P> before, BasicVec2<P> at, BasicVec2<P> after) {
+  const auto in = at - before;
+  const auto out = after - at;
+  const P sides = sqrt(squared_length(in) * squared_length(out)) * length(after - before);
+  return 2.0F * cross(in, out) / max(sides, P(1e-30F));
+}
+
+}  // namespace TRACKGEN_ISA
+}  // namespace trackgen::detail

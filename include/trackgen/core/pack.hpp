@@ -1,0 +1,50 @@
+#pragma once
+
+// A pack is a row of floats that one instruction handles: a SimdPack on the host, a plain float on
+// a GPU. Kernel code is a template over the pack type P. Every operation here rounds each lane as
+// IEEE 754 does, so a result does not depend on P.
+
+#include <trackgen/core/scalar_pack.hpp>
+#include <trackgen/core/simd_pack.hpp>
+
+namespace trackgen::detail {
+inline namespace TRACKGEN_ISA {
+
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION P load(Span<float> from, int i) {
+  return Lanes<P>::load(from.run(i, Lanes<P>::count));
+}
+
+// first, first + 1, ... as floats, which are exact below 2^24.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION P lane_index(int first) {
+  return Lanes<P>::index(first);
+}
+
+// The lanes of the pack at `first` that lie before `end`.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION auto lanes_before(int first, int end) {
+  return lane_index<P>(first) < P(static_cast<float>(end));
+}
+
+template <class Mask>
+KOKKOS_FORCEINLINE_FUNCTION bool any_lane(Mask mask) {
+  return lane_bits(mask) != 0;
+}
+
+template <class Mask>
+KOKKOS_FORCEINLINE_FUNCTION int count_lanes(Mask mask) {
+  return count_set_bits(lane_bits(mask));
+}
+
+// from[index] for each lane. It goes through memory, so keep it out of hot loops.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION P gather(Span<float> from, P index) {
+  float lanes[Lanes<P>::count];
+  store(Span<float>(lanes, Lanes<P>::count), 0, index);
+  for (float& lane : lanes) lane = from[static_cast<int>(lane)];
+  return Lanes<P>::load(lanes);
+}
+
+}  // namespace TRACKGEN_ISA
+}  // namespace trackgen::detail

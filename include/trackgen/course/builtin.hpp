@@ -1,0 +1,35 @@
+#pragma once
+
+#include <trackgen/pipeline/pipeline.hpp>
+#include <trackgen/pipeline/settings.hpp>
+
+#include <string>
+#include <vector>
+
+namespace trackgen {
+
+/// Every setting of the pipeline and the built-in generators, at its default.
+Settings default_settings();
+
+std::vector<std::string> preset_names();
+
+/// Sets a named group of values. Throws std::invalid_argument for an unknown name.
+void apply_preset(Settings& settings, const std::string& name);
+
+/// A pipeline for batches of up to `max_envs` envs, on any execution space that Kokkos was built with.
+/// Throws std::invalid_argument if the settings contradict each other or pass a limit.
+template <class ExecSpace>
+Pipeline<ExecSpace> make_pipeline(const ExecSpace& exec, const Settings& settings, int max_envs);
+
+/// How the library was built.
+struct BuildInfo {
+  std::string version;
+  std::string kokkos_version;
+  std::vector<std::string> back_ends;
+  std::string simd;    ///< the host's instruction set
+  int simd_lanes = 1;  ///< floats per instruction on the host
+};
+
+BuildInfo build_info();
+
+}  // namespace trackgen

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <trackgen/generators/bezier.hpp>
+#include <trackgen/generators/checkpoint.hpp>
+#include <trackgen/generators/hull.hpp>
+#include <trackgen/generators/polar.hpp>
+#include <trackgen/generators/voronoi.hpp>
+#include <trackgen/pipeline/registry.hpp>
+
+namespace trackgen::detail {
+inline namespace TRACKGEN_ISA {
+
+template <class Generator>
+struct GeneratorTag {
+  using type = Generator;
+};
+
+// visit(GeneratorTag<G>{}) for each built-in generator G.
+template <class Visit>
+void for_each_builtin_generator(Visit visit) {
+  visit(GeneratorTag<Bezier>{});
+  visit(GeneratorTag<Hull>{});
+  visit(GeneratorTag<Polar>{});
+  visit(GeneratorTag<Voronoi>{});
+  visit(GeneratorTag<Checkpoint>{});
+}
+
+template <class ExecSpace, class Mapping = DefaultMapping<ExecSpace>>
+Registry<ExecSpace, Mapping> builtin_registry(Mapping mapping = {}) {
+  Registry<ExecSpace, Mapping> registry(mapping);
+  for_each_builtin_generator([&](auto tag) { registry.template add<typename decltype(tag)::type>(); });
+  return registry;
+}
+
+}  // namespace TRACKGEN_ISA
+}  // namespace trackgen::detail

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <trackgen/env/edge_index.hpp>
+
+namespace trackgen::detail {
+inline namespace TRACKGEN_ISA {
+
+// The number of pairs of edges, one of `mine` and one of `others`, for which meet(a, b, c, d) holds.
+// Only edges whose boxes overlap are asked. Within one loop, neighbours are left out, and each pair
+// counts once.
+template <bool SameLoop, class Team, class Meet>
+KOKKOS_FORCEINLINE_FUNCTION int count_edge_pairs(const Team& team, const EdgeIndex& mine, const EdgeIndex& others,
+                                                 Meet meet) {
+  using P = typename Team::Pack;
+  const Loop loop = mine.loop();
+  const Loop other = others.loop();
+  return reduce_packs(team, Sum{}, loop.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
+    const Box<P> boxes = edge_box<P>(loop, i);
+    const P index = lane_index<P>(i);
+    int count = 0;
+    others.for_each_near<P>(mine.pack_box<P>(i), SameLoop ? i + 2 : 0, [&](int j) TRACKGEN_INLINE_LAMBDA {
+      auto near = overlap(boxes, edge_box<float>(other, j)) && lanes_before<P>(i, SameLoop ? j - 1 : loop.size);
+      if (!any_lane(near)) return;
+      if constexpr (SameLoop) near = near && beyond_band(index, j, 1, loop.size);
+      count += count_lanes(
+          near && meet(loop.at<P>(i), loop.at<P>(i + 1), broadcast<P>(other.at(j)), broadcast<P>(other.at(j + 1))));
+    });
+    return count;
+  });
+}
+
+// Whether c and d lie on opposite sides of the line ab, each by more than a thousandth of |ab|.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION auto straddle(BasicVec2<P> a, BasicVec2<P> b, BasicVec2<P> c, BasicVec2<P> d) {
+  const auto edge = b - a;
+  const P tolerance = 1e-3F * squared_length(edge);
+  const P side_c = cross(edge, c - a);
+  const P side_d = cross(edge, d - a);
+  return max(side_c, side_d) > tolerance && min(side_c, side_d) < -tolerance;
+}
+
+constexpr std::size_t self_intersections_bytes(int size) { return EdgeIndex::bytes(size); }
+
+// The number of pairs of edges that straddle each other.
+template <class Team>
+KOKKOS_FUNCTION int self_intersections(const Team& team, Arena arena, Loop loop) {
+  using Point = BasicVec2<typename Team::Pack>;
+  const EdgeIndex index(team, arena, loop);
+  return count_edge_pairs<true>(team, index, index, [](Point a, Point b, Point c, Point d) TRACKGEN_INLINE_LAMBDA {
+    return straddle(a, b, c, d) && straddle(c, d, a, b);
+  });
+}
+
+// The total turning in whole turns, positive counter-clockwise: how often the edges' direction
+// passes +x. An edge of length 0 points along +x.
+template <class Team>
+KOKKOS_FUNCTION int whole_turns(const Team& team, Loop loop) {
+  using P = typename Team::Pack;
+  return reduce_packs(team, Sum{}, loop.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
+    const auto pointing = [&](int k) TRACKGEN_INLINE_LAMBDA {
+      const auto edge = loop.edge<P>(k);
+      return BasicVec2<P>{select(edge.x == 0.0F && edge.y == 0.0F, P(1.0F), edge.x), edge.y};
+    };
+    const auto in = pointing(i - 1);
+    const auto out = pointing(i);
+    const auto real = lanes_before<P>(i, loop.size);
+    return count_lanes(real && in.y < 0.0F && out.y >= 0.0F && cross(in, out) > 0.0F) -
+           count_lanes(real && in.y >= 0.0F && out.y < 0.0F && cross(in, out) < 0.0F);
+  });
+}
+
+}  // namespace TRACKGEN_ISA
+}  // namespace trackgen::detail

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <trackgen/io/track.hpp>
+
+#include <memory>
+#include <string>
+
+namespace trackgen {
+
+/// A picture of the first 24 tracks added, in reading order and at one scale: filled roads, start
+/// lines and directions, with invalid tracks in red. It appears whole or not at all.
+class Gallery {
+ public:
+  /// The path's extension, .svg or .png, chooses the format. Any other throws std::invalid_argument.
+  explicit Gallery(const std::string& path);
+  Gallery(Gallery&& other) noexcept;
+  Gallery& operator=(Gallery&& other) noexcept;
+  ~Gallery();
+
+  /// Copies the track, if there is room.
+  void add(const TrackRef& track);
+
+  /// Writes the picture without publishing it. Optional: it lets a caller meet any failure early.
+  void draw();
+  void commit();
+
+  /// Where the picture is until commit(), for a signal handler to remove.
+  const std::string& partial_path() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace trackgen

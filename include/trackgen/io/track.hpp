@@ -1,0 +1,36 @@
+#pragma once
+
+#include <trackgen/track/track_batch.hpp>
+
+#include <cstdint>
+
+namespace trackgen {
+
+/// One track in host memory that something else owns. Each pointer is to `count` values.
+struct TrackRef {
+  int count = 0;
+  const Vec2* center = nullptr;
+  const Vec2* left = nullptr;
+  const Vec2* right = nullptr;
+  const float* arclength = nullptr;
+  const float* curvature = nullptr;
+  float length = 0;
+  std::int32_t seed = 0;
+  std::int32_t attempts = 1;
+  /// An invalid track from a file that does not give the cause is `not_generated`.
+  TrackStatus status = TrackStatus::not_generated;
+};
+
+/// The track of one env, for 0 <= env < batch.num_envs().
+inline TrackRef track_of(const HostTrackBatch& batch, int env) {
+  if (env < 0 || env >= batch.num_envs()) {
+    throw std::invalid_argument("trackgen::track_of: env is " + std::to_string(env) + ", and the batch has " +
+                                std::to_string(batch.num_envs()));
+  }
+  const std::size_t first = batch.first_point(env);
+  return {batch.count()(env),        &batch.center()(first),    &batch.left()(first), &batch.right()(first),
+          &batch.arclength()(first), &batch.curvature()(first), batch.length()(env),  batch.seed()(env),
+          batch.attempts()(env),     batch.status()(env)};
+}
+
+}  // namespace trackgen

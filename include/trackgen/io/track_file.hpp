@@ -1,0 +1,62 @@
+#pragma once
+
+// Track files, which docs/file-format.md describes. Both classes stream: their memory does not grow
+// with the number of tracks.
+
+#include <trackgen/io/track.hpp>
+#include <trackgen/pipeline/settings.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace trackgen {
+
+inline constexpr int track_format_version = 1;
+
+/// Nothing appears at the path before commit(), and without it an older file there stays as it was.
+/// An unusable path throws std::invalid_argument, and a failed write std::runtime_error.
+class TrackWriter {
+ public:
+  TrackWriter(const std::string& path, const Settings& settings);
+  TrackWriter(TrackWriter&& other) noexcept;
+  TrackWriter& operator=(TrackWriter&& other) noexcept;
+  ~TrackWriter();
+
+  void append(const TrackRef& track);
+  void append(const HostTrackBatch& batch);
+  void commit();
+
+  /// Where the data is until commit(), for a signal handler to remove.
+  const std::string& partial_path() const;
+
+ private:
+  struct State;
+  State& open_state() const;
+  std::unique_ptr<State> state_;
+};
+
+/// A missing, foreign, damaged or newer file throws std::invalid_argument, when the fault is met.
+class TrackReader {
+ public:
+  explicit TrackReader(const std::string& path);
+  TrackReader(TrackReader&& other) noexcept;
+  TrackReader& operator=(TrackReader&& other) noexcept;
+  ~TrackReader();
+
+  std::int64_t num_tracks() const;
+  int format_version() const;
+  /// The settings that made the file, as TOML.
+  const std::string& config() const;
+  const std::string& trackgen_version() const;
+
+  /// The next track, which lasts until the next call; nothing after the last.
+  std::optional<TrackRef> next();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace trackgen

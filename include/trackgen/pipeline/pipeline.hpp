@@ -1,0 +1,112 @@
+#pragma once
+
+#include <trackgen/core/random.hpp>
+#include <trackgen/track/track_rows.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+namespace trackgen {
+
+/// Gives env e the track with index `first + e` of the base seed. Its seed is hash32(base) + index,
+/// so neighbouring base seeds share no tracks, and shards of one run need only differ in `first`.
+struct SeedRange {
+  std::uint32_t base = 0;
+  std::uint32_t first = 0;
+};
+
+namespace detail {
+
+// What one launch is to do.
+struct TrackJob {
+  TrackRows rows;
+  const std::int32_t* mask = nullptr;   // null: every env
+  const std::int32_t* seeds = nullptr;  // null: first_seed + env
+  std::uint32_t first_seed = 0;
+};
+
+// The fused kernel of one generator, with its working memory.
+template <class ExecSpace>
+class TrackKernel {
+ public:
+  virtual ~TrackKernel() = default;
+  virtual int capacity() const = 0;
+  virtual void launch(const ExecSpace& exec, const TrackJob& job) const = 0;
+};
+
+}  // namespace detail
+
+/// Turns seeds into sound tracks. Make one with make_pipeline(), which takes all the memory it needs.
+/// Its calls only enqueue work on the given instance: they do not allocate, fence or read back.
+/// They share that memory, so calls that may overlap need a pipeline each.
+///
+/// A bad argument throws std::invalid_argument before anything is launched.
+template <class ExecSpace = Kokkos::DefaultExecutionSpace>
+class Pipeline {
+ public:
+  using execution_space = ExecSpace;
+  using memory_space = typename ExecSpace::memory_space;
+  using Batch = TrackBatch<memory_space>;
+  /// One integer for each env of the batch.
+  using PerEnv = Kokkos::View<const std::int32_t*, memory_space>;
+
+  Pipeline(std::unique_ptr<detail::TrackKernel<ExecSpace>> kernel, int max_envs)
+      : kernel_(std::move(kernel)), max_envs_(max_envs) {}
+
+  /// The most envs that a batch may have.
+  int max_envs() const { return max_envs_; }
+  /// The most points in a track, and so the least stride of a batch.
+  int capacity() const { return kernel_->capacity(); }
+
+  /// Allocates a batch of max_envs() envs.
+  Batch make_batch(const ExecSpace& exec) const { return Batch(exec, max_envs_, capacity()); }
+
+  /// Gives every env a new track.
+  void generate(const ExecSpace& exec, const Batch& batch, SeedRange seeds) {
+    launch(exec, "generate", batch, nullptr, seeds);
+  }
+  void generate(const ExecSpace& exec, const Batch& batch, const PerEnv& seeds) {
+    launch(exec, "generate", batch, nullptr, seeds);
+  }
+
+  /// Gives a new track to each env whose mask is positive, and leaves the others untouched.
+  void regenerate(const ExecSpace& exec, const Batch& batch, const PerEnv& mask, SeedRange seeds) {
+    launch(exec, "regenerate", batch, &mask, seeds);
+  }
+  void regenerate(const ExecSpace& exec, const Batch& batch, const PerEnv& mask, const PerEnv& seeds) {
+    launch(exec, "regenerate", batch, &mask, seeds);
+  }
+
+ private:
+  template <class Seeds>
+  void launch(const ExecSpace& exec, const char* call, const Batch& batch, const PerEnv* mask, const Seeds& seeds) {
+    const auto require = [&](bool holds, const char* what, std::size_t got, const char* relation, int wanted) {
+      if (holds) return;
+      throw std::invalid_argument(std::string("trackgen::Pipeline::") + call + ": " + what + " is " +
+                                  std::to_string(got) + ", expected " + relation + std::to_string(wanted));
+    };
+    const auto per_env = [&](const char* what, const PerEnv& view) {
+      require(view.size() == static_cast<std::size_t>(batch.num_envs()), what, view.size(), "", batch.num_envs());
+      return view.data();
+    };
+    detail::TrackJob job{detail::TrackRows(batch)};
+    if (mask != nullptr) job.mask = per_env("mask.size()", *mask);
+    if constexpr (std::is_same_v<Seeds, SeedRange>) {
+      job.first_seed = detail::hash32(seeds.base) + seeds.first;
+    } else {
+      job.seeds = per_env("seeds.size()", seeds);
+    }
+    if (batch.num_envs() == 0) return;
+    require(batch.num_envs() <= max_envs_, "batch.num_envs()", batch.num_envs(), "at most ", max_envs_);
+    require(batch.stride() >= capacity(), "batch.stride()", batch.stride(), "at least ", capacity());
+    kernel_->launch(exec, job);
+  }
+
+  std::unique_ptr<detail::TrackKernel<ExecSpace>> kernel_;
+  int max_envs_;
+};
+
+}  // namespace trackgen

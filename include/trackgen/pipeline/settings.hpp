@@ -1,0 +1,79 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <variant>
+#include <vector>
+
+namespace trackgen {
+
+/// A lower and an upper bound.
+using Interval = std::array<double, 2>;
+
+/// A setting's value. The empty alternative is written "auto".
+using Value = std::variant<std::monostate, bool, std::int64_t, double, std::string, Interval>;
+
+/// One row of the table that documents and validates the settings.
+struct Setting {
+  enum class Kind { flag, integer, real, choice, interval };
+
+  std::string key;
+  std::string help;
+  Kind kind = Kind::real;
+  Interval range{};                  ///< of a number, or of both ends of an interval
+  std::vector<std::string> choices;  ///< of a choice
+  Value default_value;               ///< if this is "auto", then "auto" may be set
+  Value value;
+};
+
+/// What a setting accepts, in words.
+std::string expected(const Setting& setting);
+
+/// A value as TOML writes it.
+std::string to_string(const Value& value);
+
+/// Named values, each checked when it is set. Start from default_settings(). Letter case is ignored
+/// in keys and choices.
+class Settings {
+ public:
+  /// Throws std::invalid_argument, which names the cause, for an unknown key or an unfit value.
+  Settings& set(std::string_view key, const Value& value);
+  Settings& set(std::string_view key, const char* choice) { return set(key, Value(std::string(choice))); }
+  Settings& set(std::string_view key, const Interval& interval) { return set(key, Value(interval)); }
+
+  template <class T, std::enable_if_t<std::is_arithmetic_v<T>, int> = 0>
+  Settings& set(std::string_view key, T number) {
+    if constexpr (std::is_same_v<T, bool>) {
+      return set(key, Value(number));
+    } else if constexpr (std::is_integral_v<T>) {
+      return set(key, Value(static_cast<std::int64_t>(number)));
+    } else {
+      return set(key, Value(static_cast<double>(number)));
+    }
+  }
+
+  /// Throws std::invalid_argument for an unknown key.
+  const Setting& at(std::string_view key) const;
+
+  /// T is bool, std::int64_t, double, std::string or Interval, according to the setting's kind.
+  template <class T>
+  const T& get(std::string_view key) const {
+    return std::get<T>(at(key).value);
+  }
+
+  /// Whether the key has any effect: false for the parameters of the generators that are not chosen.
+  bool in_use(std::string_view key) const;
+
+  const std::vector<Setting>& table() const { return table_; }
+
+  /// Adds a row, with its default as its value. A repeated key is refused.
+  void declare(Setting setting);
+
+ private:
+  std::vector<Setting> table_;
+};
+
+}  // namespace trackgen

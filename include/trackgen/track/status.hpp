@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+
+namespace trackgen {
+
+/// Whether a track is sound, or else why its last attempt was not. Track files store these numbers.
+enum class TrackStatus : std::uint8_t {
+  not_generated = 0,
+  valid = 1,
+  over_capacity = 2,
+  too_short = 3,
+  too_long = 4,
+  tangled = 5,
+  too_thin = 6,
+  borders_fold = 7,
+  borders_touch = 8,
+};
+
+/// The enumerator's name.
+const char* name(TrackStatus status);
+
+/// The cause in words, with the settings that bear on it.
+const char* explain(TrackStatus status);
+
+}  // namespace trackgen

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <trackgen/core/span.hpp>
+#include <trackgen/track/track_batch.hpp>
+
+namespace trackgen::detail {
+
+// A batch as bare pointers, which keeps a kernel that writes it small and free of the memory space.
+struct TrackRows {
+  TrackRows() = default;
+
+  template <class MemorySpace>
+  explicit TrackRows(const TrackBatch<MemorySpace>& batch)
+      : num_envs(batch.num_envs()),
+        stride(batch.stride()),
+        center(batch.center().data()),
+        left(batch.left().data()),
+        right(batch.right().data()),
+        tangent(batch.tangent().data()),
+        curvature(batch.curvature().data()),
+        arclength(batch.arclength().data()),
+        count(batch.count().data()),
+        length(batch.length().data()),
+        seed(batch.seed().data()),
+        attempts(batch.attempts().data()),
+        status(batch.status().data()) {}
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION Span<T> row(T* channel, int env) const {
+    return {channel + static_cast<std::size_t>(env) * stride, stride};
+  }
+
+  int num_envs = 0;
+  int stride = 0;
+  Vec2* center = nullptr;
+  Vec2* left = nullptr;
+  Vec2* right = nullptr;
+  Vec2* tangent = nullptr;
+  float* curvature = nullptr;
+  float* arclength = nullptr;
+  std::int32_t* count = nullptr;
+  float* length = nullptr;
+  std::int32_t* seed = nullptr;
+  std::int32_t* attempts = nullptr;
+  TrackStatus* status = nullptr;
+};
+
+}  // namespace trackgen::detail

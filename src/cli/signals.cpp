@@ -1,0 +1,69 @@
+#include "signals.hpp"
+
+#include "commands.hpp"
+
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <string_view>
+
+namespace trackgen::cli {
+namespace {
+
+// A handler may run on any thread, at any time, so it shares only atomics and finished strings.
+enum class Mode { act, hold, held, ignore, ending };
+std::atomic<Mode> mode{Mode::act};
+std::array<std::string, 2> partial_paths;
+std::atomic<std::size_t> partial_count{0};
+
+[[noreturn]] void abandon_run() {
+  for (std::size_t i = 0; i < partial_count; ++i) ::unlink(partial_paths[i].c_str());
+  constexpr std::string_view message = "\ntrackgen: interrupted; no file was written\n";
+  const std::string_view text = message.substr(::isatty(STDERR_FILENO) != 0 ? 0 : 1);
+  [[maybe_unused]] const auto written = ::write(STDERR_FILENO, text.data(), text.size());
+  ::_exit(failed);
+}
+
+void on_interrupt(int /*signal*/) {
+  Mode was = Mode::hold;
+  if (mode.compare_exchange_strong(was, Mode::held)) return;
+  was = Mode::act;
+  if (mode.compare_exchange_strong(was, Mode::ending)) abandon_run();
+}
+
+// Does not return if another thread is ending the run.
+void leave_acting(Mode next) {
+  Mode was = Mode::act;
+  if (!mode.compare_exchange_strong(was, next) && was == Mode::ending) {
+    for (;;) ::pause();
+  }
+}
+
+}  // namespace
+
+void install_signal_handlers() {
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    // nohup's choice stands.
+    if (std::signal(number, on_interrupt) == SIG_IGN && number == SIGHUP) std::signal(number, SIG_IGN);
+  }
+  // As failed writes, these end the run with a message and a clean-up.
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGPIPE, SIG_IGN);
+}
+
+HoldInterrupts::HoldInterrupts() { leave_acting(Mode::hold); }
+
+HoldInterrupts::~HoldInterrupts() {
+  if (mode.exchange(Mode::act) == Mode::held) on_interrupt(SIGINT);
+}
+
+void remove_on_interrupt(const std::string& path) {
+  partial_paths.at(partial_count) = path;
+  ++partial_count;
+}
+
+void ignore_interrupts() { leave_acting(Mode::ignore); }
+
+}  // namespace trackgen::cli

@@ -1,0 +1,105 @@
+#include "track_stream.hpp"
+
+#include <algorithm>
+#include <future>
+#include <map>
+
+namespace trackgen::cli {
+namespace {
+
+template <class Space>
+int chunk_size(const Space& exec, const Settings& settings, std::int64_t most) {
+  constexpr bool on_host = detail::runs_on_host<Space>;
+  constexpr std::int64_t most_points = on_host ? 1 << 20 : 1 << 23;  // a point takes 40 bytes
+  const std::int64_t fit = most_points / make_pipeline(exec, settings, 0).capacity();
+  const std::int64_t workers = on_host ? exec.concurrency() : 1;
+  // One thread's chunk stays in its cache. Several threads wait for each other once in a chunk.
+  const std::int64_t wanted = !on_host ? fit : workers == 1 ? 128 : 512 * workers;
+  return static_cast<int>(std::min(most, std::max(std::min(wanted, fit), workers)));
+}
+
+// A batch that the host can read: the same one, or a copy in `mirror`.
+template <class Space, class Batch>
+HostTrackBatch on_host(const Space& exec, const Batch& batch, [[maybe_unused]] HostTrackBatch& mirror) {
+  if constexpr (std::is_same_v<Batch, HostTrackBatch>) {
+    mirror = batch;
+  } else {
+    if (mirror.num_envs() != batch.num_envs())
+      mirror = HostTrackBatch(Kokkos::DefaultHostExecutionSpace(), batch.num_envs(), batch.stride());
+    deep_copy(exec, mirror, batch);
+  }
+  exec.fence();
+  return mirror;
+}
+
+}  // namespace
+
+TrackStream::TrackStream(const Settings& settings, std::int64_t most_in_chunk)
+    : pipeline_(make_pipeline(exec_, settings, chunk_size(exec_, settings, most_in_chunk))) {}
+
+HostTrackBatch TrackStream::generate(SeedRange seeds, int count, int slot) {
+  auto& batch = batches_.at(slot);
+  if (batch.num_envs() == 0) batch = pipeline_.make_batch(exec_);
+  if (count == batch.num_envs()) {
+    pipeline_.generate(exec_, batch, seeds);
+  } else {
+    const Kokkos::View<std::int32_t*, Space::memory_space> wanted("trackgen::last_chunk", batch.num_envs());
+    Kokkos::deep_copy(exec_, Kokkos::subview(wanted, std::pair(0, count)), 1);
+    pipeline_.regenerate(exec_, batch, wanted, seeds);
+    exec_.fence();
+  }
+  return on_host(exec_, batch, host_batches_.at(slot));
+}
+
+void TrackStream::run(SeedRange seeds, std::int64_t count, const Consumer& consume) {
+  // With more than one thread, a chunk is consumed while the next one is generated.
+  const bool overlap = exec_.concurrency() > 1;
+  std::array<HostTrackBatch, 2> chunks;  // Views are copied on this thread only
+  std::future<bool> consumed;
+  for (int slot = 0; count > 0; slot = overlap ? 1 - slot : 0) {
+    const int size = static_cast<int>(std::min<std::int64_t>(count, pipeline_.max_envs()));
+    const HostTrackBatch& chunk = chunks.at(slot) = generate(seeds, size, slot);
+    if (consumed.valid() && !consumed.get()) return;
+    const auto consume_chunk = [&consume, &chunk, size] {
+      for (int env = 0; env < size; ++env) {
+        if (!consume(track_of(chunk, env))) return false;
+      }
+      return true;
+    };
+    if (overlap) {
+      consumed = std::async(std::launch::async, consume_chunk);
+    } else if (!consume_chunk()) {
+      return;
+    }
+    seeds.first += size;
+    count -= size;
+  }
+  if (consumed.valid()) consumed.get();
+}
+
+void require_feasible(const Settings& settings) {
+  // The trial's seeds are fixed, so that all shards of a run come to the same verdict.
+  constexpr int most_attempts = 4096;
+  constexpr int fewest_attempts = 32;
+  constexpr std::int64_t most_points = 2'000'000;
+  const auto* capacity = std::get_if<std::int64_t>(&settings.at("capacity").value);
+  TrackStream trial(Settings(settings).set("max_attempts", 1).set("capacity", "auto"), 4);
+
+  std::map<TrackStatus, int> causes;
+  int attempts = 0;
+  std::int64_t points = 0;
+  trial.run({}, most_attempts, [&](const TrackRef& track) {
+    const TrackStatus status =
+        capacity != nullptr && track.count > *capacity ? TrackStatus::over_capacity : track.status;
+    ++causes[status];
+    points += track.count;
+    return status != TrackStatus::valid && (++attempts < fewest_attempts || points < most_points);
+  });
+  if (causes.count(TrackStatus::valid) > 0) return;
+  const auto commonest =
+      std::max_element(causes.begin(), causes.end(), [](const auto& a, const auto& b) { return a.second < b.second; });
+  throw std::invalid_argument("no track meets these settings: all " + std::to_string(attempts) +
+                              " trial attempts failed, most because " + explain(commonest->first));
+}
+
+}  // namespace trackgen::cli

@@ -1,0 +1,31 @@
+#include <trackgen/course/builtin.hpp>
+#include <trackgen/course/builtin_registry.hpp>
+
+#define TRACKGEN_QUOTE(name) #name
+#define TRACKGEN_QUOTE_VALUE(macro) TRACKGEN_QUOTE(macro)
+
+namespace trackgen {
+
+Settings default_settings() { return detail::builtin_registry<Kokkos::DefaultHostExecutionSpace>().default_settings(); }
+
+template <class ExecSpace>
+Pipeline<ExecSpace> make_pipeline(const ExecSpace& exec, const Settings& settings, int max_envs) {
+  return detail::builtin_registry<ExecSpace>().make_pipeline(exec, settings, max_envs);
+}
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a type
+#define TRACKGEN_INSTANTIATE(Space) template Pipeline<Space> make_pipeline(const Space&, const Settings&, int);
+TRACKGEN_FOR_EACH_SPACE(TRACKGEN_INSTANTIATE)
+
+BuildInfo build_info() {
+  BuildInfo info{TRACKGEN_VERSION,
+                 detail::kokkos_version(),
+                 {},
+                 TRACKGEN_QUOTE_VALUE(TRACKGEN_ISA),
+                 detail::Lanes<detail::HostPack>::count};
+#define TRACKGEN_LIST(Space) info.back_ends.emplace_back(Space::name());
+  TRACKGEN_FOR_EACH_SPACE(TRACKGEN_LIST)
+  return info;
+}
+
+}  // namespace trackgen

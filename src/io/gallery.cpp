@@ -1,0 +1,169 @@
+#include <trackgen/core/text.hpp>
+#include <trackgen/io/gallery.hpp>
+#include <trackgen/io/pending_file.hpp>
+
+#include "picture.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cfloat>
+#include <cmath>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <stdexcept>
+
+namespace trackgen {
+namespace {
+
+using detail::Picture;
+using detail::Ring;
+
+constexpr std::size_t most_tracks = 24;
+constexpr int most_columns = 6;
+constexpr int cell_pixels = 220;
+constexpr int most_points_drawn = 2000;
+
+constexpr std::uint32_t grass = 0xEEF3E8;
+constexpr std::uint32_t asphalt = 0x3D434D;
+constexpr std::uint32_t flagged = 0xD13B3B;
+constexpr std::uint32_t paint = 0xFFFFFF;
+constexpr std::uint32_t arrow = 0xF5A623;
+
+// A track as far as it is drawn, centred on the origin. A track that cannot be drawn has no points.
+struct Outline {
+  bool valid = false;
+  Ring left;
+  Ring right;
+  float extent = 0;
+};
+
+Outline outline_of(const TrackRef& track) {
+  Outline outline{track.status == TrackStatus::valid, {}, {}, 0};
+  Vec2 lo{FLT_MAX, FLT_MAX};
+  Vec2 hi{-FLT_MAX, -FLT_MAX};
+  for (int i = 0; i < track.count; i += 1 + track.count / most_points_drawn) {
+    for (const Vec2 point : {track.left[i], track.right[i]}) {
+      if (!std::isfinite(dot(point, point))) return {};
+      lo = {std::min(lo.x, point.x), std::min(lo.y, point.y)};
+      hi = {std::max(hi.x, point.x), std::max(hi.y, point.y)};
+    }
+    outline.left.push_back(track.left[i]);
+    outline.right.push_back(track.right[i]);
+  }
+  if (outline.left.size() < 3) return {};
+  for (Ring* border : {&outline.left, &outline.right}) {
+    for (Vec2& point : *border) point = point - 0.5F * (lo + hi);
+  }
+  outline.extent = std::max(hi.x - lo.x, hi.y - lo.y);
+  return outline;
+}
+
+Ring square(Vec2 centre, float side) {
+  const float half = side / 2;
+  return {centre + Vec2{-half, -half}, centre + Vec2{half, -half}, centre + Vec2{half, half},
+          centre + Vec2{-half, half}};
+}
+
+// A line across the road and an arrow ahead of it, large enough to see on the narrowest road.
+void draw_start(Picture& picture, Vec2 left, Vec2 right) {
+  const Vec2 middle = 0.5F * (left + right);
+  const float width = std::max(std::sqrt(dot(left - right, left - right)), 1e-6F);
+  const Vec2 across = (left - right) / width;
+  const Vec2 ahead{-across.y, across.x};
+  const auto at = [&](float forward, float sideways) { return middle + forward * ahead + sideways * across; };
+  const float half = std::max(width / 2, 5.0F);
+  const float size = std::clamp(0.3F * width, 4.5F, 12.0F);
+  picture.shapes.push_back({{{at(-2.5F, half), at(2.5F, half), at(2.5F, -half), at(-2.5F, -half)}}, asphalt});
+  picture.shapes.push_back({{{at(-1.5F, half), at(1.5F, half), at(1.5F, -half), at(-1.5F, -half)}}, paint});
+  picture.shapes.push_back({{{at(4, size), at(4 + 1.8F * size, 0), at(4, -size)}}, arrow});
+}
+
+void draw_track(Picture& picture, const Outline& outline, Vec2 centre, float scale) {
+  if (outline.left.empty()) {
+    Ring hole = square(centre, 24);
+    std::reverse(hole.begin(), hole.end());
+    picture.shapes.push_back({{square(centre, 32), hole}, flagged});
+    return;
+  }
+  Ring left;
+  Ring right;
+  for (std::size_t i = 0; i < outline.left.size(); ++i) {
+    const auto place = [&](Vec2 point) { return centre + scale * Vec2{point.x, -point.y}; };
+    const Vec2 middle = 0.5F * (place(outline.left[i]) + place(outline.right[i]));
+    const Vec2 side = place(outline.left[i]) - middle;
+    // Never thinner than a line and a half.
+    const float widen = std::max(0.75F / std::max(std::sqrt(dot(side, side)), 1e-6F), 1.0F);
+    left.push_back(middle + widen * side);
+    right.push_back(middle - widen * side);
+  }
+  picture.shapes.push_back({{left, Ring(right.rbegin(), right.rend())}, outline.valid ? asphalt : flagged});
+  draw_start(picture, left[0], right[0]);
+}
+
+Picture lay_out(const std::vector<Outline>& outlines) {
+  const int count = static_cast<int>(outlines.size());
+  const int columns = std::clamp(count, 1, most_columns);
+  Picture picture{columns * cell_pixels, std::max((count + columns - 1) / columns, 1) * cell_pixels, {}};
+  const auto width = static_cast<float>(picture.width);
+  const auto height = static_cast<float>(picture.height);
+  picture.shapes.push_back({{{{0, 0}, {width, 0}, {width, height}, {0, height}}}, grass});
+  float extent = 1e-20F;
+  for (const Outline& outline : outlines) extent = std::max(extent, outline.extent);
+  for (int i = 0; i < count; ++i) {
+    const int row = i / columns;
+    const Vec2 cell{static_cast<float>(i % columns) + 0.5F, static_cast<float>(row) + 0.5F};
+    draw_track(picture, outlines[i], float{cell_pixels} * cell, 0.94F * cell_pixels / extent);
+  }
+  return picture;
+}
+
+using Encoder = std::string (*)(const Picture&);
+
+Encoder encoder_for(const std::string& path) {
+  const std::string extension = detail::lower_case(std::filesystem::path(path).extension().string());
+  if (extension == ".svg") return &detail::encode_svg;
+  if (extension == ".png") return &detail::encode_png;
+  throw std::invalid_argument("the gallery is " + detail::quote(path) + ", expected a name that ends in .svg or .png");
+}
+
+}  // namespace
+
+struct Gallery::State {
+  Encoder encode;
+  detail::PendingFile pending;
+  std::vector<Outline> outlines;
+  bool drawn = false;
+
+  explicit State(const std::string& path) : encode(encoder_for(path)), pending(path) {}
+};
+
+Gallery::Gallery(const std::string& path) : state_(std::make_unique<State>(path)) {}
+Gallery::Gallery(Gallery&&) noexcept = default;
+Gallery& Gallery::operator=(Gallery&&) noexcept = default;
+Gallery::~Gallery() = default;
+
+const std::string& Gallery::partial_path() const { return state_->pending.partial_path(); }
+
+void Gallery::add(const TrackRef& track) {
+  if (state_->outlines.size() == most_tracks) return;
+  state_->outlines.push_back(outline_of(track));
+  state_->drawn = false;
+}
+
+void Gallery::draw() {
+  if (state_->drawn) return;
+  const std::string bytes = state_->encode(lay_out(state_->outlines));
+  std::ofstream file(partial_path(), std::ios::binary);
+  file << bytes;
+  file.close();
+  if (!file) state_->pending.fail(std::strerror(errno));
+  state_->drawn = true;
+}
+
+void Gallery::commit() {
+  draw();
+  state_->pending.commit();
+}
+
+}  // namespace trackgen

@@ -1,0 +1,38 @@
+#include <trackgen/track/status.hpp>
+
+namespace trackgen {
+namespace {
+
+struct Words {
+  const char* name;
+  const char* cause;
+};
+
+Words words(TrackStatus status) {
+  switch (status) {
+    case TrackStatus::not_generated: return {"not_generated", "no track has been generated"};
+    case TrackStatus::valid: return {"valid", "the road is sound"};
+    case TrackStatus::over_capacity:
+      return {"over_capacity", "the loop has more points than its row holds (raise capacity, or set it to auto)"};
+    case TrackStatus::too_short:
+      return {"too_short", "the loop is too short for the road (lower half_width or spacing, or raise scale)"};
+    case TrackStatus::too_long:
+      return {"too_long", "the loop is longer than its generator allows (make the generator's parameters milder)"};
+    case TrackStatus::tangled:
+      return {"tangled", "the loop does not turn exactly once (make the generator's parameters milder)"};
+    case TrackStatus::too_thin:
+      return {"too_thin", "a corner or a gap is too tight for the road (lower half_width, raise scale, or relax more)"};
+    case TrackStatus::borders_fold:
+      return {"borders_fold", "a border folds inside a corner (raise relax.margin, or bring spacing nearer to auto)"};
+    case TrackStatus::borders_touch:
+      return {"borders_touch", "the road touches itself (lower half_width, or raise relax.margin)"};
+  }
+  return {"unknown", "this version does not know the cause"};
+}
+
+}  // namespace
+
+const char* name(TrackStatus status) { return words(status).name; }
+const char* explain(TrackStatus status) { return words(status).cause; }
+
+}  // namespace trackgen
