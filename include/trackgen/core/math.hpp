@@ -28,21 +28,39 @@ KOKKOS_FORCEINLINE_FUNCTION P wrap_angle(P angle) {
   return angle - round_nearest(angle * (1 / two_pi)) * two_pi;
 }
 
+// For a series. The padding is lost in rounding, and keeps higher powers from being subnormal and slow.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION P padded_square(P x) {
+  return x * x + 1e-8F;
+}
+
+// (cos, sin) for |angle| <= pi / 4, by Taylor's series.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> small_direction(P angle) {
+  const P a2 = padded_square(angle);
+  const P a4 = a2 * a2;
+  return {(1.0F - a2 * 0.5F) + a4 * ((1.0F / 24 - a2 * (1.0F / 720)) + a4 * (1.0F / 40320)),
+          angle + (angle * a2) * ((a2 * (1.0F / 120) - 1.0F / 6) + a4 * (a2 * (1.0F / 362880) - 1.0F / 5040))};
+}
+
 // (cos, sin), to within 2e-7 for |angle| < 1000.
 template <class P>
 KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> direction(P angle) {
   const P quarters = round_nearest(angle * (2 / pi));
   // pi / 2 in three parts, the first two short enough for their products to be exact.
-  const P r = ((angle - quarters * 1.5703125F) - quarters * 4.83751296997e-4F) - quarters * 7.54978995e-8F;
-  const P r2 = r * r;
-  const P r4 = r2 * r2;
-  const P sin = r + (r * r2) * ((r2 * (1.0F / 120) - 1.0F / 6) + r4 * (r2 * (1.0F / 362880) - 1.0F / 5040));
-  const P cos = (1.0F - r2 * 0.5F) + r4 * ((1.0F / 24 - r2 * (1.0F / 720)) + r4 * (1.0F / 40320));
+  const auto rest =
+      small_direction(((angle - quarters * 1.5703125F) - quarters * 4.83751296997e-4F) - quarters * 7.54978995e-8F);
   // Turn by the quarters, reduced to -2 .. 2.
   const P q = quarters - 4.0F * round_nearest(quarters * 0.25F);
   const auto odd = abs(q) == 1.0F;
   const P sign = select(odd, q, 1.0F - abs(q));
-  return {sign * select(odd, -sin, cos), sign * select(odd, cos, sin)};
+  return {sign * select(odd, -rest.y, rest.x), sign * select(odd, rest.x, rest.y)};
+}
+
+// v as seen by one who faces along the unit vector `ahead`: x forward, y to the left.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> seen_along(BasicVec2<P> ahead, BasicVec2<P> v) {
+  return {dot(ahead, v), cross(ahead, v)};
 }
 
 // atan2(v.y, v.x), to within 4e-7. The zero vector has angle 0.
@@ -51,7 +69,7 @@ KOKKOS_FORCEINLINE_FUNCTION P angle_of(BasicVec2<P> v) {
   const P x = abs(v.x);
   const P y = abs(v.y);
   const P z = min(x, y) / max(max(x, y), P(1e-37F));
-  const P z2 = z * z;
+  const P z2 = padded_square(z);
   const P z4 = z2 * z2;
   // A minimax fit of (atan(z) - z) / z^3 on [0, 1], grouped for a short chain of dependent operations.
   const P low = (z2 * 0.199627039F - 0.33331659F) + z4 * (z2 * 0.0979423298F - 0.139765816F);
@@ -80,6 +98,11 @@ KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> unit(BasicVec2<P> v) {
 template <class P>
 KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> broadcast(Vec2 v) {
   return {P(v.x), P(v.y)};
+}
+
+template <class Mask, class P>
+KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> select(Mask where, BasicVec2<P> yes, BasicVec2<P> no) {
+  return {select(where, yes.x, no.x), select(where, yes.y, no.y)};
 }
 
 // The curvature of the circle through three points, positive turning left; 0 if two coincide.

@@ -37,13 +37,10 @@ KOKKOS_FORCEINLINE_FUNCTION int count_lanes(Mask mask) {
   return count_set_bits(lane_bits(mask));
 }
 
-// from[index] for each lane. It goes through memory, so keep it out of hot loops.
+// from[indices[i]], from[indices[i + 1]], ...
 template <class P>
-KOKKOS_FORCEINLINE_FUNCTION P gather(Span<float> from, P index) {
-  float lanes[Lanes<P>::count];
-  store(Span<float>(lanes, Lanes<P>::count), 0, index);
-  for (float& lane : lanes) lane = from[static_cast<int>(lane)];
-  return Lanes<P>::load(lanes);
+KOKKOS_FORCEINLINE_FUNCTION P gather(Span<float> from, Span<int> indices, int i) {
+  return Lanes<P>::make([&](int lane) TRACKGEN_INLINE_LAMBDA { return from[indices[i + lane]]; });
 }
 
 }  // namespace TRACKGEN_ISA

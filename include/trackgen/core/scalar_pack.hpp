@@ -27,6 +27,12 @@ struct Lanes<float> {
   KOKKOS_FORCEINLINE_FUNCTION static float load(const float* from) { return *from; }
   KOKKOS_FORCEINLINE_FUNCTION static float index(int first) { return static_cast<float>(first); }
   KOKKOS_FORCEINLINE_FUNCTION static bool mask(std::uint32_t bits) { return bits != 0; }
+
+  // Lane k is value(k).
+  template <class Value>
+  KOKKOS_FORCEINLINE_FUNCTION static float make(Value value) {
+    return value(0);
+  }
 };
 
 // The second argument wins a tie or a NaN, as in x86's instructions.

@@ -4,6 +4,8 @@
 
 #include <trackgen/core/scalar_pack.hpp>
 
+#include <utility>
+
 // g++ 12.2 warns about its own AVX-512 intrinsics (GCC bug 105593).
 #if defined(__AVX512F__) && __GNUC__ == 12 && !defined(__clang__) && defined(TRACKGEN_HAS_SIMD)
 #define TRACKGEN_GCC_BUG_105593
@@ -69,6 +71,17 @@ struct Lanes<SimdPack> {
   TRACKGEN_SIMD_INLINE static SimdPack index(int first) {
     static constexpr float offsets[max_lanes] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return load(offsets) + static_cast<float>(first);
+  }
+
+  template <class Value>
+  TRACKGEN_SIMD_INLINE static SimdPack make(Value value) {
+    return make(value, std::make_integer_sequence<int, count>{});
+  }
+
+  // Built in registers: a load of what several small stores have just written would stall.
+  template <class Value, int... Lane>
+  TRACKGEN_SIMD_INLINE static SimdPack make(Value value, std::integer_sequence<int, Lane...> /*lanes*/) {
+    return SimdPack::Batch(SimdPack::Batch::register_type{value(Lane)...});
   }
 
   // The inverse of lane_bits.

@@ -14,7 +14,7 @@ KOKKOS_INLINE_FUNCTION int first_crossing_edge(const EdgeIndex& index, int i) {
     return is_left(edge) != is_left(edge + 1);
   };
   int first = loop.size;
-  index.for_each_near<float>(edge_box<float>(loop, i), i + 2, [&](int j) {
+  index.for_each_near<float>(index.edge(i), i + 2, [&](int j) {
     if (j < first && j - i < loop.size - 1 && ends_on_both_sides(i, j) && ends_on_both_sides(j, i)) first = j;
   });
   return first;

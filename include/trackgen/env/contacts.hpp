@@ -15,14 +15,14 @@ class Contacts {
   static constexpr int per_point = 12;
 
   static constexpr std::size_t bytes(int size) {
-    return Arena::bytes(size) + (width > 1 ? 2 : 1) * Arena::bytes(round_up(size, width) * per_point);
+    return Arena::bytes(size) + (width > 1 ? 2 : 1) * Arena::bytes(round_up(size, width) * slots);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Contacts(Arena& arena, int size)
       : packs_(divide_up(size, width)),
         counts_(arena.take<int>(packs_)),
-        points_(arena.take<int>(round_up(size, width) * per_point)),
-        lanes_(arena.take<std::uint32_t>(width > 1 ? round_up(size, width) * per_point : 0)) {}
+        points_(arena.take<int>(round_up(size, width) * slots)),
+        lanes_(arena.take<std::uint32_t>(width > 1 ? round_up(size, width) * slots : 0)) {}
 
   template <class Team>
   KOKKOS_FUNCTION void find(const Team& team, Arena arena, Loop loop, int band, float reach) const {
@@ -35,11 +35,11 @@ class Contacts {
       index.for_each_near<P>(grow(index.pack_box<P>(i), reach), 0, [&](int j) TRACKGEN_INLINE_LAMBDA {
         const auto near = squared_length(points - broadcast<P>(loop.at(j))) < reach * reach &&
                           beyond_band(lanes, j, band, loop.size) && room > 0.0F;
-        if (!any_lane(near)) return;
+        // Written in any case, because a branch here is mispredicted half the time.
         room = select(near, room - 1.0F, room);
         points_[slot(i, count)] = j;
         if constexpr (width > 1) lanes_[slot(i, count)] = lane_bits(near);
-        ++count;
+        count += any_lane(near) ? 1 : 0;
       });
       counts_[i / width] = count;
     });
@@ -55,9 +55,10 @@ class Contacts {
 
  private:
   static constexpr int width = Lanes<P>::count;
+  static constexpr int slots = per_point + 1;
 
   // A pack's entries are adjacent for a CPU's cache; single points' are interleaved for a GPU's.
-  KOKKOS_FORCEINLINE_FUNCTION int slot(int i, int k) const { return width > 1 ? i * per_point + k : k * packs_ + i; }
+  KOKKOS_FORCEINLINE_FUNCTION int slot(int i, int k) const { return width > 1 ? i * slots + k : k * packs_ + i; }
 
   int packs_;
   Span<int> counts_;

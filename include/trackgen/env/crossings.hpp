@@ -15,16 +15,25 @@ KOKKOS_FORCEINLINE_FUNCTION int count_edge_pairs(const Team& team, const EdgeInd
   const Loop loop = mine.loop();
   const Loop other = others.loop();
   return reduce_packs(team, Sum{}, loop.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
-    const Box<P> boxes = edge_box<P>(loop, i);
-    const P index = lane_index<P>(i);
+    constexpr int width = Lanes<P>::count;
+    const Box<P> boxes = mine.edge<P>(i);
     int count = 0;
-    others.for_each_near<P>(mine.pack_box<P>(i), SameLoop ? i + 2 : 0, [&](int j) TRACKGEN_INLINE_LAMBDA {
-      auto near = overlap(boxes, edge_box<float>(other, j)) && lanes_before<P>(i, SameLoop ? j - 1 : loop.size);
-      if (!any_lane(near)) return;
-      if constexpr (SameLoop) near = near && beyond_band(index, j, 1, loop.size);
-      count += count_lanes(
-          near && meet(loop.at<P>(i), loop.at<P>(i + 1), broadcast<P>(other.at(j)), broadcast<P>(other.at(j + 1))));
-    });
+    const auto test = [&](int j, std::uint32_t lanes) TRACKGEN_INLINE_LAMBDA {
+      lanes &= overlap(boxes, others.edge(j));
+      if (lanes == 0) return;
+      if (SameLoop && i == 0 && j == loop.size - 1) lanes &= ~1U;
+      count += count_set_bits(lanes & lane_bits(meet(loop.at<P>(i), loop.at<P>(i + 1), broadcast<P>(other.at(j)),
+                                                     broadcast<P>(other.at(j + 1)))));
+    };
+    int first = 0;
+    if constexpr (SameLoop) {
+      // The pack's own edges and the next one are always near. Each is paired with the lanes two or more before it.
+      first = min(i + width + 1, loop.size);
+      std::uint32_t earlier = 1;
+      for (int j = i + 2; j < first; ++j, earlier = 2 * earlier + 1) test(j, earlier);
+    }
+    const std::uint32_t real = bits_between(0, loop.size - i);
+    others.for_each_near<P>(mine.pack_box<P>(i), first, [&](int j) TRACKGEN_INLINE_LAMBDA { test(j, real); });
     return count;
   });
 }

@@ -28,10 +28,10 @@ KOKKOS_FORCEINLINE_FUNCTION Box<float> box_of_lanes(Box<P> box) {
   return {{least_lane(box.lo.x), least_lane(box.lo.y)}, {greatest_lane(box.hi.x), greatest_lane(box.hi.y)}};
 }
 
-// Touching counts.
+// The lanes of `a` that meet `b`, as bits. Touching counts.
 template <class P>
-KOKKOS_FORCEINLINE_FUNCTION auto overlap(Box<P> a, Box<float> b) {
-  return (max(a.lo.x, P(b.lo.x)) <= min(a.hi.x, P(b.hi.x))) && (max(a.lo.y, P(b.lo.y)) <= min(a.hi.y, P(b.hi.y)));
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t overlap(Box<P> a, Box<float> b) {
+  return lane_bits(a.lo.x <= b.hi.x && a.hi.x >= b.lo.x && a.lo.y <= b.hi.y && a.hi.y >= b.lo.y);
 }
 
 // Holds all that is within `reach` of the box, however a distance is rounded.
@@ -41,41 +41,55 @@ KOKKOS_FORCEINLINE_FUNCTION Box<float> grow(Box<float> box, float reach) {
   return {box.lo - Vec2{by, by}, box.hi + Vec2{by, by}};
 }
 
-// The bounding box of each block of 16 edges. It prunes all-pairs tests without changing their result.
+// Bits [begin, end) of the lowest 16, for any begin and end.
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t bits_between(int begin, int end) {
+  const auto below = [](int bit) TRACKGEN_INLINE_LAMBDA { return (1U << min(max(bit, 0), int{max_lanes})) - 1; };
+  return below(end) & ~below(begin);
+}
+
+// The bounding box of each edge and of each block of 16. It prunes all-pairs tests without changing
+// their result.
 class EdgeIndex {
  public:
   static constexpr int block = max_lanes;
 
-  static constexpr std::size_t bytes(int size) { return 2 * loop_bytes(divide_up(size, block)); }
+  static constexpr std::size_t bytes(int size) {
+    return 4 * (Arena::bytes(size) + Arena::bytes(divide_up(size, block)));
+  }
 
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION EdgeIndex(const Team& team, Arena& arena, Loop loop)
-      : loop_(loop), lo_(take_loop(arena, divide_up(loop.size, block))), hi_(take_loop(arena, lo_.size)) {
+      : loop_(loop), num_blocks_(divide_up(loop.size, block)), edges_(arena, loop.size), blocks_(arena, num_blocks_) {
     using P = typename Team::Pack;
     // Empty boxes pad the last pack.
-    for_each_pack(team, lo_.size, [&](int b) TRACKGEN_INLINE_LAMBDA {
-      lo_.set(b, broadcast<P>({FLT_MAX, FLT_MAX}));
-      hi_.set(b, broadcast<P>({-FLT_MAX, -FLT_MAX}));
+    for_each_pack(team, num_blocks_, [&](int b) TRACKGEN_INLINE_LAMBDA {
+      blocks_.set(b, Box<P>{broadcast<P>({FLT_MAX, FLT_MAX}), broadcast<P>({-FLT_MAX, -FLT_MAX})});
     });
-    team.for_each(lo_.size, [&](int b) TRACKGEN_INLINE_LAMBDA {
-      Box<P> lanes = edge_box<P>(loop, b * block);
-      for (int i = Lanes<P>::count; i < block; i += Lanes<P>::count)
-        lanes = join(lanes, edge_box<P>(loop, b * block + i));
-      const Box<float> box = box_of_lanes(lanes);
-      lo_.set(b, box.lo);
-      hi_.set(b, box.hi);
+    team.for_each(num_blocks_, [&](int b) TRACKGEN_INLINE_LAMBDA {
+      Box<P> all = edge_box<P>(loop, b * block);
+      for (int i = 0; i < block; i += Lanes<P>::count) {
+        const Box<P> edges = edge_box<P>(loop, b * block + i);
+        edges_.set(b * block + i, edges);
+        if (i > 0) all = join(all, edges);
+      }
+      blocks_.set(b, box_of_lanes(all));
     });
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Loop loop() const { return loop_; }
 
+  template <class P = float>
+  KOKKOS_FORCEINLINE_FUNCTION Box<P> edge(int i) const {
+    return edges_.at<P>(i);
+  }
+
   // A box around the pack of edges at i.
   template <class P>
   KOKKOS_FORCEINLINE_FUNCTION Box<float> pack_box(int i) const {
     if constexpr (Lanes<P>::count == block) {
-      return {lo_.at(i / block), hi_.at(i / block)};
+      return blocks_.at<float>(i / block);
     } else {
-      return box_of_lanes(edge_box<P>(loop_, i));
+      return box_of_lanes(edge<P>(i));
     }
   }
 
@@ -83,13 +97,12 @@ class EdgeIndex {
   template <class P, class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void for_each_near(Box<float> box, int first, Visit visit) const {
     constexpr int width = Lanes<P>::count;
-    for (int blocks = first / block / width * width; blocks < lo_.size; blocks += width) {
-      auto near_blocks = lane_bits(overlap(Box<P>{lo_.at<P>(blocks), hi_.at<P>(blocks)}, box));
-      for (near_blocks &= bits_between(first / block - blocks, width); near_blocks != 0;
-           near_blocks &= near_blocks - 1) {
-        const int begin = (blocks + lowest_set_bit(near_blocks)) * block;
+    for (int b = first / block / width * width; b < num_blocks_; b += width) {
+      for (auto blocks = overlap(blocks_.at<P>(b), box) & bits_between(first / block - b, width); blocks != 0;
+           blocks &= blocks - 1) {
+        const int begin = (b + lowest_set_bit(blocks)) * block;
         std::uint32_t edges = 0;
-        for (int i = 0; i < block; i += width) edges |= lane_bits(overlap(edge_box<P>(loop_, begin + i), box)) << i;
+        for (int i = 0; i < block; i += width) edges |= overlap(edge<P>(begin + i), box) << i;
         for (edges &= bits_between(first - begin, loop_.size - begin); edges != 0; edges &= edges - 1) {
           visit(begin + lowest_set_bit(edges));
         }
@@ -98,14 +111,38 @@ class EdgeIndex {
   }
 
  private:
-  // Bits [begin, end) of the lowest 16.
-  KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t bits_between(int begin, int end) {
-    return (~0U << max(begin, 0)) & ~(~0U << min(end, int{block}));
-  }
+  class Boxes {
+   public:
+    KOKKOS_FORCEINLINE_FUNCTION Boxes(Arena& arena, int size)
+        : lo_x_(arena.take<float>(size)),
+          lo_y_(arena.take<float>(size)),
+          hi_x_(arena.take<float>(size)),
+          hi_y_(arena.take<float>(size)) {}
+
+    template <class P>
+    KOKKOS_FORCEINLINE_FUNCTION Box<P> at(int i) const {
+      return {{load<P>(lo_x_, i), load<P>(lo_y_, i)}, {load<P>(hi_x_, i), load<P>(hi_y_, i)}};
+    }
+
+    template <class P>
+    KOKKOS_FORCEINLINE_FUNCTION void set(int i, Box<P> box) const {
+      store(lo_x_, i, box.lo.x);
+      store(lo_y_, i, box.lo.y);
+      store(hi_x_, i, box.hi.x);
+      store(hi_y_, i, box.hi.y);
+    }
+
+   private:
+    Span<float> lo_x_;
+    Span<float> lo_y_;
+    Span<float> hi_x_;
+    Span<float> hi_y_;
+  };
 
   Loop loop_;
-  Loop lo_;
-  Loop hi_;
+  int num_blocks_;
+  Boxes edges_;
+  Boxes blocks_;
 };
 
 // The lanes i of a pack that lie more than `band` steps from j, both ways round a loop of `size` points.

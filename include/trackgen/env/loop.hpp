@@ -24,6 +24,12 @@ struct Loop {
     return {load<P>(x, i), load<P>(y, i)};
   }
 
+  // The points indices[k] + offset, indices[k + 1] + offset, ...
+  template <class P>
+  KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> gathered(Span<int> indices, int k, int offset = 0) const {
+    return {gather<P>(x.from(offset), indices, k), gather<P>(y.from(offset), indices, k)};
+  }
+
   // From point i to point i + 1.
   template <class P = float>
   KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> edge(int i) const {

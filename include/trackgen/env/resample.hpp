@@ -35,39 +35,38 @@ KOKKOS_FUNCTION ArcLengths arc_lengths(const Team& team, Arena& arena, Loop loop
 }
 
 constexpr std::size_t resample_bytes(int size, int out_size) {
-  return arc_lengths_bytes(size) + Arena::bytes(size) + Arena::bytes(out_size + 1);
+  return arc_lengths_bytes(size) + Arena::bytes(size) + Arena::bytes(out_size + max_lanes);
 }
 
-// Calls place(k, edge, fraction) for k in [0, count), with the place at arc length k * step on a loop
-// of `size` points. That is on the first edge that ends there or later.
-template <class Team, class Place>
-KOKKOS_FORCEINLINE_FUNCTION void walk(const Team& team, Arena arena, int size, ArcLengths arc, float step, int count,
-                                      Place place) {
+// Fills `out` along a loop of `size` points, with point k at arc length k * step: on the first edge that
+// ends there or later. point(edges, k, along) gives the pack at k from its edges and fractions of them.
+template <class Team, class Point>
+KOKKOS_FORCEINLINE_FUNCTION void walk(const Team& team, Arena arena, int size, ArcLengths arc, float step, Loop out,
+                                      Point point) {
   using P = typename Team::Pack;
-  // In place of a search for each point: count the edges that end between each two points, then sum.
   const Span<int> last_point_before = arena.take<int>(size);
-  const Span<int> edges_ended = arena.take<int>(count + 1);
-  for_each_pack(team, count + 1, [&](int k) TRACKGEN_INLINE_LAMBDA { store_truncated(edges_ended, k, P(0.0F)); });
   for_each_pack(team, size, [&](int i) TRACKGEN_INLINE_LAMBDA {
-    const P point = load<P>(arc.at, i) / max(step, 1e-30F);
-    store_truncated(last_point_before, i, min(point, P(static_cast<float>(count - 1))));
+    const P points = load<P>(arc.at, i) / max(step, 1e-30F);
+    store_truncated(last_point_before, i, min(points, P(static_cast<float>(out.size - 1))));
   });
-  team.for_each(size - 1,
-                [&](int i) TRACKGEN_INLINE_LAMBDA { team.increment(edges_ended[last_point_before[i + 1] + 1]); });
-  team.scan(
-      count, [&](int k) TRACKGEN_INLINE_LAMBDA { return edges_ended[k]; },
-      [&](int k, int i) TRACKGEN_INLINE_LAMBDA {
-        const float along = (static_cast<float>(k) * step - arc.at[i]) / max(arc.at[i + 1] - arc.at[i], 1e-30F);
-        place(k, i, clamp(along, 0, 1));
-      });
+  const Span<int> edges = arena.take<int>(out.size + max_lanes);
+  count_keys_below(team, last_point_before.from(1), size - 1, edges, round_up(out.size, Lanes<P>::count));
+  fill_packs(team, out, [&](int k) TRACKGEN_INLINE_LAMBDA {
+    const P start = gather<P>(arc.at, edges, k);
+    const P length = max(gather<P>(arc.at.from(1), edges, k) - start, P(1e-30F));
+    return point(edges, k, min(max(lane_index<P>(k) * step - start, P(0.0F)), length) / length);
+  });
 }
 
 // Spreads the points of `out` evenly along `loop`, from its first point on.
 template <class Team>
 KOKKOS_FUNCTION void resample(const Team& team, Arena arena, Loop loop, ArcLengths arc, Loop out) {
-  walk(team, arena, loop.size, arc, arc.perimeter / static_cast<float>(out.size), out.size,
-       [&](int k, int i, float along) TRACKGEN_INLINE_LAMBDA { out.set(k, loop.at(i) + along * loop.edge(i)); });
-  close(team, out);
+  using P = typename Team::Pack;
+  walk(team, arena, loop.size, arc, arc.perimeter / static_cast<float>(out.size), out,
+       [&](Span<int> edges, int k, P along) TRACKGEN_INLINE_LAMBDA {
+         const auto from = loop.gathered<P>(edges, k);
+         return from + along * (loop.gathered<P>(edges, k, 1) - from);
+       });
 }
 
 template <class Team>

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <trackgen/env/resample.hpp>
-#include <trackgen/env/spline.hpp>
 
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
@@ -10,46 +9,64 @@ inline namespace TRACKGEN_ISA {
 // spacing. Its curvature is continuous and stays near the polygon's, so finely sampled borders do
 // not fold, as they would along an interpolating spline.
 struct SmoothCurve {
-  Loop controls;
-  ArcLengths arc;  // at every half segment
-
-  KOKKOS_FORCEINLINE_FUNCTION Vec2 at(int half_segment, float along) const {
-    const int i = half_segment / 2;
-    const float u = 0.5F * (static_cast<float>(half_segment % 2) + along);
-    return b_spline(controls.at(i - 1), controls.at(i), controls.at(i + 1), controls.at(i + 2), u);
-  }
+  Loop controls;   // twice as many as the polygon has points, for a finer measure of arc length
+  ArcLengths arc;  // at each knot
 };
 
+// The B-spline segment near b (u = 0) and c (u = 1). It is summed relative to b, so that closely
+// spaced samples are rounded once.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> b_spline(BasicVec2<P> a, BasicVec2<P> b, BasicVec2<P> c, BasicVec2<P> d, P u) {
+  const P v = 1.0F - u;
+  return b +
+         P(1.0F / 6) * ((v * v * v) * (a - b) + (1.0F + 3.0F * u * (1.0F + u * v)) * (c - b) + (u * u * u) * (d - b));
+}
+
+// Moves each point by `weight` times its second difference.
+template <class Team>
+KOKKOS_FORCEINLINE_FUNCTION void blur(const Team& team, Loop loop, float weight, Loop out) {
+  using P = typename Team::Pack;
+  fill_packs(team, out, [&](int i) TRACKGEN_INLINE_LAMBDA {
+    return loop.at<P>(i) + P(weight) * (loop.edge<P>(i) - loop.edge<P>(i - 1));
+  });
+}
+
 constexpr std::size_t smooth_curve_bytes(int size, int most_samples) {
-  return loop_bytes(size) + loop_bytes(2 * size) + resample_bytes(2 * size, most_samples);
+  return 2 * loop_bytes(size) + 2 * loop_bytes(2 * size) + resample_bytes(2 * size, most_samples);
 }
 
 // The result stays in the caller's arena.
 template <class Team>
 KOKKOS_FUNCTION SmoothCurve smooth_curve(const Team& team, Arena& arena, Loop polygon) {
-  using P = typename Team::Pack;
   // A B-spline cuts each corner by a sixth of the second difference. Undoing all of that would
   // make the curvature ring, so half is undone.
-  SmoothCurve curve{take_loop(arena, polygon.size), {}};
-  fill_packs(team, curve.controls, [&](int i) TRACKGEN_INLINE_LAMBDA {
-    return polygon.at<P>(i) - P(1.0F / 12) * (polygon.edge<P>(i) - polygon.edge<P>(i - 1));
-  });
-  const Loop halves = take_loop(arena, 2 * polygon.size);
+  const Loop coarse = take_loop(arena, polygon.size);
+  blur(team, polygon, -1.0F / 12, coarse);
+  // Subdividing doubles the controls and keeps the curve.
+  const Loop corners = take_loop(arena, polygon.size);
+  blur(team, coarse, 1.0F / 8, corners);
+  const Loop controls = take_loop(arena, 2 * polygon.size);
   team.for_each(polygon.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
-    halves.set(2 * i, curve.at(2 * i, 0));
-    halves.set(2 * i + 1, curve.at(2 * i + 1, 0));
+    controls.set(2 * i, corners.at(i));
+    controls.set(2 * i + 1, 0.5F * (coarse.at(i) + coarse.at(i + 1)));
   });
-  close(team, halves);
-  curve.arc = arc_lengths(team, arena, halves);
-  return curve;
+  close(team, controls);
+  const Loop knots = take_loop(arena, controls.size);
+  blur(team, controls, 1.0F / 6, knots);
+  return {controls, arc_lengths(team, arena, knots)};
 }
 
 // Spreads the points of `out` evenly along the curve.
 template <class Team>
 KOKKOS_FUNCTION void resample(const Team& team, Arena arena, SmoothCurve curve, Loop out) {
-  walk(team, arena, 2 * curve.controls.size, curve.arc, curve.arc.perimeter / static_cast<float>(out.size), out.size,
-       [&](int k, int half_segment, float along) TRACKGEN_INLINE_LAMBDA { out.set(k, curve.at(half_segment, along)); });
-  close(team, out);
+  using P = typename Team::Pack;
+  const float step = curve.arc.perimeter / static_cast<float>(out.size);
+  walk(team, arena, curve.controls.size, curve.arc, step, out,
+       [&](Span<int> segments, int k, P u) TRACKGEN_INLINE_LAMBDA {
+         const auto control = [&](int offset)
+                                  TRACKGEN_INLINE_LAMBDA { return curve.controls.gathered<P>(segments, k, offset); };
+         return b_spline(control(-1), control(0), control(1), control(2), u);
+       });
 }
 
 }  // namespace TRACKGEN_ISA

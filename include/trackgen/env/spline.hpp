@@ -21,13 +21,6 @@ KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> cubic_bezier(Vec2 a, Vec2 b, Vec2 c, Ve
          (u * u * u) * broadcast<P>(d);
 }
 
-// The uniform cubic B-spline segment near b (u = 0) and c (u = 1). It is summed relative to b, so
-// that closely spaced samples are rounded once.
-KOKKOS_FORCEINLINE_FUNCTION Vec2 b_spline(Vec2 a, Vec2 b, Vec2 c, Vec2 d, float u) {
-  const float v = 1 - u;
-  return b + (1.0F / 6) * ((v * v * v) * (a - b) + (1 + 3 * u * (1 + u * v)) * (c - b) + (u * u * u) * (d - b));
-}
-
 enum class SegmentEnd : bool { excluded, included };
 
 // Fills `out` with `per_segment` samples of curve(segment, u) for each segment in turn.

@@ -4,6 +4,7 @@
 #include <trackgen/exec/team.hpp>
 
 #include <algorithm>
+#include <climits>
 #include <cstdint>
 #include <string>
 
@@ -14,6 +15,7 @@ inline namespace TRACKGEN_ISA {
 template <class P>
 struct ThreadPerEnv {
   using Pack = P;
+  int most_threads = INT_MAX;
 };
 
 // ... or on a Kokkos team.
@@ -149,8 +151,8 @@ class EnvLauncher {
   }
 
   template <class P>
-  int most_workers(const ExecSpace& exec, ThreadPerEnv<P> /*mapping*/) const {
-    return exec.concurrency();
+  int most_workers(const ExecSpace& exec, ThreadPerEnv<P> mapping) const {
+    return std::min<int>(exec.concurrency(), mapping.most_threads);
   }
 
   int most_workers(const ExecSpace& exec, TeamPerEnv mapping) const {

@@ -115,29 +115,35 @@ class Checkpoint {
     });
   }
 
+  // Each step waits for the last, so latency is all that counts. The goal is therefore tracked in the
+  // car's own frame, where its bearing needs no wrapping and a turn is a small angle.
   template <class P>
   KOKKOS_FORCEINLINE_FUNCTION void drive(Loop waypoints, int k, P step, Drives drives) const {
     const Params p = params_;
-    const auto wanted = lanes_before<P>(k, group);
-    const auto start = waypoints.at<P>(k);
-    auto position = start;
+    const std::uint32_t wanted = lane_bits(lanes_before<P>(k, group));
+    int lanes[Lanes<P>::count];
+    const Span<int> goals(lanes, Lanes<P>::count);
+    store_truncated(goals, 0, lane_index<P>(k + group));
     auto goal = waypoints.at<P>(k + group);
-    P goal_index = lane_index<P>(k + group);
-    P heading = angle_of(goal - position);
+    P heading = angle_of(goal - waypoints.at<P>(k));
+    BasicVec2<P> to_goal{length(goal - waypoints.at<P>(k)), 0.0F};
     for (int i = 0; i + 1 < shape_.num_points; ++i) {
-      const auto reached = wanted && squared_length(goal - position) < p.lookahead_frac * p.lookahead_frac;
-      if (any_lane(reached)) {
-        const P next = goal_index + static_cast<float>(group);
-        const auto size = static_cast<float>(waypoints.size);
-        goal_index = select(reached, select(next < size, next, next - size), goal_index);
-        goal = {gather(waypoints.x, goal_index), gather(waypoints.y, goal_index)};
+      for (auto reached = wanted & lane_bits(squared_length(to_goal) < p.lookahead_frac * p.lookahead_frac);
+           reached != 0; reached &= reached - 1) {
+        int& index = goals[lowest_set_bit(reached)];
+        index += index + group < waypoints.size ? group : group - waypoints.size;
+        const auto lane = Lanes<P>::mask(reached & (0 - reached));
+        const auto next = select(lane, broadcast<P>(waypoints.at(index)), goal);
+        to_goal = select(lane, to_goal + seen_along(direction(heading), next - goal), to_goal);
+        goal = next;
       }
-      heading =
-          heading + clamp(p.steer_gain * wrap_angle(angle_of(goal - position) - heading), -p.turn_rate, p.turn_rate);
+      const P turn = clamp(p.steer_gain * angle_of(to_goal), -p.turn_rate, p.turn_rate);
+      heading = heading + turn;
       store(drives.headings, i * heading_stride<P> + k, heading);
-      position = position + step * direction(heading);
+      to_goal = seen_along(p.turn_rate <= pi / 4 ? small_direction(turn) : direction(turn), to_goal);
+      to_goal.x = to_goal.x - step;
     }
-    drives.way_home.set(k, start - position);
+    drives.way_home.set(k, waypoints.at<P>(k) - goal + seen_along(direction(-heading), to_goal));
   }
 
   // Spreads the turning that the path lacks, and then the gap that remains, over all its edges.

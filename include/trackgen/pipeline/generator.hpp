@@ -10,7 +10,7 @@
 //   operator()(team, arena, seed, out)  fills and closes `out`, a loop of num_points points
 //
 // The length limit fixes the row capacity. A proven bound would be ten times a typical loop or more,
-// so the limit is only far beyond any loop seen, and a longer one counts as a failed attempt.
+// so the limit is only far beyond a usable loop, and a longer one counts as a failed attempt.
 
 #include <trackgen/pipeline/parameters.hpp>
 

@@ -1,0 +1,15 @@
+function(trackgen_add_example name library expected)
+  add_executable(trackgen_example_${name} ${name}.cpp)
+  target_link_libraries(trackgen_example_${name} PRIVATE ${library})
+  trackgen_private_options(trackgen_example_${name})
+  if(TRACKGEN_BUILD_TESTS)
+    add_test(NAME example.${name} COMMAND trackgen_example_${name})
+    set_tests_properties(example.${name} PROPERTIES
+      PASS_REGULAR_EXPRESSION ${expected} FAIL_REGULAR_EXPRESSION "Sanitizer|runtime error" ENVIRONMENT OMP_PROC_BIND=false)
+  endif()
+endfunction()
+
+trackgen_add_example(reset_envs trackgen::trackgen "1024 of 1024 tracks are sound")
+if(TRACKGEN_ENABLE_IO)
+  trackgen_add_example(save_and_load trackgen::io "read 100 tracks")
+endif()

@@ -1,0 +1,59 @@
+#include "benchmarks.hpp"
+
+#include <algorithm>
+#include <iomanip>
+#include <iostream>
+#include <map>
+#include <vector>
+
+namespace trackgen::perf {
+namespace {
+
+std::vector<std::pair<std::string, std::string>> comparisons;
+
+// The console's table, and then the ratios, between each benchmark's best repetition.
+class RatioReporter : public benchmark::ConsoleReporter {
+ public:
+  RatioReporter() : ConsoleReporter(OO_Tabular) {}
+
+  void ReportRuns(const std::vector<Run>& runs) override {
+    for (const Run& run : runs) {
+      if (run.run_type != Run::RT_Iteration) continue;
+      double& best = rates_[run.run_name.function_name];
+      best = std::max(best, run.counters.at("tracks").value);
+    }
+    ConsoleReporter::ReportRuns(runs);
+  }
+
+  void Finalize() override {
+    std::cout << "\nRatios of tracks per second\n" << std::fixed << std::setprecision(2);
+    for (const auto& [name, baseline] : comparisons) {
+      if (rates_.count(name) + rates_.count(baseline) < 2) continue;
+      std::cout << std::setw(8) << rates_[name] / rates_[baseline] << "  " << name << " to " << baseline << '\n';
+    }
+  }
+
+ private:
+  std::map<std::string, double> rates_;
+};
+
+}  // namespace
+
+void compare(const std::string& name, const std::string& baseline) { comparisons.emplace_back(name, baseline); }
+
+}  // namespace trackgen::perf
+
+int main(int argc, char** argv) {
+  using namespace trackgen::perf;
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  trackgen::detail::initialize_kokkos(0);
+  benchmark::AddCustomContext("simd", trackgen::build_info().simd);
+  add_simd_pipelines();
+  add_scalar_pipelines();
+  add_stages();
+  add_scaling();
+  RatioReporter reporter;
+  benchmark::RunSpecifiedBenchmarks(&reporter);
+  Kokkos::finalize();
+}

@@ -1,0 +1,81 @@
+option(TRACKGEN_TEST_EACH_ISA "Build and test the kernels for each instruction set of this processor" ON)
+
+find_package(Catch2 3 REQUIRED)
+include(${PROJECT_SOURCE_DIR}/cmake/TrackgenPython.cmake)
+
+add_library(trackgen_test_main OBJECT support/main.cpp)
+target_include_directories(trackgen_test_main PUBLIC .)
+target_compile_definitions(trackgen_test_main PUBLIC TRACKGEN_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(trackgen_test_main PUBLIC trackgen::trackgen Catch2::Catch2)
+trackgen_private_options(trackgen_test_main)
+
+add_executable(trackgen_tests
+  core/test_math.cpp
+  env/test_geometry.cpp
+  env/test_relax.cpp
+  env/test_resample.cpp
+  generators/test_any_settings.cpp
+  generators/test_conformance.cpp
+  io/test_config.cpp
+  io/test_track_file.cpp
+  pipeline/test_digests.cpp
+  pipeline/test_seeds.cpp
+  pipeline/test_settings.cpp
+  pipeline/test_teams.cpp
+  pipeline/test_tracks.cpp)
+target_link_libraries(trackgen_tests PRIVATE trackgen_test_main trackgen::io nlohmann_json::nlohmann_json)
+trackgen_private_options(trackgen_tests)
+
+function(trackgen_add_test name threads)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "KOKKOS_NUM_THREADS=${threads};OMP_WAIT_POLICY=passive")
+endfunction()
+
+if(Kokkos_ENABLE_OPENMP OR Kokkos_ENABLE_THREADS OR Kokkos_ENABLE_PTHREAD)
+  set(threads 2)
+  trackgen_add_test(teams 4 trackgen_tests "[teams]")
+  trackgen_add_test(digest.one_thread 1 trackgen_tests "[digest]")
+else()
+  set(threads 1)
+endif()
+trackgen_add_test(unit ${threads} trackgen_tests "~[conformance]~[digest]~[teams]")
+trackgen_add_test(digest ${threads} trackgen_tests "[digest]")
+trackgen_add_test(conformance.generators ${threads} trackgen_tests "[conformance]")
+set_tests_properties(conformance.generators PROPERTIES LABELS conformance)
+
+# The digest test again, with its own build of the kernels. The library supplies only the rest.
+function(trackgen_test_isa isa arch feature)
+  include(CheckCXXSourceRuns)
+  check_cxx_source_runs("int main() { return __builtin_cpu_supports(\"${feature}\") ? 0 : 1; }" TRACKGEN_RUNS_${feature})
+  if(NOT TRACKGEN_RUNS_${feature})
+    message(WARNING "This processor lacks ${feature}, so the ${isa} kernels are not tested")
+    return()
+  endif()
+  add_executable(trackgen_digest_${isa} pipeline/test_digests.cpp ${PROJECT_SOURCE_DIR}/src/course/builtin.cpp)
+  target_compile_definitions(trackgen_digest_${isa} PRIVATE TRACKGEN_EXPECTED_ISA="${isa}" TRACKGEN_VERSION="test"
+    $<$<STREQUAL:${isa},scalar>:TRACKGEN_SCALAR>)
+  target_link_libraries(trackgen_digest_${isa} PRIVATE trackgen_test_main)
+  set_target_properties(trackgen_digest_${isa} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  trackgen_private_options(trackgen_digest_${isa} ARCH ${arch})
+  trackgen_add_test(digest.${isa} ${threads} trackgen_digest_${isa})
+endfunction()
+
+# A Kokkos that sets the instruction set itself would override these.
+get_target_property(kokkos_flags Kokkos::kokkoscore INTERFACE_COMPILE_OPTIONS)
+if(TRACKGEN_TEST_EACH_ISA AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64" AND NOT TRACKGEN_SCALAR
+   AND NOT kokkos_flags MATCHES "-march|-mavx" AND NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
+  trackgen_test_isa(scalar x86-64 sse2)
+  trackgen_test_isa(sse2 x86-64 sse2)
+  trackgen_test_isa(avx2 x86-64-v3 avx2)
+  trackgen_test_isa(avx512 x86-64-v4 avx512vl)
+endif()
+
+trackgen_find_test_python()
+if(NOT TRACKGEN_TEST_PYTHON)
+  message(FATAL_ERROR "The tests need a python3 with h5py, pytest, scipy and shapely")
+endif()
+foreach(subject IN ITEMS generate bad_input tracks gallery project)
+  add_test(NAME program.${subject}
+    COMMAND ${TRACKGEN_TEST_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/program/test_${subject}.py)
+  set_tests_properties(program.${subject} PROPERTIES ENVIRONMENT TRACKGEN_PROGRAM=$<TARGET_FILE:trackgen_program>)
+endforeach()

@@ -1,0 +1,103 @@
+#include <trackgen/course/builtin_registry.hpp>
+#include <trackgen/io/config.hpp>
+
+#include "support/reference.hpp"
+#include "support/variants.hpp"
+#include "support/workbench.hpp"
+
+#include <catch2/catch_test_macros.hpp>
+
+using namespace trackgen;
+using namespace trackgen::test;
+
+namespace {
+
+// A value from the setting's range: often an end of it, and kept small enough to be quick.
+Value random_value(const Setting& setting, std::mt19937& random) {
+  const auto draw = [&] {
+    const double lo = setting.range[0];
+    const double hi = std::min(setting.range[1], setting.kind == Setting::Kind::integer ? 70.0 : 1000.0);
+    const double share = std::clamp(std::uniform_real_distribution<double>(-0.2, 1.2)(random), 0.0, 1.0);
+    return std::min(lo + share * share * (hi - lo), hi);
+  };
+  switch (setting.kind) {
+    case Setting::Kind::flag: return random() % 2 == 0;
+    case Setting::Kind::integer: return static_cast<std::int64_t>(draw());
+    case Setting::Kind::real: return draw();
+    case Setting::Kind::choice: return setting.choices[random() % setting.choices.size()];
+    case Setting::Kind::interval: break;
+  }
+  const double end = std::min(draw(), 3.0);
+  return Interval{std::min(end, 1.0), std::max(end, 1.0)};
+}
+
+Settings random_settings(const std::string& generator, std::mt19937& random) {
+  Settings settings = settings_for(generator).set("max_attempts", 2);
+  for (const Setting& setting : settings.table()) {
+    const bool shapes_the_loop = setting.key.rfind(generator + '.', 0) == 0 || setting.key.rfind("num_points", 0) == 0;
+    if (shapes_the_loop && random() % 2 == 0) settings.set(setting.key, random_value(setting, random));
+  }
+  return settings;
+}
+
+// The fused kernel's body, in an arena of exactly the size that it asks for.
+template <class Generator, class Team>
+HostTrackBatch make_directly(const Team& team, const Settings& settings, int count) {
+  MakeTrack<Generator> body(settings);
+  HostTrackBatch batch(Host(), count, body.plan.capacity);
+  Host().fence();
+  body.job.rows = TrackRows(batch);
+  for (int env = 0; env < count; ++env) {
+    Workbench bench(body.template arena_bytes<typename Team::Pack>());
+    body(team, bench.arena(), env);
+  }
+  return batch;
+}
+
+template <class Generator>
+HostTrackBatch make_on_each_team(const Settings& settings, int count) {
+  CAPTURE(to_toml(settings));
+  HostTrackBatch batch = generate(settings, count);
+  on_each_team(
+      [&](const auto& team) { CHECK(digest(make_directly<Generator>(team, settings, count)) == digest(batch)); });
+  return batch;
+}
+
+}  // namespace
+
+TEST_CASE("a team that shuffles its loops gives the same bytes, and nothing raises a floating-point trap") {
+  for_each_builtin_generator([](auto tag) {
+    using Generator = typename decltype(tag)::type;
+    for (const Settings& settings : variants_of(Generator::name)) make_on_each_team<Generator>(settings, 12);
+  });
+}
+
+TEST_CASE("any parameters in range give sound or flagged tracks that fit their rows") {
+  for_each_builtin_generator([](auto tag) {
+    using Generator = typename decltype(tag)::type;
+    std::mt19937 random(9);
+    int valid = 0;
+    for (int round = 0; round < 40; ++round) {
+      const Settings settings = random_settings(Generator::name, random);
+      if (settings.get<std::int64_t>("voronoi.control_points") > settings.get<std::int64_t>("voronoi.num_sites"))
+        continue;
+      const auto corners = [&](const std::string& table, const char* end) {
+        return settings.get<std::int64_t>(table + '.' + end + "_num_points");
+      };
+      if (corners("bezier", "min") > corners("bezier", "max") || corners("hull", "min") > corners("hull", "max"))
+        continue;
+      CAPTURE(to_toml(settings));
+      const HostTrackBatch batch = make_on_each_team<Generator>(settings, 3);
+      for (int env = 0; env < batch.num_envs(); ++env) {
+        CHECK(batch.status()(env) != TrackStatus::over_capacity);
+        // Only a car that circles or zigzags on the spot draws a loop past the length limit.
+        if (!std::is_same_v<Generator, Checkpoint>) CHECK(batch.status()(env) != TrackStatus::too_long);
+        if (!batch.valid(env)) continue;
+        CHECK(reference::road_is_sound(reference::Polygon(row(batch, batch.left(), env)),
+                                       reference::Polygon(row(batch, batch.right(), env))));
+        ++valid;
+      }
+    }
+    CHECK(valid > 30);
+  });
+}

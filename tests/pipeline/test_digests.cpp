@@ -1,0 +1,39 @@
+#include "support/variants.hpp"
+
+#include <catch2/catch_test_macros.hpp>
+
+#include <fstream>
+#include <map>
+#include <sstream>
+
+using namespace trackgen;
+using namespace trackgen::test;
+
+namespace {
+
+template <class Space>
+void check_digests() {
+  std::map<std::string, std::string> stored;
+  std::ifstream file(TRACKGEN_TESTS_DIR "/data/digests.txt");
+  for (std::string generator; file >> generator;) file >> stored[generator];
+  for (const std::string& generator : generator_names()) {
+    std::uint64_t hash = 0;
+    for (const Settings& settings : variants_of(generator)) hash = digest(generate<Space>(settings, 200, {2026}), hash);
+    std::ostringstream hex;
+    hex << std::hex << hash;
+    CAPTURE(generator, Space::name(), Space().concurrency(), build_info().simd);
+    CHECK(hex.str() == stored[generator]);
+  }
+}
+
+}  // namespace
+
+TEST_CASE("each generator's tracks have the stored digest", "[digest]") {
+#ifdef TRACKGEN_EXPECTED_ISA
+  REQUIRE(build_info().simd == TRACKGEN_EXPECTED_ISA);
+#endif
+  check_digests<Host>();
+#ifdef KOKKOS_ENABLE_SERIAL
+  check_digests<Kokkos::Serial>();
+#endif
+}

@@ -1,0 +1,158 @@
+#include "support/batches.hpp"
+
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_string.hpp>
+
+#include <random>
+
+using namespace trackgen;
+using namespace trackgen::test;
+using Catch::Matchers::ContainsSubstring;
+using Ints = Kokkos::View<std::int32_t*, Kokkos::HostSpace>;
+
+namespace {
+
+// About every other attempt fails.
+Settings hard_settings() { return default_settings().set("relax.iters", 3); }
+
+struct Events {
+  int allocations = 0;
+  int copies = 0;
+  std::vector<std::string> kernels;
+};
+Events events;
+
+}  // namespace
+
+TEST_CASE("a track depends on its seed alone, not on its batch") {
+  const HostTrackBatch whole = generate(hard_settings(), 70, {5});
+  for (const int size : {1, 7, 33}) {
+    const HostTrackBatch shard = generate(hard_settings(), size, {5, 37});
+    for (int env = 0; env < size; ++env) CHECK((bytes_of(shard, env, true) == bytes_of(whole, 37 + env, true)));
+  }
+}
+
+TEST_CASE("a retry takes the next seed, and the kept seed makes the track again") {
+  const Host exec;
+  const HostTrackBatch batch = generate(hard_settings(), 60, {3, 0xFFFFFFF0U});
+  auto once = make_pipeline(exec, hard_settings().set("max_attempts", 1), 60);
+  const HostTrackBatch again = once.make_batch(exec);
+  once.generate(exec, again, batch.seed());
+  const HostTrackBatch first_tries = once.make_batch(exec);
+  once.generate(exec, first_tries, SeedRange{3, 0xFFFFFFF0U});
+  exec.fence();
+  int retried = 0;
+  for (int env = 0; env < 60; ++env) {
+    const int attempts = batch.attempts()(env);
+    CHECK(batch.valid(env));
+    CHECK(static_cast<std::uint32_t>(batch.seed()(env)) ==
+          detail::hash32(3) + 0xFFFFFFF0U + env + (attempts - 1) * 0x9E3779B9U);
+    CHECK(first_tries.valid(env) == (attempts == 1));
+    again.attempts()(env) = attempts;
+    CHECK((bytes_of(again, env) == bytes_of(batch, env)));
+    retried += attempts > 2 ? 1 : 0;
+  }
+  CHECK(retried > 3);
+}
+
+TEST_CASE("a track whose attempts all fail is flagged with the cause") {
+  const HostTrackBatch thin = generate(settings_for("hull").set("relax.enable", false).set("max_attempts", 5), 10);
+  const HostTrackBatch wide = generate(settings_for("polar").set("half_width", 1.5), 10);
+  for (int env = 0; env < 10; ++env) {
+    CHECK(thin.status()(env) == TrackStatus::too_thin);
+    CHECK(thin.attempts()(env) == 5);
+    CHECK(wide.status()(env) == TrackStatus::too_short);
+    CHECK(wide.count()(env) == 0);
+  }
+}
+
+TEST_CASE("a small capacity flags long loops at once, and changes no other track") {
+  const HostTrackBatch roomy = generate(default_settings(), 100);
+  const HostTrackBatch tight = generate(default_settings().set("capacity", 85), 100);
+  REQUIRE(tight.stride() == 85);
+  int flagged = 0;
+  for (int env = 0; env < 100; ++env) {
+    if (roomy.count()(env) <= 85) {
+      CHECK((bytes_of(tight, env) == bytes_of(roomy, env)));
+      continue;
+    }
+    CHECK(tight.status()(env) == TrackStatus::over_capacity);
+    CHECK(tight.attempts()(env) == 1);
+    CHECK(tight.count()(env) == 0);
+    ++flagged;
+  }
+  CHECK((flagged > 20 && flagged < 80));
+}
+
+TEST_CASE("regenerating a mask gives its envs fresh rows, and leaves the others bit for bit") {
+  const Host exec;
+  constexpr int envs = 75;
+  auto pipeline = make_pipeline(exec, default_settings(), envs);
+  const HostTrackBatch batch = pipeline.make_batch(exec);
+  const HostTrackBatch before = pipeline.make_batch(exec);
+  pipeline.generate(exec, batch, SeedRange{});
+  const Ints mask("mask", envs);
+  const Ints seeds("seeds", envs);
+  std::mt19937 random(10);
+  for (std::uint32_t round = 1; round <= 6; ++round) {
+    deep_copy(exec, before, batch);
+    exec.fence();
+    for (int env = 0; env < envs; ++env) {
+      mask(env) = static_cast<int>(random() % round) - 1;  // none at first, then more and more
+      seeds(env) = static_cast<std::int32_t>(detail::hash32(round) + env);
+    }
+    if (round % 2 == 0) {
+      pipeline.regenerate(exec, batch, mask, seeds);
+    } else {
+      pipeline.regenerate(exec, batch, mask, SeedRange{round});
+    }
+    const HostTrackBatch fresh = generate(default_settings(), envs, {round});
+    for (int env = 0; env < envs; ++env)
+      CHECK((bytes_of(batch, env, true) == bytes_of(mask(env) > 0 ? fresh : before, env, true)));
+  }
+}
+
+TEST_CASE("generating neither allocates nor copies, and its kernels are labelled") {
+  namespace tools = Kokkos::Tools::Experimental;
+  const Host exec;
+  const Ints mask("mask", 40);
+  Kokkos::deep_copy(mask, 1);
+  auto pipeline = make_pipeline(exec, default_settings(), 40);
+  tools::set_allocate_data_callback([](auto, const char*, const void*, std::uint64_t) { ++events.allocations; });
+  tools::set_begin_deep_copy_callback(
+      [](auto, const char*, const void*, auto, const char*, const void*, std::uint64_t) { ++events.copies; });
+  tools::set_begin_parallel_for_callback(
+      [](const char* label, std::uint32_t, std::uint64_t*) { events.kernels.emplace_back(label); });
+  const HostTrackBatch batch = pipeline.make_batch(exec);
+  const Events construction = std::exchange(events, {});
+  pipeline.generate(exec, batch, SeedRange{});
+  pipeline.regenerate(exec, batch, mask, mask);
+  tools::set_callbacks({});
+
+  CHECK(construction.allocations > 0);
+  CHECK(construction.copies > 0);
+  CHECK(events.allocations == 0);
+  CHECK(events.copies == 0);
+  CHECK(events.kernels.size() == 5);
+  for (const std::string& label : events.kernels) CHECK(label.rfind("trackgen::generate::bezier::", 0) == 0);
+}
+
+TEST_CASE("bad arguments are refused by name, and an empty batch does nothing") {
+  const Host exec;
+  auto pipeline = make_pipeline(exec, default_settings(), 8);
+  const HostTrackBatch batch = pipeline.make_batch(exec);
+  CHECK_THROWS_WITH(pipeline.generate(exec, batch, Ints("seeds", 7)),
+                    "trackgen::Pipeline::generate: seeds.size() is 7, expected 8");
+  CHECK_THROWS_WITH(pipeline.regenerate(exec, batch, Ints(), SeedRange{}),
+                    ContainsSubstring("mask.size() is 0, expected 8"));
+  CHECK_THROWS_WITH(pipeline.generate(exec, HostTrackBatch(exec, 9, 999), SeedRange{}),
+                    ContainsSubstring("is 9, expected at most 8"));
+  CHECK_THROWS_WITH(pipeline.generate(exec, HostTrackBatch(exec, 8, 10), SeedRange{}),
+                    ContainsSubstring("batch.stride() is 10"));
+  CHECK_THROWS_WITH(make_pipeline(exec, default_settings(), -1), ContainsSubstring("max_envs is -1"));
+  CHECK_THROWS_AS(HostTrackBatch(exec, -1, 5), std::invalid_argument);
+  CHECK_THROWS_AS(deep_copy(exec, batch, HostTrackBatch()), std::invalid_argument);
+  pipeline.regenerate(exec, HostTrackBatch(), Ints(), Ints());
+  exec.fence();
+  CHECK(batch.status()(0) == TrackStatus::not_generated);
+}

@@ -1,0 +1,36 @@
+#include <trackgen/course/builtin_registry.hpp>
+#include <trackgen/io/config.hpp>
+
+#include "support/variants.hpp"
+
+#include <catch2/catch_test_macros.hpp>
+
+using namespace trackgen;
+using namespace trackgen::test;
+
+// Hidden, because it needs KOKKOS_NUM_THREADS=4. A team of 2 would hide changes of summation order.
+TEST_CASE("the GPU's path gives the same bytes on teams of 3 and 4 threads", "[.teams]") {
+  const Host exec;
+  REQUIRE(exec.concurrency() >= 4);
+  constexpr int envs = 3;
+  const Kokkos::View<std::int32_t*, Kokkos::HostSpace> all("mask", envs);
+  Kokkos::deep_copy(all, 1);
+  for (const std::string& generator : generator_names()) {
+    for (const Settings& settings : variants_of(generator)) {
+      const std::uint64_t expected = digest(generate(settings, envs));
+      for (const int team_size : {3, 4}) {
+        CAPTURE(to_toml(settings), team_size);
+        auto pipeline =
+            detail::builtin_registry<Host>(detail::TeamPerEnv{team_size}).make_pipeline(exec, settings, envs);
+        const HostTrackBatch batch = pipeline.make_batch(exec);
+        if (team_size == 3) {
+          pipeline.generate(exec, batch, SeedRange{});
+        } else {
+          pipeline.regenerate(exec, batch, all, SeedRange{});
+        }
+        exec.fence();
+        CHECK(digest(batch) == expected);
+      }
+    }
+  }
+}

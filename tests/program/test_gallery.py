@@ -1,0 +1,68 @@
+import re
+import struct
+import zlib
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from shapely.geometry import LinearRing, Point, Polygon
+
+from program import datasets, generate, run, sets
+
+GRASS, ASPHALT, FLAGGED, ARROW = "#eef3e8", "#3d434d", "#d13b3b", "#f5a623"
+
+
+def shapes(path, colour):
+    """The rings of each path of one colour, with y up."""
+    paths = [node.get("d") for node in ElementTree.parse(path).getroot() if node.get("fill") == colour]
+    return [[np.array(re.findall(r"[-\d.]+", r), float).reshape(-1, 2) * [1, -1] for r in d.split("Z")[:-1]] for d in paths]
+
+
+def pixels(path):
+    data = Path(path).read_bytes()
+    width, height = struct.unpack(">II", data[16:24])
+    chunks = [data[m.end() :][: struct.unpack(">I", data[m.start() - 4 : m.start()])[0]] for m in re.finditer(b"IDAT", data)]
+    rows = np.frombuffer(zlib.decompress(b"".join(chunks)), np.uint8).reshape(height, -1).tolist()
+    above, image = [0] * (3 * width + 3), []
+    for kind, *filtered in rows:
+        row = [0, 0, 0]
+        for i, value in enumerate(filtered):
+            a, b, c = row[i], above[i + 3], above[i]
+            paeth = min((a, b, c), key=lambda v, guess=a + b - c: abs(guess - v))
+            row.append((value + (0, a, b, (a + b) // 2, paeth)[kind]) % 256)
+        image.append(row[3:])
+        above = row
+    return np.array(image).reshape(height, width, 3)
+
+
+@pytest.mark.parametrize("direction", ["cw", "ccw"])
+def test_the_road_and_its_arrow_run_the_tracks_way(direction):
+    generate("a.h5", "--count", 1, "--gallery", "a.svg", *sets(direction=direction))
+    (left, right), _start_line = shapes("a.svg", ASPHALT)
+    assert len(left) == len(datasets("a.h5")["points/left"])
+    assert LinearRing(left).is_ccw == (direction == "ccw")
+    [[arrow]] = shapes("a.svg", ARROW)
+    assert np.dot(arrow[1] - arrow.mean(axis=0), left[1] + right[-2] - left[0] - right[-1]) > 0
+
+
+def test_the_png_shows_what_the_svg_does():
+    generate("a.h5", "--count", 1, "--gallery", "a.svg")
+    run("info", "a.h5", "--gallery", "a.PNG")
+    borders, _start_line = shapes("a.svg", ASPHALT)
+    road = Polygon(borders[0]).symmetric_difference(Polygon(borders[1]))
+    image, seen = pixels("a.PNG"), set()
+    for y, x in np.ndindex(44, 44):
+        point = Point(5 * x + 0.5, -5 * y - 0.5)
+        if road.boundary.distance(point) > 1 and point.distance(Point(borders[0][0])) > 40:
+            colour = "#" + bytes(image[5 * y, 5 * x].tolist()).hex()
+            assert colour == (ASPHALT if road.contains(point) else GRASS)
+            seen.add(colour)
+    assert len(seen) == 2
+
+
+def test_invalid_tracks_are_red_and_info_draws_the_same_picture():
+    generate("a.h5", "--count", 30, "--gallery", "a.svg", *sets(capacity=90, relax__iters=4, max_attempts=1), status=3)
+    run("info", "a.h5", "--gallery", "b.svg")
+    assert len(shapes("a.svg", FLAGGED)) == (datasets("a.h5")["tracks/valid"][:24] == 0).sum() > 0
+    assert Path("a.svg").read_bytes() == Path("b.svg").read_bytes()

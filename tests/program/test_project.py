@@ -1,0 +1,56 @@
+"""The layering of the code, and the docs' agreement with it."""
+
+import re
+
+from program import TESTS, run
+
+ROOT = TESTS.parent
+LAYERS = "compat core exec env ops fields track query pipeline generators course io mpi cli".split()
+DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def layered_sources():
+    sources = [path for top in ("include/trackgen", "src") for path in (ROOT / top).glob("*/*.[ch]pp")]
+    assert len(sources) > 50
+    return [(path, path.parent.name, path.read_text()) for path in sources]
+
+
+def test_a_folder_includes_only_those_before_it():
+    for path, layer, text in layered_sources():
+        for included in re.findall(r"#include <trackgen/(\w+)[/.]", text):
+            assert LAYERS.index("course" if included == "trackgen" else included) <= LAYERS.index(layer), path
+        assert '#include "..' not in text, path
+
+
+def test_the_core_includes_no_optional_library():
+    for path, layer, text in layered_sources():
+        if LAYERS.index(layer) < LAYERS.index("io"):
+            assert not re.search(r"#include <(hdf5|H5|png|toml|nlohmann|CLI)", text), path
+
+
+def test_back_ends_and_versions_are_told_apart_only_in_compat_and_pack():
+    for path, layer, text in layered_sources():
+        if layer != "compat" and path.name not in ("isa.hpp", "simd_pack.hpp"):
+            assert not re.search(r"^\s*#\s*if", text, re.MULTILINE), path
+
+
+def test_cpp_in_the_docs_comes_from_the_compiled_examples():
+    examples = "".join("".join(path.read_text().split()) for path in sorted((ROOT / "examples").glob("*.cpp")))
+    blocks = [block for path in DOCS for block in re.findall(r"```cpp\n(.*?)```", path.read_text(), re.DOTALL)]
+    assert blocks
+    for block in blocks:
+        assert "".join(block.split()) in examples
+
+
+def test_the_docs_list_every_setting_as_the_program_does():
+    page = (ROOT / "docs/settings.md").read_text()
+    settings = re.findall(r"^  (\S+) = (.*?)  \((.*)\)\n      (.*)$", run("--help").stdout, re.MULTILINE)
+    assert len(settings) == page.count("\n| `") > 40
+    for key, default, accepted, meaning in settings:
+        assert f"| `{key}` | {default} | {accepted} | {meaning} |" in page
+
+
+def test_links_in_the_docs_lead_somewhere():
+    for path in DOCS:
+        for target in re.findall(r"\]\(([^):#]+)(?:#[^)]*)?\)", path.read_text()):
+            assert (path.parent / target).exists(), (path, target)

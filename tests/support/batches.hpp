@@ -1,0 +1,56 @@
+#pragma once
+
+#include <trackgen/trackgen.hpp>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace trackgen::test {
+
+using Host = Kokkos::DefaultHostExecutionSpace;
+
+inline std::vector<std::string> generator_names() { return default_settings().at("generator").choices; }
+
+inline Settings settings_for(const std::string& generator) { return default_settings().set("generator", generator); }
+
+template <class Space = Host>
+HostTrackBatch generate(const Settings& settings, int count, SeedRange seeds = {}) {
+  const Space exec;
+  auto pipeline = make_pipeline(exec, settings, count);
+  auto batch = pipeline.make_batch(exec);
+  pipeline.generate(exec, batch, seeds);
+  exec.fence();
+  return batch;
+}
+
+inline std::vector<Vec2> row(const HostTrackBatch& batch, const HostTrackBatch::View<Vec2>& channel, int env) {
+  const Vec2* first = channel.data() + batch.first_point(env);
+  return {first, first + batch.count()(env)};
+}
+
+// All that the batch holds for one env, with or without the padding of its rows.
+inline std::string bytes_of(const HostTrackBatch& batch, int env, bool with_padding = false) {
+  std::string bytes;
+  const auto append = [&](const auto& view, std::size_t first, std::size_t count) {
+    bytes.append(reinterpret_cast<const char*>(view.data() + first), count * sizeof view(0));
+  };
+  batch.zip_views(batch, [&](const auto& view, const auto& /*same*/) {
+    if (view.size() == static_cast<std::size_t>(batch.num_envs())) {
+      append(view, env, 1);
+    } else {
+      append(view, batch.first_point(env), with_padding ? batch.stride() : batch.count()(env));
+    }
+  });
+  return bytes;
+}
+
+// 64-bit FNV-1a.
+inline std::uint64_t digest(const HostTrackBatch& batch, std::uint64_t hash = 0xCBF29CE484222325U) {
+  for (int env = 0; env < batch.num_envs(); ++env) {
+    for (const char byte : bytes_of(batch, env)) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3U;
+  }
+  return hash;
+}
+
+}  // namespace trackgen::test

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "batches.hpp"
+
+namespace trackgen::test {
+
+// Settings that between them take every path through one generator and the pipeline.
+inline std::vector<Settings> variants_of(const std::string& generator) {
+  const Settings plain = settings_for(generator);
+  std::vector<Settings> variants{
+      plain,
+      Settings(plain).set("half_width", 0.02).set("direction", "random").set("num_points", 301),
+      Settings(plain)
+          .set("half_width", 0.4)
+          .set("num_points", 33)
+          .set("num_points_per_segment", 5)
+          .set("max_attempts", 3),
+      Settings(plain).set("half_width", 5).set("scale", 60).set("spacing", 0.7).set("direction", "ccw"),
+      Settings(plain)
+          .set("relax.enable", false)
+          .set("half_width", 0.04)
+          .set("spacing", 0.05)
+          .set("max_attempts", 3)
+          .set("capacity", 100),
+  };
+  Settings other = plain;
+  other.set("bezier.style_sampling", true).set("bezier.scale_range", Interval{0.5, 2}).set("bezier.edgy", 1);
+  other.set("hull.max_num_points", 40).set("hull.displacement", 0.6).set("polar.num_knots", 37);
+  other.set("voronoi.site_layout", "clustered").set("voronoi.num_sites", 70);
+  other.set("checkpoint.best_of_k", 6).set("checkpoint.count", 21).set("checkpoint.clip_fallback", true);
+  other.set("checkpoint.turn_rate", 0.9);
+  variants.push_back(other);
+  return variants;
+}
+
+}  // namespace trackgen::test

@@ -1,0 +1,127 @@
+#pragma once
+
+// What a test needs to call per-env functions directly.
+
+#include <trackgen/env/loop.hpp>
+
+#include <algorithm>
+#include <cfenv>
+#include <limits>
+#include <numeric>
+#include <random>
+#include <vector>
+
+namespace trackgen::test {
+
+using namespace detail;
+using Points = std::vector<Vec2>;
+
+// A GPU's team promises no order. This one takes each loop in a new one.
+class ShuffledTeam {
+ public:
+  using Pack = float;
+
+  template <class Body>
+  void for_each(int n, Body body) const {
+    std::vector<int> order(n);
+    std::iota(order.begin(), order.end(), 0);
+    std::shuffle(order.begin(), order.end(), random_);
+    for (const int i : order) body(i);
+  }
+
+  template <class Op, class Term>
+  auto reduce(Op /*op*/, int n, Term term) const {
+    auto result = Op::template identity<decltype(term(0))>();
+    for_each(n, [&](int i) { result = Op::join(result, term(i)); });
+    return Op::join_lanes(result);
+  }
+
+  template <class Term, class Emit>
+  void scan(int n, Term term, Emit emit) const {
+    std::vector<decltype(term(0))> sums(n);
+    for_each(n, [&](int i) { sums[i] = term(i); });
+    std::partial_sum(sums.begin(), sums.end(), sums.begin());
+    for_each(n, [&](int i) { emit(i, sums[i]); });
+  }
+
+  template <class Body>
+  void single(Body body) const {
+    body();
+  }
+
+  void barrier() const {}
+
+ private:
+  mutable std::minstd_rand random_{1};
+};
+
+template <class Test>
+void on_each_team(Test test) {
+  test(ThreadTeam<HostPack>{});
+  test(ShuffledTeam{});
+}
+
+// Host codes turn these traps on.
+class FloatingPointTraps {
+ public:
+  FloatingPointTraps() {
+    std::feclearexcept(FE_ALL_EXCEPT);
+    feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
+  }
+  FloatingPointTraps(const FloatingPointTraps&) = delete;
+  FloatingPointTraps& operator=(const FloatingPointTraps&) = delete;
+  ~FloatingPointTraps() { fedisableexcept(FE_ALL_EXCEPT); }
+};
+
+// An arena of signalling NaNs, with traps on: computing on a value that was never written is fatal.
+class Workbench {
+ public:
+  explicit Workbench(std::size_t bytes = std::size_t{1} << 19U)
+      : memory_(bytes / sizeof(float), std::numeric_limits<float>::signaling_NaN()),
+        arena_(reinterpret_cast<char*>(memory_.data()), bytes) {}
+
+  Arena& arena() { return arena_; }
+  Loop loop(int size) { return take_loop(arena_, size); }
+
+  Loop loop(const Points& points) {
+    const Loop result = loop(static_cast<int>(points.size()));
+    fill_points(ThreadTeam<float>{}, result, [&](int i) { return points[i]; });
+    return result;
+  }
+
+ private:
+  std::vector<float> memory_;
+  Arena arena_;
+  FloatingPointTraps traps_;
+};
+
+inline Points points_of(Loop loop) {
+  Points points(loop.size);
+  for (int i = 0; i < loop.size; ++i) points[i] = loop.at(i);
+  return points;
+}
+
+// A sum of a few harmonics: nearly a circle at wildness 0, and knotted at 1.
+inline Points random_loop(std::mt19937& random, int size, double wildness) {
+  std::normal_distribution<double> normal;
+  std::vector<double> weights(20);
+  for (double& weight : weights) weight = wildness * normal(random);
+  Points points(size);
+  for (int i = 0; i < size; ++i) {
+    const double t = 2 * M_PI * i / size;
+    double x = std::cos(t);
+    double y = std::sin(t);
+    for (std::size_t k = 0; k < 5; ++k) {
+      const auto order = static_cast<double>(k + 2);
+      x += (weights[4 * k] * std::cos(order * t) + weights[4 * k + 1] * std::sin(order * t)) / order;
+      y += (weights[4 * k + 2] * std::cos(order * t) + weights[4 * k + 3] * std::sin(order * t)) / order;
+    }
+    points[i] = {static_cast<float>(x), static_cast<float>(y)};
+  }
+  return points;
+}
+
+// Sizes on both sides of every pack and block boundary.
+inline constexpr int awkward_sizes[] = {3, 4, 5, 8, 15, 16, 17, 18, 31, 32, 33, 47, 100, 255, 256, 257, 530};
+
+}  // namespace trackgen::test
