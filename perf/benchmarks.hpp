@@ -22,7 +22,6 @@ void compare(const std::string& name, const std::string& baseline);
 // Registers body(state), which must call count_tracks.
 template <class Body>
 void add(const std::string& name, Body body) {
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it
   benchmark::RegisterBenchmark(name.c_str(), body)->UseRealTime()->Unit(benchmark::kMillisecond);
 }
 

@@ -8,10 +8,37 @@
 
 #include <nlohmann/json.hpp>
 
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <iostream>
 
 namespace trackgen::cli {
 namespace {
+
+// HDF5 keeps strings in a heap without a checksum, and can crash or loop on a damaged one. So a child
+// process, with a few seconds of processor time, opens the file first.
+void require_safe_to_open(const std::string& path) {
+  const pid_t child = ::fork();
+  if (child == 0) {
+    const rlimit no_core{0, 0};
+    const rlimit seconds{3, 3};
+    ::setrlimit(RLIMIT_CORE, &no_core);
+    ::setrlimit(RLIMIT_CPU, &seconds);
+    ::close(STDERR_FILENO);
+    try {
+      const TrackReader reader(path);
+    } catch (const std::exception&) {
+      ::_exit(0);  // The parent meets the same error, and reports it.
+    }
+    ::_exit(0);
+  }
+  int status = 0;
+  if (child > 0 && ::waitpid(child, &status, 0) == child && status != 0) {
+    throw std::invalid_argument(path + " is damaged: HDF5 cannot read its header");
+  }
+}
 
 // A file's text must not act on the terminal.
 std::string indented(const std::string& text) {
@@ -26,6 +53,7 @@ std::string indented(const std::string& text) {
 
 ExitStatus info(const InfoOptions& options) {
   require_different(options.gallery, options.file);
+  require_safe_to_open(options.file);
   TrackReader reader(options.file);
   auto gallery = open_output<Gallery>(options.gallery);
   Summary summary;

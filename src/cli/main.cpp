@@ -53,8 +53,8 @@ CLI::App* add_generate(CLI::App& app, GenerateOptions& options) {
   CLI::App* command = app.add_subcommand("generate", "Generate tracks");
   // Callbacks run in the order in which options are added, so --set has the last word.
   for (const auto& [key, type] : {std::pair{"generator", "NAME"}, {"count", "N"}, {"seed", "B"}, {"first", "I"}}) {
-    const auto assign = [&options, key = std::string(key)](const std::string& value) {
-      options.assignments.push_back(key + '=' + value);
+    const auto assign = [&options, prefix = std::string(key) + '='](const std::string& value) {
+      options.assignments.push_back(prefix + value);
     };
     command
         ->add_option_function<std::string>(std::string("--") + key, assign,

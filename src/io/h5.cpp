@@ -1,5 +1,6 @@
 #include "h5.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <string_view>
@@ -44,6 +45,30 @@ void throw_last_error() {
     throw Error(std::strerror(static_cast<int>(std::strtol(cause.c_str() + at + marker.size(), nullptr, 10))));
   }
   throw Error(cause.empty() ? "HDF5 gives no cause" : cause);
+}
+
+void append_checksum(unsigned char* data, std::size_t size) {
+  // The sum of big-endian 16-bit words, and the sum of its running values, in ones' complement.
+  const auto fold = [](std::uint64_t x) { return x == 0 ? 0 : (x - 1) % 0xFFFF + 1; };
+  constexpr std::size_t block_words = 256;  // few enough for 32 bits, so that the inner loop vectorises
+  data[size] = 0;                           // pads an odd size
+  std::uint64_t sum = 0;
+  std::uint64_t sum_of_sums = 0;
+  for (std::size_t first = 0; first < size; first += 2 * block_words) {
+    const auto words = static_cast<std::uint32_t>(std::min(block_words, (size - first + 1) / 2));
+    const unsigned char* block = data + first;
+    std::uint32_t plain = 0;
+    std::uint32_t weighted = 0;
+    for (std::uint32_t left = words; left > 0; --left, block += 2) {
+      const std::uint32_t word = block[0] * 256U + block[1];
+      plain += word;
+      weighted += left * word;
+    }
+    sum_of_sums = fold(sum_of_sums + words * sum + weighted);
+    sum = fold(sum + plain);
+  }
+  const std::uint64_t checksum = sum_of_sums << 16U | sum;
+  for (std::size_t i = 0; i < checksum_bytes; ++i) data[size + i] = static_cast<unsigned char>(checksum >> (8 * i));
 }
 
 Id file_access() {

@@ -90,6 +90,11 @@ struct Layout {
   static Id space(hsize_t rows) { return Id(H5Screate_simple(rank, shape(rows).data(), nullptr)); }
 };
 
+inline constexpr std::size_t checksum_bytes = 4;
+
+// Puts after `size` bytes what HDF5's Fletcher-32 filter would. That filter is too slow to write with.
+void append_checksum(unsigned char* data, std::size_t size);
+
 // Locks are taken where the file system has them. Many parallel ones do not.
 Id file_access();
 

@@ -86,7 +86,7 @@ class WindowedColumn {
   std::vector<T> window_;
 };
 
-// The data has no checksums, but a valid track's values must agree with each other.
+// Another program's file may lack checksums, but a valid track's values must agree with each other.
 const char* find_damage(const TrackRef& track) {
   if (track.count < 3) return "has fewer than 3 points";
   double length = 0;
@@ -166,8 +166,8 @@ struct TrackReader::State {
   TrackStatus read_status(std::int64_t t) {
     const int valid = columns.valid.at(t);
     if (valid > 1) throw h5::Error("/tracks/valid is neither 0 nor 1 for track " + std::to_string(t));
-    if (valid == 1) return TrackStatus::valid;
     const TrackStatus cause = columns.status.is_open() ? columns.status.at(t) : TrackStatus::not_generated;
+    if (valid == 1) return TrackStatus::valid;
     return cause == TrackStatus::valid ? TrackStatus::not_generated : cause;
   }
 

@@ -27,7 +27,7 @@ h5::Id creation_list(hid_t kind) {
 template <class T>
 class GrowingColumn {
  public:
-  explicit GrowingColumn(const char* name) : name_(name) { rows_.reserve(chunk_rows); }
+  explicit GrowingColumn(const char* name) : name_(name) { rows_.reserve(chunk_rows + checksum_rows); }
 
   void append(hid_t file, const T* rows, std::size_t count) {
     while (count > 0) {
@@ -42,37 +42,36 @@ class GrowingColumn {
   void append(hid_t file, T row) { append(file, &row, 1); }
 
   void close(hid_t file) {
-    if (!dataset_.is_open()) {
-      // Less than a chunk in all: store it at its own size.
-      create(file, Layout::space(rows_.size()), creation_list(H5P_DATASET_CREATE));
-      if (!rows_.empty()) check(H5Dwrite(dataset_, Layout::type(), H5S_ALL, H5S_ALL, H5P_DEFAULT, rows_.data()));
-    } else if (!rows_.empty()) {
-      write_chunk(file);
-    }
+    if (!rows_.empty()) write_chunk(file);
+    if (!dataset_.is_open()) create(file, 1);
     dataset_.close();
   }
 
  private:
   using Layout = h5::Layout<T>;
   static constexpr std::size_t chunk_rows = 32768;
+  static constexpr std::size_t checksum_rows = (h5::checksum_bytes + sizeof(T) - 1) / sizeof(T);
 
-  void create(hid_t file, hid_t space, hid_t list) {
+  void create(hid_t file, std::size_t rows_in_chunk) {
+    const h5::Id list = creation_list(H5P_DATASET_CREATE);
+    check(H5Pset_chunk(list, Layout::rank, Layout::shape(rows_in_chunk).data()));
+    check(H5Pset_fletcher32(list));
+    const h5::Id space(H5Screate_simple(Layout::rank, Layout::shape(0).data(), Layout::shape(H5S_UNLIMITED).data()));
     dataset_ = h5::Id(H5Dcreate2(file, name_, Layout::type(), space, H5P_DEFAULT, list, H5P_DEFAULT));
   }
 
   void write_chunk(hid_t file) {
     const h5::Quiet quiet;
-    if (!dataset_.is_open()) {
-      const h5::Id list = creation_list(H5P_DATASET_CREATE);
-      check(H5Pset_chunk(list, Layout::rank, Layout::shape(chunk_rows).data()));
-      create(file, h5::Id(H5Screate_simple(Layout::rank, Layout::shape(0).data(), Layout::shape(H5S_UNLIMITED).data())),
-             list);
-    }
+    // A first chunk that is not full is the only one, and need be no larger.
+    const std::size_t stored_rows = dataset_.is_open() ? chunk_rows : rows_.size();
+    if (!dataset_.is_open()) create(file, stored_rows);
     const h5::Shape start{written_, 0};
     written_ += rows_.size();
-    rows_.resize(chunk_rows);
+    rows_.resize(stored_rows + checksum_rows);
+    const std::size_t bytes = stored_rows * sizeof(T);
+    h5::append_checksum(reinterpret_cast<unsigned char*>(rows_.data()), bytes);
     check(H5Dset_extent(dataset_, Layout::shape(written_).data()));
-    check(H5Dwrite_chunk(dataset_, H5P_DEFAULT, 0, start.data(), chunk_rows * sizeof(T), rows_.data()));
+    check(H5Dwrite_chunk(dataset_, H5P_DEFAULT, 0, start.data(), bytes + h5::checksum_bytes, rows_.data()));
     rows_.clear();
   }
 

@@ -135,3 +135,23 @@ def test_a_truncated_file():
     for size in (0, 7, 60, len(whole) // 2, len(whole) - 1):
         Path("a.h5").write_bytes(whole[:size])
         assert "a.h5 is " in run("info", "a.h5", status=2).stderr
+
+
+def test_one_flipped_bit_in_any_dataset():
+    generate("a.h5", "--count", 3)
+    whole = Path("a.h5").read_bytes()
+    with h5py.File("a.h5") as file:
+        places = [data.id.get_chunk_info(0).byte_offset for group in file.values() for data in group.values()]
+    for place in places:
+        Path("a.h5").write_bytes(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
+        assert "checksum" in run("info", "a.h5", status=2).stderr
+
+
+@pytest.mark.parametrize("start, junk", [(24, b"\xff\xff\xff\x7f"), (16, bytes(64))])
+def test_a_damaged_string_heap(start, junk):
+    generate("a.h5", "--count", 3)
+    whole = bytearray(Path("a.h5").read_bytes())
+    start += whole.index(b"GCOL")
+    whole[start : start + len(junk)] = junk
+    Path("a.h5").write_bytes(whole)
+    assert "is damaged" in run("info", "a.h5", status=2).stderr
