@@ -10,6 +10,8 @@ namespace trackgen::cli {
 
 enum ExitStatus : int { done = 0, failed = 1, bad_input = 2, some_invalid = 3 };
 
+inline constexpr int max_threads = 512;  // Kokkos 3 crashes on more
+
 struct GenerateOptions {
   std::optional<std::string> preset;
   std::optional<std::string> config;

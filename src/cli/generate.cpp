@@ -1,3 +1,4 @@
+#include <trackgen/core/text.hpp>
 #include <trackgen/io/config.hpp>
 #include <trackgen/io/gallery.hpp>
 #include <trackgen/io/track_file.hpp>
@@ -21,11 +22,23 @@ namespace {
 
 constexpr double track_indices = 4294967296.0;
 
+void check_thread_variables() {
+  for (const char* name : {"KOKKOS_NUM_THREADS", "OMP_NUM_THREADS"}) {
+    const char* text = std::getenv(name);
+    if (text == nullptr || *text == '\0') continue;
+    const long threads = std::strtol(text, nullptr, 10);
+    if (threads >= 1 && threads <= max_threads) return;
+    throw std::invalid_argument(std::string(name) + " is " + detail::quote(text) + ", expected 1 to " +
+                                std::to_string(max_threads));
+  }
+}
+
 class KokkosScope {
  public:
   explicit KokkosScope(int threads) {
     // Kokkos 3 refuses a thread count that differs from this variable's.
     if (threads > 0) ::unsetenv("KOKKOS_NUM_THREADS");
+    if (threads == 0) check_thread_variables();
     detail::initialize_kokkos(threads);
   }
   KokkosScope(const KokkosScope&) = delete;

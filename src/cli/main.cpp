@@ -73,7 +73,7 @@ CLI::App* add_generate(CLI::App& app, GenerateOptions& options) {
       ->allow_extra_args(false);
   command->add_option("--threads", options.threads, "Host threads; by default, all")
       ->type_name("N")
-      ->check(CLI::Range(1, 1024));
+      ->check(CLI::Range(1, max_threads));
   add_shared_options(*command, options.gallery, options.json);
   return command;
 }

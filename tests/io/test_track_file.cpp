@@ -63,7 +63,7 @@ TEST_CASE("a stored file of format version 1 opens whole") {
   }
   CHECK(counts == std::vector{85, 78, 52, 79});
   CHECK(statuses == std::vector{TrackStatus::valid, TrackStatus::valid, TrackStatus::too_thin, TrackStatus::valid});
-  CHECK((last.x == 0.19780737F && last.y == -0.04997919F));
+  CHECK((last.x == 0.19780737F && last.y == -0.049979188F));
 }
 
 TEST_CASE("without a commit, an older file stays and nothing else is left") {

@@ -35,6 +35,7 @@ TEST_CASE("a value of the wrong kind is refused") {
   CHECK_THROWS_WITH(settings.set("half_width", "auto"), ContainsSubstring("expected a number"));
   CHECK_THROWS_WITH(settings.set("relax.enable", 1), ContainsSubstring("true or false"));
   CHECK_THROWS_WITH(settings.set("bezier.rad_range", Interval{0.5, 0.1}), ContainsSubstring("rising order"));
+  CHECK_THROWS_WITH(settings.get<double>("spacing"), ContainsSubstring("spacing is \"auto\""));
   CHECK(std::holds_alternative<std::monostate>(settings.set("spacing", 1).set("Spacing", "AUTO").at("spacing").value));
 }
 

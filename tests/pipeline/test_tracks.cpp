@@ -114,6 +114,15 @@ TEST_CASE("another spacing gives the same road, evenly spaced") {
   }
 }
 
+TEST_CASE("a fine spacing keeps each seed's attempt, even on a wide road") {
+  for (const std::string& generator : generator_names()) {
+    const Settings wide = settings_for(generator).set("half_width", 0.2);
+    const HostTrackBatch coarse = generate(wide, 200);
+    const HostTrackBatch fine = generate(Settings(wide).set("spacing", 0.01), 200);
+    for (int env = 0; env < 200; ++env) CHECK(fine.seed()(env) == coarse.seed()(env));
+  }
+}
+
 TEST_CASE("units are free") {
   for (const std::string& generator : generator_names()) {
     const HostTrackBatch unit = generate(settings_for(generator).set("half_width", 0.125), 30);

@@ -32,6 +32,7 @@ def older_files():
         (["--seed", 2**32], "seed is"),
         (["--first", 2**32 - 1, "--count", 2], "first + count"),
         (["--threads", 0], "--threads"),
+        (["--threads", 600], "--threads"),
         (["--generator", "bezeir"], 'did you mean "bezier"?'),
         (["--preset", "wid"], 'did you mean "wide"?'),
         (sets(relax__iter=1), 'did you mean "relax.iters"?'),
@@ -68,6 +69,11 @@ def test_bad_settings(older_files, args, cause):
 )
 def test_bad_commands(older_files, args, cause):
     assert cause in run(*args, status=2).stderr
+
+
+@pytest.mark.parametrize("name, value", [("KOKKOS_NUM_THREADS", "abc"), ("OMP_NUM_THREADS", "600")])
+def test_a_bad_thread_count_in_the_environment(name, value):
+    assert name in run("generate", status=2, env={name: value}).stderr
 
 
 def test_a_pipe_is_not_replaced_by_a_file():

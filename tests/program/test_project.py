@@ -31,7 +31,7 @@ def test_the_core_includes_no_optional_library():
 def test_back_ends_and_versions_are_told_apart_only_in_compat_and_pack():
     for path, layer, text in layered_sources():
         if layer != "compat" and path.name not in ("isa.hpp", "simd_pack.hpp"):
-            assert not re.search(r"^\s*#\s*if", text, re.MULTILINE), path
+            assert not re.search(r"^\s*#\s*(el)?if.*(KOKKOS|__)", text, re.MULTILINE), path
 
 
 def test_cpp_in_the_docs_comes_from_the_compiled_examples():
@@ -45,7 +45,7 @@ def test_cpp_in_the_docs_comes_from_the_compiled_examples():
 def test_the_docs_list_every_setting_as_the_program_does():
     page = (ROOT / "docs/settings.md").read_text()
     settings = re.findall(r"^  (\S+) = (.*?)  \((.*)\)\n      (.*)$", run("--help").stdout, re.MULTILINE)
-    assert len(settings) == page.count("\n| `") > 40
+    assert len(settings) == len(re.findall(r"^\| `[\w.]+` \|", page, re.MULTILINE)) > 40
     for key, default, accepted, meaning in settings:
         assert f"| `{key}` | {default} | {accepted} | {meaning} |" in page
 

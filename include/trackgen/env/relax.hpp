@@ -15,8 +15,8 @@ namespace relaxation {
 inline constexpr float spacing = 1.04F;
 
 // The forces aim beyond what is enough, because they fade as they near their aim.
-inline constexpr float aimed_radius = 1.74F;
-inline constexpr float enough_radius = 1.18F;
+inline constexpr float aimed_radius = 1.76F;
+inline constexpr float enough_radius = 1.28F;
 inline constexpr float aimed_gap = 2.7F;
 inline constexpr float enough_gap = 2.34F;
 

@@ -11,6 +11,7 @@ inline namespace TRACKGEN_ISA {
 struct SmoothCurve {
   Loop controls;   // twice as many as the polygon has points, for a finer measure of arc length
   ArcLengths arc;  // at each knot
+  float peak_curvature;
 };
 
 // The B-spline segment near b (u = 0) and c (u = 1). It is summed relative to b, so that closely
@@ -38,6 +39,7 @@ constexpr std::size_t smooth_curve_bytes(int size, int most_samples) {
 // The result stays in the caller's arena.
 template <class Team>
 KOKKOS_FUNCTION SmoothCurve smooth_curve(const Team& team, Arena& arena, Loop polygon) {
+  using P = typename Team::Pack;
   // A B-spline cuts each corner by a sixth of the second difference. Undoing all of that would
   // make the curvature ring, so half is undone.
   const Loop coarse = take_loop(arena, polygon.size);
@@ -53,7 +55,13 @@ KOKKOS_FUNCTION SmoothCurve smooth_curve(const Team& team, Arena& arena, Loop po
   close(team, controls);
   const Loop knots = take_loop(arena, controls.size);
   blur(team, controls, 1.0F / 6, knots);
-  return {controls, arc_lengths(team, arena, knots)};
+  // Curvature peaks at the knots, where the derivatives are the controls' differences.
+  const float peak = reduce_packs(team, Max{}, controls.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
+    const auto velocity = P(0.5F) * (controls.at<P>(i + 1) - controls.at<P>(i - 1));
+    const P speed_cubed = squared_length(velocity) * length(velocity);
+    return abs(cross(controls.edge<P>(i - 1), controls.edge<P>(i))) / max(speed_cubed, P(1e-25F));
+  });
+  return {controls, arc_lengths(team, arena, knots), peak};
 }
 
 // Spreads the points of `out` evenly along the curve.

@@ -28,10 +28,11 @@ class Bezier {
       p.number("handle_clamp_frac", handle_clamp_frac, {0, 10},
                "longest handle, as a fraction of the corner's shorter edge");
       p.flag("style_sampling", style_sampling, "draw each track's style from the three ranges");
-      p.interval("rad_range", rad_range, {0, 10}, "range of rad; auto: no range");
-      p.interval("scale_range", scale_range, detail::scale_range, "range of scale; auto: no range");
+      p.interval("rad_range", rad_range, {0, 10}, "with style_sampling, replaces rad; auto: no range");
+      p.interval("scale_range", scale_range, detail::scale_range,
+                 "with style_sampling, replaces scale; auto: no range");
       p.interval("handle_clamp_frac_range", handle_clamp_frac_range, {0, 10},
-                 "range of handle_clamp_frac; auto: no range");
+                 "with style_sampling, replaces handle_clamp_frac; auto: no range");
     }
   };
 

@@ -118,13 +118,17 @@ KOKKOS_FUNCTION Road build_road(const Team& team, Arena& arena, const RoadPlan& 
     status = check_length(plan, length);
   }
   if (status != TrackStatus::valid) return {status};
-  return lay_road(team, arena, plan, seed, length, [&](Arena rest, Loop out) {
+  Road road = lay_road(team, arena, plan, seed, length, [&](Arena rest, Loop out) {
     if (plan.relax_enable) {
       resample(team, rest, relaxed, out);
     } else {
       resample(team, rest, raw, raw_arc, out);
     }
   });
+  // A corner that would fold a finely sampled border fails at every spacing, so that all keep the same road.
+  if (road.status == TrackStatus::valid && relaxed.peak_curvature * plan.half_width > 0.97F)
+    road.status = TrackStatus::too_thin;
+  return road;
 }
 
 }  // namespace TRACKGEN_ISA

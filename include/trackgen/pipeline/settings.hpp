@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -58,10 +59,14 @@ class Settings {
   /// Throws std::invalid_argument for an unknown key.
   const Setting& at(std::string_view key) const;
 
-  /// T is bool, std::int64_t, double, std::string or Interval, according to the setting's kind.
+  /// T is bool, std::int64_t, double, std::string or Interval, according to the setting's kind. Any other
+  /// throws std::invalid_argument, and so does a value of "auto": use at() where that can occur.
   template <class T>
   const T& get(std::string_view key) const {
-    return std::get<T>(at(key).value);
+    const Setting& setting = at(key);
+    if (const T* value = std::get_if<T>(&setting.value)) return *value;
+    throw std::invalid_argument("trackgen::Settings::get: " + setting.key + " is " + to_string(setting.value) +
+                                ", which is not of the type asked for");
   }
 
   /// Whether the key has any effect: false for the parameters of the generators that are not chosen.
