@@ -40,6 +40,7 @@ void throw_last_error() {
     return 0;
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_first, &cause);
+  H5Eclear2(H5E_DEFAULT);  // A thread that ends would leak its entries.
   constexpr std::string_view marker = "errno = ";
   if (const std::size_t at = cause.rfind(marker); at != std::string::npos) {
     throw Error(std::strerror(static_cast<int>(std::strtol(cause.c_str() + at + marker.size(), nullptr, 10))));
