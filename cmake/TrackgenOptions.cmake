@@ -2,11 +2,15 @@
 # own targets use it; a consumer's may.
 add_library(trackgen_strict_math INTERFACE)
 add_library(trackgen::strict_math ALIAS trackgen_strict_math)
-target_compile_options(trackgen_strict_math INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:-fno-fast-math;-ffp-contract=off;-fno-math-errno>")
+set(strict_flags -fno-fast-math -ffp-contract=off -fno-math-errno -DTRACKGEN_STRICT_MATH)
 if(Kokkos_ENABLE_CUDA AND NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
-  target_compile_options(trackgen_strict_math INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:--fmad=false>")
+  list(APPEND strict_flags --fmad=false)
+  set_property(GLOBAL PROPERTY TRACKGEN_USES_NVCC ON)
 endif()
+target_compile_options(trackgen_strict_math INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${strict_flags}>")
+set_property(GLOBAL PROPERTY TRACKGEN_STRICT_MATH_FLAGS ${strict_flags})
+
+include(${CMAKE_CURRENT_LIST_DIR}/TrackgenKernelOptions.cmake)
 
 # trackgen_private_options(TARGET [ARCH march]): flags for trackgen's own code, which no consumer inherits.
 function(trackgen_private_options target)

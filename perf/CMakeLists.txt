@@ -8,7 +8,7 @@ target_link_libraries(trackgen_perf_scalar PRIVATE trackgen::trackgen benchmark:
 set_target_properties(trackgen_perf_scalar PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 trackgen_private_options(trackgen_perf_scalar)
 
-add_executable(trackgen_perf main.cpp pipeline.cpp scaling.cpp stages.cpp $<TARGET_OBJECTS:trackgen_perf_scalar>)
+add_executable(trackgen_perf main.cpp ops.cpp pipeline.cpp scaling.cpp stages.cpp $<TARGET_OBJECTS:trackgen_perf_scalar>)
 target_link_libraries(trackgen_perf PRIVATE trackgen::io benchmark::benchmark)
 trackgen_private_options(trackgen_perf)
 

@@ -15,6 +15,7 @@ void add_simd_pipelines();
 void add_scalar_pipelines();
 void add_stages();
 void add_scaling();
+void add_ops();
 
 // Asks for the ratio of two benchmarks' rates to be printed after the run.
 void compare(const std::string& name, const std::string& baseline);

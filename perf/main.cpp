@@ -53,6 +53,7 @@ int main(int argc, char** argv) {
   add_scalar_pipelines();
   add_stages();
   add_scaling();
+  add_ops();
   RatioReporter reporter;
   benchmark::RunSpecifiedBenchmarks(&reporter);
   Kokkos::finalize();

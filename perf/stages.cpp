@@ -22,6 +22,14 @@ class Memory {
   Kokkos::View<char*, Kokkos::HostSpace> bytes_;
 };
 
+template <class Generator>
+struct AtDefaults : MakeTrack<GeneratorSource<Generator>> {
+  AtDefaults()
+      : MakeTrack<GeneratorSource<Generator>>(GeneratorSource<Generator>(default_settings()), default_settings()) {}
+
+  RoadPlan plan = this->planner.largest_plan();
+};
+
 // What each stage starts from.
 struct Track {
   Loop raw;
@@ -41,18 +49,18 @@ Loop relaxed_copy(Arena& arena, const RoadPlan& plan, const Track& track) {
   return relax(team, arena, copy_of(arena, track.coarse), plan.design_radius, track.coarse_edge, plan.relax_iters);
 }
 
-std::vector<Track> prepare(Arena arena, const MakeTrack<Bezier>& make) {
+std::vector<Track> prepare(Arena arena, const AtDefaults<Bezier>& make) {
   std::vector<Track> tracks(tracks_per_batch);
   std::uint32_t seed = 0;
   for (Track& track : tracks) {
-    track.raw = take_loop(arena, make.raw_size);
-    make.generator(team, arena, ++seed, track.raw);
+    track.raw = take_loop(arena, make.source.raw_size);
+    make.source.generator(team, arena, ++seed, track.raw);
     const float length = arc_lengths(team, arena, track.raw).perimeter;
     track.coarse = take_loop(arena, points_for(length, relaxation::spacing * make.plan.design_radius));
     resample(team, arena, track.raw, track.coarse);
     track.coarse_edge = length / static_cast<float>(track.coarse.size);
     track.relaxed = relaxed_copy(arena, make.plan, track);
-    track.road = build_road(team, arena, make.plan, seed, track.raw);
+    track.road = build_road(team, arena, make.plan, seed, {TrackStatus::valid, track.raw});
   }
   return tracks;
 }
@@ -60,7 +68,7 @@ std::vector<Track> prepare(Arena arena, const MakeTrack<Bezier>& make) {
 template <class Stage>
 void add_stage(const std::string& name, Stage stage) {
   add("stage/" + name, [=](benchmark::State& state) {
-    MakeTrack<Bezier> make(default_settings());
+    AtDefaults<Bezier> make;
     const std::size_t bytes = make.arena_bytes<HostPack>();
     const Memory inputs(tracks_per_batch * bytes);
     const Memory working(bytes);
@@ -80,13 +88,13 @@ void add_stage(const std::string& name, Stage stage) {
 
 template <class Generator>
 void time_generator(benchmark::State& state) {
-  const MakeTrack<Generator> make(default_settings());
+  const AtDefaults<Generator> make;
   const Memory working(make.template arena_bytes<HostPack>());
   Arena arena = working.arena();
-  const Loop raw = take_loop(arena, make.raw_size);
+  const Loop raw = take_loop(arena, make.source.raw_size);
   std::uint32_t seed = 0;
   while (state.KeepRunning()) {
-    for (int i = 0; i < tracks_per_batch; ++i) make.generator(team, arena, ++seed, raw);
+    for (int i = 0; i < tracks_per_batch; ++i) make.source.generator(team, arena, ++seed, raw);
     benchmark::ClobberMemory();
   }
   count_tracks(state, tracks_per_batch);
@@ -95,7 +103,7 @@ void time_generator(benchmark::State& state) {
 }  // namespace
 
 void add_stages() {
-  using Make = const MakeTrack<Bezier>&;
+  using Make = const AtDefaults<Bezier>&;
   for_each_builtin_generator([](auto tag) {
     using Generator = typename decltype(tag)::type;
     add(std::string("stage/generate/") + Generator::name, &time_generator<Generator>);

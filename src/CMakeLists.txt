@@ -1,9 +1,13 @@
 add_library(trackgen
+  core/check.cpp
   core/text.cpp
   course/builtin.cpp
   course/presets.cpp
+  ops/ops.cpp
+  pipeline/env_inputs.cpp
   pipeline/parameters.cpp
   pipeline/road_plan.cpp
+  pipeline/row_kernel.cpp
   pipeline/settings.cpp
   track/status.cpp)
 add_library(trackgen::trackgen ALIAS trackgen)

@@ -9,16 +9,28 @@ target_compile_definitions(trackgen_test_main PUBLIC TRACKGEN_TESTS_DIR="${CMAKE
 target_link_libraries(trackgen_test_main PUBLIC trackgen::trackgen Catch2::Catch2)
 trackgen_private_options(trackgen_test_main)
 
+add_library(trackgen_test_lax_plugin OBJECT pipeline/lax_plugin.cpp)
+target_link_libraries(trackgen_test_lax_plugin PRIVATE trackgen::trackgen)
+target_compile_options(trackgen_test_lax_plugin PRIVATE -ffp-contract=fast $<$<BOOL:${TRACKGEN_ARCH}>:-march=${TRACKGEN_ARCH}>)
+
 add_executable(trackgen_tests
+  $<TARGET_OBJECTS:trackgen_test_lax_plugin>
   core/test_math.cpp
   env/test_geometry.cpp
   env/test_relax.cpp
   env/test_resample.cpp
+  exec/test_launch.cpp
   generators/test_any_settings.cpp
   generators/test_conformance.cpp
   io/test_config.cpp
   io/test_track_file.cpp
+  ops/on_teams.cpp
+  ops/test_conformance.cpp
+  ops/test_contracts.cpp
+  ops/test_properties.cpp
   pipeline/test_digests.cpp
+  pipeline/test_inputs.cpp
+  pipeline/test_plugins.cpp
   pipeline/test_seeds.cpp
   pipeline/test_settings.cpp
   pipeline/test_teams.cpp
@@ -33,15 +45,19 @@ endfunction()
 
 if(Kokkos_ENABLE_OPENMP OR Kokkos_ENABLE_THREADS OR Kokkos_ENABLE_PTHREAD)
   set(threads 2)
+  set(team_threads 4)
   trackgen_add_test(teams 4 trackgen_tests "[teams]")
   trackgen_add_test(digest.one_thread 1 trackgen_tests "[digest]")
 else()
   set(threads 1)
+  set(team_threads 1)
 endif()
-trackgen_add_test(unit ${threads} trackgen_tests "~[conformance]~[digest]~[teams]")
+trackgen_add_test(unit ${threads} trackgen_tests "~[conformance]~[digest]~[teams]~[ops]")
+trackgen_add_test(ops ${team_threads} trackgen_tests "[ops]~[conformance]")
 trackgen_add_test(digest ${threads} trackgen_tests "[digest]")
-trackgen_add_test(conformance.generators ${threads} trackgen_tests "[conformance]")
-set_tests_properties(conformance.generators PROPERTIES LABELS conformance)
+trackgen_add_test(conformance.generators ${threads} trackgen_tests "[conformance][generators]")
+trackgen_add_test(conformance.ops ${team_threads} trackgen_tests "[conformance][ops]")
+set_tests_properties(conformance.generators conformance.ops PROPERTIES LABELS conformance)
 
 # The digest test again, with its own build of the kernels. The library supplies only the rest.
 function(trackgen_test_isa isa arch feature)
@@ -70,12 +86,16 @@ if(TRACKGEN_TEST_EACH_ISA AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64" AND NOT TR
   trackgen_test_isa(avx512 x86-64-v4 avx512vl)
 endif()
 
+# test_compiling.py takes its flags from there.
+set_target_properties(trackgen PROPERTIES EXPORT_COMPILE_COMMANDS ON)
+
 trackgen_find_test_python()
 if(NOT TRACKGEN_TEST_PYTHON)
   message(FATAL_ERROR "The tests need a python3 with h5py, pytest, scipy and shapely")
 endif()
-foreach(subject IN ITEMS generate bad_input tracks gallery project)
+foreach(subject IN ITEMS generate bad_input tracks gallery project compiling)
   add_test(NAME program.${subject}
     COMMAND ${TRACKGEN_TEST_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/program/test_${subject}.py)
-  set_tests_properties(program.${subject} PROPERTIES ENVIRONMENT TRACKGEN_PROGRAM=$<TARGET_FILE:trackgen_program>)
+  set_tests_properties(program.${subject} PROPERTIES
+    ENVIRONMENT "TRACKGEN_PROGRAM=$<TARGET_FILE:trackgen_program>;TRACKGEN_CMAKE=${CMAKE_COMMAND}")
 endforeach()

@@ -1,4 +1,5 @@
 #include <trackgen/core/text.hpp>
+#include <trackgen/pipeline/generator.hpp>
 #include <trackgen/pipeline/road_plan.hpp>
 
 #include <algorithm>
@@ -10,30 +11,47 @@ namespace {
 
 std::string text(float x) { return shortest(as_written(x)); }
 
+EnvParameter choose(const std::string& name, const BoundedArray& given, DrawRange range, float fixed) {
+  if (!given.values.given)
+    return range.is_set ? EnvParameter{nullptr, range.lo, range.hi} : EnvParameter{nullptr, fixed, fixed};
+  if (range.is_set)
+    throw std::invalid_argument(name + "_range is set, and a View gives each " + name + " too; use one of them");
+  return {given.values.data, static_cast<float>(given.bounds[0]), static_cast<float>(given.bounds[1])};
+}
+
 }  // namespace
 
-RoadPlan::RoadPlan(const RoadParams& params, double generator_length_limit)
-    : RoadParams(params),
-      design_radius(half_width * (1 + relax_margin)),
-      test_spacing(0.6F * half_width),
-      min_length(6.2831853F * (relax_enable ? design_radius : half_width)),
-      max_length(static_cast<float>(generator_length_limit)) {
-  if (spacing == 0) spacing = test_spacing;
+bool is_shared_name(const std::string& name) {
+  Settings shared;
+  declare_parameters<ShapeParams>(shared, "");
+  declare_parameters<RoadParams>(shared, "");
+  const auto has_name = [&](const Setting& setting) { return setting.key.substr(0, setting.key.find('.')) == name; };
+  return name == "generator" || std::any_of(shared.table().begin(), shared.table().end(), has_name);
+}
+
+RoadPlanner::RoadPlanner(const RoadParams& road, double generator_length_limit, const EnvArrays& inputs)
+    : params(road),
+      length_limit(static_cast<float>(generator_length_limit)),
+      size(choose("size", inputs.size, road.size_range, 1)),
+      half_width(choose("half_width", inputs.half_width, road.half_width_range, road.half_width)) {
   // Any finer, and float32 positions no longer resolve a border's edges on the inside of a corner.
-  if (spacing * 200.001F < half_width) {
-    throw std::invalid_argument("spacing is " + text(spacing) + ", expected at least half_width / 200, which is " +
-                                text(half_width / 200));
+  if (params.spacing != 0 && params.spacing * 200.001F < half_width.hi) {
+    throw std::invalid_argument("spacing is " + text(params.spacing) +
+                                ", expected at least half_width / 200, which is " + text(half_width.hi / 200));
   }
-  if (min_length > max_length) {
-    throw std::invalid_argument("no track can meet these settings: a road of half_width " + text(half_width) +
-                                " does not fit in any loop of this scale; lower half_width or raise scale");
+  const RoadPlan largest = largest_plan();
+  if (!(largest.min_length <= largest.max_length)) {
+    throw std::invalid_argument("no track can meet these settings: a road of half_width " + text(half_width.lo) +
+                                " does not fit in any loop up to " + text(largest.max_length) +
+                                " long; lower half_width, or make the loops larger");
   }
-  const double most_points = std::ceil(max_length / std::min(spacing, test_spacing));
+  const double most_points = std::ceil(largest.max_length / std::min(largest.spacing, largest.test_spacing));
   if (most_points > max_capacity) {
     throw std::invalid_argument("a track could have " + shortest(most_points) + " points, and the limit is " +
                                 std::to_string(max_capacity) + "; raise half_width or spacing, or lower scale");
   }
-  if (capacity == 0) capacity = std::max(4, static_cast<int>(std::ceil(max_length / spacing)));
+  if (params.capacity == 0)
+    params.capacity = std::max(4, static_cast<int>(std::ceil(largest.max_length / largest.spacing)));
 }
 
 }  // namespace trackgen::detail

@@ -26,6 +26,10 @@ Words words(TrackStatus status) {
       return {"borders_fold", "a border folds inside a corner (raise relax.margin, or bring spacing nearer to auto)"};
     case TrackStatus::borders_touch:
       return {"borders_touch", "the road touches itself (lower half_width, or raise relax.margin)"};
+    case TrackStatus::out_of_bounds:
+      return {"out_of_bounds", "the env's size or half-width is NaN or outside its declared bounds"};
+    case TrackStatus::no_centerline:
+      return {"no_centerline", "the centerline has fewer than 3 points, or one that is not finite"};
   }
   return {"unknown", "this version does not know the cause"};
 }

@@ -31,7 +31,7 @@ TEST_CASE("resample matches a plain walk along the loop") {
         Points points = random_loop(random, size, 0.5);
         // A run of repeated vertices, and so of edges of length 0.
         std::fill_n(points.begin() + size / 3, size / 5 + 1, points[size / 3]);
-        Workbench bench(loop_bytes(size) + loop_bytes(out_size) + resample_bytes(size, out_size));
+        Workbench bench(loop_bytes(size) + loop_bytes(out_size) + resample_bytes(size));
         const Loop loop = bench.loop(points);
         const Loop out = bench.loop(out_size);
         resample(team, bench.arena(), loop, out);
@@ -80,7 +80,7 @@ TEST_CASE("angle_sort matches a stable sort by atan2") {
       Workbench bench;
       const Loop loop = bench.loop(points);
       const Loop out = bench.loop(size);
-      angle_sort(team, bench.arena(), loop, out);
+      angle_sort(team, loop, bench.arena().take<float>(size), out);
       const Vec2 centre = std::accumulate(points.begin(), points.end(), Vec2{}) / static_cast<float>(size);
       const auto key = [&](Vec2 point) { return std::atan2(point.x - centre.x, point.y - centre.y); };
       std::stable_sort(points.begin(), points.end(), [&](Vec2 a, Vec2 b) { return key(a) < key(b); });

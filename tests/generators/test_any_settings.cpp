@@ -43,8 +43,8 @@ Settings random_settings(const std::string& generator, std::mt19937& random) {
 // The fused kernel's body, in an arena of exactly the size that it asks for.
 template <class Generator, class Team>
 HostTrackBatch make_directly(const Team& team, const Settings& settings, int count) {
-  MakeTrack<Generator> body(settings);
-  HostTrackBatch batch(Host(), count, body.plan.capacity);
+  MakeTrack body(GeneratorSource<Generator>{settings}, settings);
+  HostTrackBatch batch(Host(), count, body.planner.params.capacity);
   Host().fence();
   body.job.rows = TrackRows(batch);
   for (int env = 0; env < count; ++env) {

@@ -1,13 +1,8 @@
 #include <trackgen/course/builtin_registry.hpp>
 
+#include "support/conformance.hpp"
 #include "support/workbench.hpp"
 
-#include <catch2/catch_test_macros.hpp>
-#include <nlohmann/json.hpp>
-
-#include <cstdlib>
-#include <filesystem>
-#include <fstream>
 #include <set>
 
 using namespace trackgen;
@@ -58,10 +53,9 @@ void run_case(const json& test) {
   const auto tolerance = test.at("atol").get<float>();
   REQUIRE(expected.size() == 2 * args.at("seeds").size() * shape.num_points);
   on_each_team([&](const auto& team) {
-    using P = typename std::decay_t<decltype(team)>::Pack;
     auto wanted = expected.begin();
     for (const std::int32_t seed : args.at("seeds")) {
-      Workbench bench(loop_bytes(shape.num_points) + generator.arena_bytes(Lanes<P>::count));
+      Workbench bench(loop_bytes(shape.num_points) + generator.arena_bytes());
       const Loop out = bench.loop(shape.num_points);
       generator(team, bench.arena(), static_cast<std::uint32_t>(seed), out);
       int wrong = 0;
@@ -76,27 +70,15 @@ void run_case(const json& test) {
 
 }  // namespace
 
-TEST_CASE("generators give the conformance centerlines", "[conformance]") {
-  const char* chosen = std::getenv("TRACKGEN_CONFORMANCE_DIR");
-  const auto folder =
-      std::filesystem::path(chosen != nullptr ? chosen : TRACKGEN_TESTS_DIR "/conformance") / "generators";
-  CAPTURE(folder);
-  int cases = 0;
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    if (entry.path().extension() != ".json") continue;
-    const json file = json::parse(std::ifstream(entry.path()));
-    const auto name = file.at("op").get<std::string>();
-    for (const json& test : file.at("cases")) {
-      CAPTURE(name, test.at("name").get<std::string>());
-      const int before = cases;
-      for_each_builtin_generator([&](auto tag) {
-        using Generator = typename decltype(tag)::type;
-        if (name != Generator::name) return;
-        run_case<Generator>(test);
-        ++cases;
-      });
-      CHECK(cases == before + 1);
-    }
-  }
-  CHECK(cases > 0);
+TEST_CASE("generators give the conformance centerlines", "[conformance][generators]") {
+  for_each_case("generators", [](const std::string& name, const json& test) {
+    bool known = false;
+    for_each_builtin_generator([&](auto tag) {
+      using Generator = typename decltype(tag)::type;
+      if (name != Generator::name) return;
+      run_case<Generator>(test);
+      known = true;
+    });
+    CHECK(known);
+  });
 }

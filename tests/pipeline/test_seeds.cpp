@@ -1,4 +1,5 @@
 #include "support/batches.hpp"
+#include "support/tool_events.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
@@ -14,13 +15,6 @@ namespace {
 
 // About every other attempt fails.
 Settings hard_settings() { return default_settings().set("relax.iters", 3); }
-
-struct Events {
-  int allocations = 0;
-  int copies = 0;
-  std::vector<std::string> kernels;
-};
-Events events;
 
 }  // namespace
 
@@ -113,28 +107,18 @@ TEST_CASE("regenerating a mask gives its envs fresh rows, and leaves the others 
 }
 
 TEST_CASE("generating neither allocates nor copies, and its kernels are labelled") {
-  namespace tools = Kokkos::Tools::Experimental;
-  const Host exec;
+  const Host exec = own_instance();
   const Ints mask("mask", 40);
   Kokkos::deep_copy(mask, 1);
   auto pipeline = make_pipeline(exec, default_settings(), 40);
-  tools::set_allocate_data_callback([](auto, const char*, const void*, std::uint64_t) { ++events.allocations; });
-  tools::set_begin_deep_copy_callback(
-      [](auto, const char*, const void*, auto, const char*, const void*, std::uint64_t) { ++events.copies; });
-  tools::set_begin_parallel_for_callback(
-      [](const char* label, std::uint32_t, std::uint64_t*) { events.kernels.emplace_back(label); });
-  const HostTrackBatch batch = pipeline.make_batch(exec);
-  const Events construction = std::exchange(events, {});
-  pipeline.generate(exec, batch, SeedRange{});
-  pipeline.regenerate(exec, batch, mask, mask);
-  tools::set_callbacks({});
-
-  CHECK(construction.allocations > 0);
-  CHECK(construction.copies > 0);
-  CHECK(events.allocations == 0);
-  CHECK(events.copies == 0);
-  CHECK(events.kernels.size() == 5);
-  for (const std::string& label : events.kernels) CHECK(label.rfind("trackgen::generate::bezier::", 0) == 0);
+  HostTrackBatch batch;
+  const ToolEvents construction = record_events([&] { batch = pipeline.make_batch(exec); });
+  CHECK((construction.allocations > 0 && construction.copies > 0));
+  record_events([&] {
+    pipeline.generate(exec, batch, SeedRange{});
+    pipeline.regenerate(exec, batch, mask, mask);
+  }).check_only_kernels(exec, "trackgen::generate::bezier::");
+  exec.fence();
 }
 
 TEST_CASE("bad arguments are refused by name, and an empty batch does nothing") {

@@ -1,6 +1,3 @@
-#include <trackgen/generators/polar.hpp>
-#include <trackgen/pipeline/registry.hpp>
-
 #include "support/batches.hpp"
 
 #include <catch2/catch_test_macros.hpp>
@@ -65,11 +62,4 @@ TEST_CASE("settings that contradict each other or pass a limit are refused") {
   CHECK_THAT(refusal(default_settings().set("spacing", 1e-4)), ContainsSubstring("half_width / 200"));
   CHECK_THAT(refusal(default_settings().set("scale", 1e5)), ContainsSubstring("the limit is 1048576"));
   CHECK(refusal(default_settings().set("spacing", 0.0005)) == "accepted");
-}
-
-TEST_CASE("a registry refuses a repeated name") {
-  detail::Registry<Host> registry;
-  registry.add<detail::Polar>();
-  CHECK_THROWS_WITH(registry.add<detail::Polar>(), ContainsSubstring("named polar already"));
-  CHECK(registry.default_settings().get<std::string>("generator") == "polar");
 }

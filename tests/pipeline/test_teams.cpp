@@ -16,7 +16,10 @@ TEST_CASE("the GPU's path gives the same bytes on teams of 3 and 4 threads", "[.
   const Kokkos::View<std::int32_t*, Kokkos::HostSpace> all("mask", envs);
   Kokkos::deep_copy(all, 1);
   for (const std::string& generator : generator_names()) {
-    for (const Settings& settings : variants_of(generator)) {
+    std::vector<Settings> variants = variants_of(generator);
+    variants.push_back(
+        settings_for(generator).set("size_range", Interval{0.5, 2}).set("half_width_range", Interval{0.05, 0.2}));
+    for (const Settings& settings : variants) {
       const std::uint64_t expected = digest(generate(settings, envs));
       for (const int team_size : {3, 4}) {
         CAPTURE(to_toml(settings), team_size);

@@ -52,5 +52,5 @@ def test_the_docs_list_every_setting_as_the_program_does():
 
 def test_links_in_the_docs_lead_somewhere():
     for path in DOCS:
-        for target in re.findall(r"\]\(([^):#]+)(?:#[^)]*)?\)", path.read_text()):
+        for target in re.findall(r"\]\(([^):# ]+)(?:#[^)]*)?\)", path.read_text()):
             assert (path.parent / target).exists(), (path, target)

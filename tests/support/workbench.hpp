@@ -49,6 +49,11 @@ class ShuffledTeam {
     body();
   }
 
+  template <class Body>
+  auto broadcast(Body body) const {
+    return body();
+  }
+
   void barrier() const {}
 
  private:

@@ -47,6 +47,20 @@ inline constexpr bool check_bounds = true;
 inline constexpr bool check_bounds = false;
 #endif
 
+// Macros, because these two differ between the source files of one program.
+#ifdef __FAST_MATH__
+#define TRACKGEN_HAS_FAST_MATH true
+#else
+#define TRACKGEN_HAS_FAST_MATH false
+#endif
+
+// Set for a source file by the CMake function trackgen_kernel_options.
+#ifdef TRACKGEN_MAX_REGISTERS
+#define TRACKGEN_HAS_REGISTER_CAP true
+#else
+#define TRACKGEN_HAS_REGISTER_CAP false
+#endif
+
 template <class ExecSpace>
 inline constexpr bool runs_on_host = Kokkos::SpaceAccessibility<ExecSpace, Kokkos::HostSpace>::accessible;
 

@@ -3,6 +3,10 @@
 #include <trackgen/core/pack.hpp>
 #include <trackgen/core/vec2.hpp>
 
+#include <cfloat>
+#include <cstring>
+#include <type_traits>
+
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
 
@@ -19,7 +23,41 @@ KOKKOS_FORCEINLINE_FUNCTION P clamp(P x, float lo, float hi) {
 // To the nearest whole number, for |x| < 2^22.
 template <class P>
 KOKKOS_FORCEINLINE_FUNCTION P round_nearest(P x) {
-  return (x + 0x1.8p23F) - 0x1.8p23F;
+  // Fast maths would cancel the two terms.
+  if constexpr (TRACKGEN_HAS_FAST_MATH && std::is_same_v<P, float>) {
+    return ::rintf(x);
+  } else {
+    return (x + 0x1.8p23F) - 0x1.8p23F;
+  }
+}
+
+// Raises no floating-point exception, and holds under fast maths.
+KOKKOS_FORCEINLINE_FUNCTION bool is_finite(float x) {
+  std::uint32_t bits = 0;
+  memcpy(&bits, &x, sizeof bits);
+  return (bits & 0x7F800000U) != 0x7F800000U;
+}
+
+KOKKOS_FORCEINLINE_FUNCTION bool is_finite(Vec2 v) { return is_finite(v.x) && is_finite(v.y); }
+
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION P finite_or_zero(P x) {
+  if constexpr (std::is_same_v<P, float>) {
+    return is_finite(x) ? x : 0;
+  } else {
+    const P number = select(x == x, x, P(0.0F));  // NOLINT(misc-redundant-expression): false for a NaN, without a trap
+    return select(abs(number) <= FLT_MAX, number, P(0.0F));
+  }
+}
+
+// The range of a per-env size.
+inline constexpr float least_size = 0.1F;
+inline constexpr float greatest_size = 10;
+
+// A NaN passes.
+KOKKOS_FORCEINLINE_FUNCTION float clamp_size(
+    float size) {  // NOLINTNEXTLINE(misc-redundant-expression): false for a NaN
+  return size == size ? clamp(size, least_size, greatest_size) : size;
 }
 
 // The same angle in [-pi, pi].

@@ -15,6 +15,22 @@ KOKKOS_FORCEINLINE_FUNCTION P load(Span<float> from, int i) {
   return Lanes<P>::load(from.run(i, Lanes<P>::count));
 }
 
+// For an array without padding: lanes from `end` on repeat its last element, ...
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION P load_before(Span<float> from, int i, int end) {
+  if (i + Lanes<P>::count <= end) return load<P>(from, i);
+  return Lanes<P>::make([&](int lane) TRACKGEN_INLINE_LAMBDA { return from[min(i + lane, end - 1)]; });
+}
+
+// ... and are not stored.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION void store_before(Span<float> to, int i, int end, P pack) {
+  if (i + Lanes<P>::count <= end) return store(to, i, pack);
+  float lanes[Lanes<P>::count];
+  store(Span<float>(lanes, Lanes<P>::count), 0, pack);
+  for (int lane = 0; lane < Lanes<P>::count && i + lane < end; ++lane) to[i + lane] = lanes[lane];
+}
+
 // first, first + 1, ... as floats, which are exact below 2^24.
 template <class P>
 KOKKOS_FORCEINLINE_FUNCTION P lane_index(int first) {

@@ -34,6 +34,8 @@ class RandomStream {
     return min(static_cast<int>(uniform() * static_cast<float>(n)), n - 1);
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t state() const { return state_; }
+
  private:
   KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t pcg(std::uint32_t x) {
     const std::uint32_t b = x * 747796405U + 2891336453U;

@@ -4,6 +4,7 @@
 
 #include <trackgen/core/isa.hpp>
 #include <trackgen/core/span.hpp>
+#include <trackgen/core/vec2.hpp>
 
 #include <cmath>
 #include <cstdint>
@@ -27,6 +28,10 @@ struct Lanes<float> {
   KOKKOS_FORCEINLINE_FUNCTION static float load(const float* from) { return *from; }
   KOKKOS_FORCEINLINE_FUNCTION static float index(int first) { return static_cast<float>(first); }
   KOKKOS_FORCEINLINE_FUNCTION static bool mask(std::uint32_t bits) { return bits != 0; }
+
+  // From and to x, y, x, y, ...
+  KOKKOS_FORCEINLINE_FUNCTION static BasicVec2<float> load_pairs(const Vec2* from) { return *from; }
+  KOKKOS_FORCEINLINE_FUNCTION static void store_pairs(Vec2* to, BasicVec2<float> points) { *to = points; }
 
   // Lane k is value(k).
   template <class Value>

@@ -84,6 +84,40 @@ struct Lanes<SimdPack> {
     return SimdPack::Batch(SimdPack::Batch::register_type{value(Lane)...});
   }
 
+  TRACKGEN_SIMD_INLINE static BasicVec2<SimdPack> load_pairs(const Vec2* from) {
+    const SimdPack low = load(&from[0].x);
+    const SimdPack high = load(&from[count / 2].x);
+    constexpr std::make_integer_sequence<int, count> lanes;
+    return {unzip<0>(low, high, lanes), unzip<1>(low, high, lanes)};
+  }
+
+  TRACKGEN_SIMD_INLINE static void store_pairs(Vec2* to, BasicVec2<SimdPack> points) {
+    constexpr std::make_integer_sequence<int, count> lanes;
+    zip<0>(points.x, points.y, lanes).lanes.store_unaligned(&to[0].x);
+    zip<count / 2>(points.x, points.y, lanes).lanes.store_unaligned(&to[count / 2].x);
+  }
+
+  template <int First, int... Lane>
+  TRACKGEN_SIMD_INLINE static SimdPack unzip(SimdPack a, SimdPack b, std::integer_sequence<int, Lane...> /*lanes*/) {
+    return shuffle<(First + 2 * Lane)...>(a, b);
+  }
+
+  template <int First, int... Lane>
+  TRACKGEN_SIMD_INLINE static SimdPack zip(SimdPack a, SimdPack b, std::integer_sequence<int, Lane...> /*lanes*/) {
+    return shuffle<(First + Lane / 2 + Lane % 2 * count)...>(a, b);
+  }
+
+  // Picks from the lanes of a, followed by those of b.
+  template <int... Lane>
+  TRACKGEN_SIMD_INLINE static SimdPack shuffle(SimdPack a, SimdPack b) {
+#ifdef __clang__
+    return SimdPack::Batch(__builtin_shufflevector(a.lanes.data, b.lanes.data, Lane...));
+#else
+    using Indices [[gnu::vector_size(sizeof(SimdPack))]] = int;
+    return SimdPack::Batch(__builtin_shuffle(a.lanes.data, b.lanes.data, Indices{Lane...}));
+#endif
+  }
+
   // The inverse of lane_bits.
   TRACKGEN_SIMD_INLINE static SimdMask mask(std::uint32_t bits) {
 #ifdef __AVX512F__

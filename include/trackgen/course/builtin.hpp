@@ -1,5 +1,6 @@
 #pragma once
 
+#include <trackgen/pipeline/env_inputs.hpp>
 #include <trackgen/pipeline/pipeline.hpp>
 #include <trackgen/pipeline/settings.hpp>
 
@@ -19,7 +20,8 @@ void apply_preset(Settings& settings, const std::string& name);
 /// A pipeline for batches of up to `max_envs` envs, on any execution space that Kokkos was built with.
 /// Throws std::invalid_argument if the settings contradict each other or pass a limit.
 template <class ExecSpace>
-Pipeline<ExecSpace> make_pipeline(const ExecSpace& exec, const Settings& settings, int max_envs);
+Pipeline<ExecSpace> make_pipeline(const ExecSpace& exec, const Settings& settings, int max_envs,
+                                  const EnvInputs& inputs = {});
 
 /// How the library was built.
 struct BuildInfo {

@@ -26,9 +26,9 @@ void for_each_builtin_generator(Visit visit) {
 }
 
 template <class ExecSpace, class Mapping = DefaultMapping<ExecSpace>>
-Registry<ExecSpace, Mapping> builtin_registry(Mapping mapping = {}) {
-  Registry<ExecSpace, Mapping> registry(mapping);
-  for_each_builtin_generator([&](auto tag) { registry.template add<typename decltype(tag)::type>(); });
+Registry<ExecSpace> builtin_registry(Mapping mapping = {}) {
+  Registry<ExecSpace> registry;
+  for_each_builtin_generator([&](auto tag) { registry.template add<typename decltype(tag)::type>(mapping); });
   return registry;
 }
 

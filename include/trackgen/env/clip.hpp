@@ -7,7 +7,7 @@ namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
 
 // The first edge from i + 2 on that crosses edge i, by a strict test of sides; loop.size if none does.
-KOKKOS_INLINE_FUNCTION int first_crossing_edge(const EdgeIndex& index, int i) {
+KOKKOS_INLINE_FUNCTION int first_crossing_edge(const EdgeIndex<Loop>& index, int i) {
   const Loop loop = index.loop();
   const auto ends_on_both_sides = [&](int line, int edge) {
     const auto is_left = [&](int point) { return cross(loop.edge(line), loop.at(point) - loop.at(line)) > 0; };
@@ -21,7 +21,7 @@ KOKKOS_INLINE_FUNCTION int first_crossing_edge(const EdgeIndex& index, int i) {
 }
 
 constexpr std::size_t clip_bytes(int size) {
-  return EdgeIndex::bytes(size) + 2 * loop_bytes(size) + resample_bytes(size, size);
+  return edge_index_bytes(size) + 2 * loop_bytes(size) + resample_bytes(size);
 }
 
 // Splits the loop at its first crossing, if any, and resamples the longer part into `out`.

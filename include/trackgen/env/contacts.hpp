@@ -32,7 +32,7 @@ class Contacts {
       const P lanes = lane_index<P>(i);
       P room = select(lanes_before<P>(i, loop.size), P(float{per_point}), P(0.0F));
       int count = 0;
-      index.for_each_near<P>(grow(index.pack_box<P>(i), reach), 0, [&](int j) TRACKGEN_INLINE_LAMBDA {
+      index.template for_each_near<P>(grow(index.template pack_box<P>(i), reach), 0, [&](int j) TRACKGEN_INLINE_LAMBDA {
         const auto near = squared_length(points - broadcast<P>(loop.at(j))) < reach * reach &&
                           beyond_band(lanes, j, band, loop.size) && room > 0.0F;
         // Written in any case, because a branch here is mispredicted half the time.

@@ -6,6 +6,12 @@
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
 
+// One of lo .. hi, a range that may be wider than an int.
+KOKKOS_FORCEINLINE_FUNCTION int sample_count(RandomStream stream, int lo, int hi) {
+  const auto range = static_cast<float>(std::int64_t{hi} - lo + 1);
+  return static_cast<int>(min<std::int64_t>(lo + static_cast<std::int64_t>(stream.uniform() * range), hi));
+}
+
 struct Grid {
   int cells;  // per side
   float cell_size;
@@ -16,14 +22,12 @@ inline Grid grid_cells(double min_point_distance) {
   return {static_cast<int>(1 / (2 * min_point_distance)), static_cast<float>(2 * min_point_distance)};
 }
 
-constexpr std::size_t sample_grid_points_bytes(int size) { return Arena::bytes(size); }
-
-// Fills `out` with jittered points of a grid, in distinct cells where a few redraws find one.
-template <class Team>
-KOKKOS_FUNCTION void sample_grid_points(const Team& team, Arena arena, RandomStream stream, Grid grid, float scale,
-                                        Loop out) {
+// Fills `out` with jittered points of a grid, in distinct cells where a few redraws find one, and
+// `used` with those cells. `size` multiplies last, so that 1 changes nothing.
+template <class Team, class Out>
+KOKKOS_FUNCTION void sample_grid_points(const Team& team, RandomStream stream, Grid grid, float scale, float size,
+                                        Span<int> used, Out out) {
   constexpr int redraws = 8;
-  const Span<int> used = arena.take<int>(out.size);
   fill_in_order(team, out, [&](int i) {
     bool taken = true;
     for (int draw = 0; taken && draw <= redraws; ++draw) {
@@ -34,27 +38,26 @@ KOKKOS_FUNCTION void sample_grid_points(const Team& team, Arena arena, RandomStr
     const int row = used[i] / grid.cells;
     const float x = static_cast<float>(used[i] % grid.cells) * grid.cell_size + (stream.uniform() - 0.5F);
     const float y = static_cast<float>(row) * grid.cell_size + (stream.uniform() - 0.5F);
-    return scale * Vec2{x, y};
+    return size * (scale * Vec2{x, y});
   });
 }
 
-constexpr std::size_t angle_sort_bytes(int size) { return Arena::bytes(size); }
-
-// Sorts points stably, clockwise round their centroid from the -y direction on.
-template <class Team>
-KOKKOS_FUNCTION void angle_sort(const Team& team, Arena arena, Loop points, Loop out) {
+// Sorts points stably, clockwise round their centroid from the -y direction on. `keys` is scratch.
+template <class Team, class In, class Out>
+KOKKOS_FUNCTION void angle_sort(const Team& team, In points, Span<float> keys, Out out) {
   using P = typename Team::Pack;
+  const int n = points.size;
   const auto centre = broadcast<P>(centroid(team, points));
-  const Span<float> keys = arena.take<float>(points.size);
-  for_each_pack(team, points.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
-    const auto away = points.at<P>(i) - centre;
-    store(keys, i, select(lanes_before<P>(i, points.size), angle_of<P>({away.y, away.x}), P(FLT_MAX)));
+  for_each_pack(team, n, [&](int i) TRACKGEN_INLINE_LAMBDA {
+    const auto away = points.template at<P>(i) - centre;
+    // With a NaN among the keys, the ranks would not be a permutation.
+    store_before(keys, i, n, finite_or_zero(angle_of<P>({away.y, away.x})));
   });
-  team.for_each(points.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
+  team.for_each(n, [&](int i) TRACKGEN_INLINE_LAMBDA {
     int rank = 0;
-    for (int k = 0; k < points.size; k += Lanes<P>::count) {
-      const P others = load<P>(keys, k);
-      rank += count_lanes(others < keys[i] || (others == keys[i] && lanes_before<P>(k, i)));
+    for (int k = 0; k < n; k += Lanes<P>::count) {
+      const P others = load_before<P>(keys, k, n);
+      rank += count_lanes((others < keys[i] && lanes_before<P>(k, n)) || (others == keys[i] && lanes_before<P>(k, i)));
     }
     out.set(rank, points.at(i));
   });

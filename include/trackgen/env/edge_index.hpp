@@ -16,10 +16,10 @@ KOKKOS_FORCEINLINE_FUNCTION Box<P> join(Box<P> a, Box<P> b) {
   return {{min(a.lo.x, b.lo.x), min(a.lo.y, b.lo.y)}, {max(a.hi.x, b.hi.x), max(a.hi.y, b.hi.y)}};
 }
 
-template <class P>
-KOKKOS_FORCEINLINE_FUNCTION Box<P> edge_box(Loop loop, int i) {
-  const auto from = loop.at<P>(i);
-  const auto to = loop.at<P>(i + 1);
+template <class P, class In>
+KOKKOS_FORCEINLINE_FUNCTION Box<P> edge_box(In loop, int i) {
+  const auto from = loop.template at<P>(i);
+  const auto to = loop.template at<P>(i + 1);
   return join(Box<P>{from, from}, Box<P>{to, to});
 }
 
@@ -47,70 +47,85 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t bits_between(int begin, int end) {
   return below(end) & ~below(begin);
 }
 
-// The bounding box of each edge and of each block of 16. It prunes all-pairs tests without changing
-// their result.
+constexpr std::size_t edge_index_bytes(int size) {
+  return 4 * (Arena::bytes(size) + Arena::bytes(divide_up(size, max_lanes)));
+}
+
+// Bounding boxes of blocks of edges, which prune all-pairs tests without changing their result.
+//
+// A Loop gets blocks of 16 edges, and each edge's box is kept too. A Row can be of any length and
+// comes without working memory, so it gets at most 256 blocks, which take 4 KiB.
+template <class In>
 class EdgeIndex {
+  static constexpr bool keeps_edges = std::is_same_v<In, Loop>;
+  static constexpr int most_row_blocks = 256;
+
  public:
-  static constexpr int block = max_lanes;
-
-  static constexpr std::size_t bytes(int size) {
-    return 4 * (Arena::bytes(size) + Arena::bytes(divide_up(size, block)));
-  }
-
   template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION EdgeIndex(const Team& team, Arena& arena, Loop loop)
-      : loop_(loop), num_blocks_(divide_up(loop.size, block)), edges_(arena, loop.size), blocks_(arena, num_blocks_) {
+  KOKKOS_FORCEINLINE_FUNCTION EdgeIndex(const Team& team, Arena& arena, In loop)
+      : loop_(loop),
+        num_blocks_(divide_up(loop.size, block())),
+        edges_(arena, keeps_edges ? loop.size : 0),
+        blocks_(arena, num_blocks_) {
     using P = typename Team::Pack;
     // Empty boxes pad the last pack.
     for_each_pack(team, num_blocks_, [&](int b) TRACKGEN_INLINE_LAMBDA {
       blocks_.set(b, Box<P>{broadcast<P>({FLT_MAX, FLT_MAX}), broadcast<P>({-FLT_MAX, -FLT_MAX})});
     });
     team.for_each(num_blocks_, [&](int b) TRACKGEN_INLINE_LAMBDA {
-      Box<P> all = edge_box<P>(loop, b * block);
-      for (int i = 0; i < block; i += Lanes<P>::count) {
-        const Box<P> edges = edge_box<P>(loop, b * block + i);
-        edges_.set(b * block + i, edges);
+      const int begin = b * block();
+      Box<P> all = edge_box<P>(loop, begin);
+      for (int i = 0; i < block(); i += Lanes<P>::count) {
+        const Box<P> edges = edge_box<P>(loop, begin + i);
+        if constexpr (keeps_edges) edges_.set(begin + i, edges);
         if (i > 0) all = join(all, edges);
       }
       blocks_.set(b, box_of_lanes(all));
     });
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Loop loop() const { return loop_; }
+  KOKKOS_FORCEINLINE_FUNCTION In loop() const { return loop_; }
 
   template <class P = float>
   KOKKOS_FORCEINLINE_FUNCTION Box<P> edge(int i) const {
-    return edges_.at<P>(i);
+    if constexpr (keeps_edges) {
+      return edges_.template at<P>(i);
+    } else {
+      return edge_box<P>(loop_, i);
+    }
   }
 
   // A box around the pack of edges at i.
   template <class P>
   KOKKOS_FORCEINLINE_FUNCTION Box<float> pack_box(int i) const {
-    if constexpr (Lanes<P>::count == block) {
-      return blocks_.at<float>(i / block);
-    } else {
-      return box_of_lanes(edge<P>(i));
-    }
+    return Lanes<P>::count == block() ? blocks_.template at<float>(i / block()) : box_of_lanes(edge<P>(i));
   }
 
   // visit(j), in ascending order, for each edge j >= first whose own box meets `box`.
   template <class P, class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void for_each_near(Box<float> box, int first, Visit visit) const {
     constexpr int width = Lanes<P>::count;
-    for (int b = first / block / width * width; b < num_blocks_; b += width) {
-      for (auto blocks = overlap(blocks_.at<P>(b), box) & bits_between(first / block - b, width); blocks != 0;
+    const int first_block = first / block();
+    for (int b = first_block / width * width; b < num_blocks_; b += width) {
+      for (auto blocks = overlap(blocks_.template at<P>(b), box) & bits_between(first_block - b, width); blocks != 0;
            blocks &= blocks - 1) {
-        const int begin = (b + lowest_set_bit(blocks)) * block;
-        std::uint32_t edges = 0;
-        for (int i = 0; i < block; i += width) edges |= overlap(edge<P>(begin + i), box) << i;
-        for (edges &= bits_between(first - begin, loop_.size - begin); edges != 0; edges &= edges - 1) {
-          visit(begin + lowest_set_bit(edges));
+        for (int offset = 0; offset < block(); offset += max_lanes) {
+          const int begin = (b + lowest_set_bit(blocks)) * block() + offset;
+          std::uint32_t edges = 0;
+          for (int i = 0; i < max_lanes; i += width) edges |= overlap(edge<P>(begin + i), box) << i;
+          for (edges &= bits_between(first - begin, loop_.size - begin); edges != 0; edges &= edges - 1) {
+            visit(begin + lowest_set_bit(edges));
+          }
         }
       }
     }
   }
 
  private:
+  KOKKOS_FORCEINLINE_FUNCTION int block() const {
+    return keeps_edges ? max_lanes : max_lanes * divide_up(loop_.size, max_lanes * most_row_blocks);
+  }
+
   class Boxes {
    public:
     KOKKOS_FORCEINLINE_FUNCTION Boxes(Arena& arena, int size)
@@ -139,7 +154,7 @@ class EdgeIndex {
     Span<float> hi_y_;
   };
 
-  Loop loop_;
+  In loop_;
   int num_blocks_;
   Boxes edges_;
   Boxes blocks_;

@@ -77,22 +77,22 @@ KOKKOS_FORCEINLINE_FUNCTION void close(const Team& team, Loop loop) {
 }
 
 // Sets each pack of `out` to point(i), and closes it.
-template <class Team, class Point>
-KOKKOS_FORCEINLINE_FUNCTION void fill_packs(const Team& team, Loop out, Point point) {
+template <class Team, class Out, class Point>
+KOKKOS_FORCEINLINE_FUNCTION void fill_packs(const Team& team, Out out, Point point) {
   for_each_pack(team, out.size, [&](int i) TRACKGEN_INLINE_LAMBDA { out.set(i, point(i)); });
   close(team, out);
 }
 
 // The same, point by point.
-template <class Team, class Point>
-KOKKOS_FORCEINLINE_FUNCTION void fill_points(const Team& team, Loop out, Point point) {
+template <class Team, class Out, class Point>
+KOKKOS_FORCEINLINE_FUNCTION void fill_points(const Team& team, Out out, Point point) {
   team.for_each(out.size, [&](int i) TRACKGEN_INLINE_LAMBDA { out.set(i, point(i)); });
   close(team, out);
 }
 
 // The same on one thread and in order, for points drawn from a random stream.
-template <class Team, class Point>
-KOKKOS_FORCEINLINE_FUNCTION void fill_in_order(const Team& team, Loop out, Point point) {
+template <class Team, class Out, class Point>
+KOKKOS_FORCEINLINE_FUNCTION void fill_in_order(const Team& team, Out out, Point point) {
   team.single([&] {
     for (int i = 0; i < out.size; ++i) out.set(i, point(i));
   });
@@ -107,14 +107,14 @@ KOKKOS_FUNCTION void from_polar(const Team& team, Loop loop) {
              [&](int i) TRACKGEN_INLINE_LAMBDA { return load<P>(loop.x, i) * direction(load<P>(loop.y, i)); });
 }
 
-// The mean point of a short loop. Every thread sums it, in one order.
-template <class Team>
-KOKKOS_FUNCTION Vec2 centroid(const Team& team, Loop loop) {
+// The mean point. Every thread sums it, in one order.
+template <class Team, class In>
+KOKKOS_FUNCTION Vec2 centroid(const Team& team, In loop) {
   double x = 0;
   double y = 0;
   for (int i = 0; i < loop.size; ++i) {
-    x += loop.x[i];
-    y += loop.y[i];
+    x += loop.at(i).x;
+    y += loop.at(i).y;
   }
   team.barrier();
   return {static_cast<float>(x / loop.size), static_cast<float>(y / loop.size)};

@@ -103,7 +103,7 @@ KOKKOS_FORCEINLINE_FUNCTION bool sweep(const Team& team, Loop now, Loop older,
 
 template <class P>
 constexpr std::size_t relax_bytes(int size) {
-  return loop_bytes(size) + Contacts<P>::bytes(size) + EdgeIndex::bytes(size);
+  return loop_bytes(size) + Contacts<P>::bytes(size) + edge_index_bytes(size);
 }
 
 // Relaxes `loop`, whose edges should keep the length `rest`. The result is `loop` or lies in the

@@ -15,14 +15,16 @@ KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> tangent_at(Loop center, int i) {
   return unit(center.at<P>(i + 1) - center.at<P>(i - 1));
 }
 
+// `sides`, unless it is empty, replaces `half_width` with each point's own: left as x, right as y.
 template <class Team>
-KOKKOS_FUNCTION void inflate(const Team& team, Loop center, float half_width, Borders borders) {
+KOKKOS_FUNCTION void inflate(const Team& team, Loop center, float half_width, Borders borders, Loop sides = {}) {
   using P = typename Team::Pack;
   for_each_pack(team, center.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
     const auto tangent = tangent_at<P>(center, i);
-    const auto to_left = P(half_width) * BasicVec2<P>{-tangent.y, tangent.x};
-    borders.left.set(i, center.at<P>(i) + to_left);
-    borders.right.set(i, center.at<P>(i) - to_left);
+    const BasicVec2<P> to_left{-tangent.y, tangent.x};
+    const auto reach = sides.size > 0 ? sides.at<P>(i) : broadcast<P>({half_width, half_width});
+    borders.left.set(i, center.at<P>(i) + reach.x * to_left);
+    borders.right.set(i, center.at<P>(i) - reach.y * to_left);
   });
   close(team, borders.left);
   close(team, borders.right);
@@ -51,7 +53,7 @@ KOKKOS_FUNCTION bool borders_fold(const Team& team, Borders borders) {
          });
 }
 
-constexpr std::size_t borders_touch_bytes(int size) { return 2 * EdgeIndex::bytes(size); }
+constexpr std::size_t borders_touch_bytes(int size) { return 2 * edge_index_bytes(size); }
 
 // Whether a border touches itself or the other. Where rounding leaves a doubt, it does.
 //

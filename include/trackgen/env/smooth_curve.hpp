@@ -32,8 +32,8 @@ KOKKOS_FORCEINLINE_FUNCTION void blur(const Team& team, Loop loop, float weight,
   });
 }
 
-constexpr std::size_t smooth_curve_bytes(int size, int most_samples) {
-  return 2 * loop_bytes(size) + 2 * loop_bytes(2 * size) + resample_bytes(2 * size, most_samples);
+constexpr std::size_t smooth_curve_bytes(int size) {
+  return 2 * loop_bytes(size) + 2 * loop_bytes(2 * size) + resample_bytes(2 * size);
 }
 
 // The result stays in the caller's arena.
@@ -68,13 +68,13 @@ KOKKOS_FUNCTION SmoothCurve smooth_curve(const Team& team, Arena& arena, Loop po
 template <class Team>
 KOKKOS_FUNCTION void resample(const Team& team, Arena arena, SmoothCurve curve, Loop out) {
   using P = typename Team::Pack;
-  const float step = curve.arc.perimeter / static_cast<float>(out.size);
-  walk(team, arena, curve.controls.size, curve.arc, step, out,
-       [&](Span<int> segments, int k, P u) TRACKGEN_INLINE_LAMBDA {
+  walk(team, arena, curve.arc, curve.arc.even_step(out.size), out.size,
+       [&](int k, Span<int> segments, P u) TRACKGEN_INLINE_LAMBDA {
          const auto control = [&](int offset)
                                   TRACKGEN_INLINE_LAMBDA { return curve.controls.gathered<P>(segments, k, offset); };
-         return b_spline(control(-1), control(0), control(1), control(2), u);
+         out.set(k, b_spline(control(-1), control(0), control(1), control(2), u));
        });
+  close(team, out);
 }
 
 }  // namespace TRACKGEN_ISA

@@ -23,26 +23,45 @@ KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> cubic_bezier(Vec2 a, Vec2 b, Vec2 c, Ve
 
 enum class SegmentEnd : bool { excluded, included };
 
-// Fills `out` with `per_segment` samples of curve(segment, u) for each segment in turn.
-template <class Team, class Curve>
-KOKKOS_FORCEINLINE_FUNCTION void sample_segments(const Team& team, int per_segment, SegmentEnd end, Loop out,
+// Fills `out` with `per_segment` samples of curve(segment)(u) for each segment in turn.
+template <class Team, class Out, class Curve>
+KOKKOS_FORCEINLINE_FUNCTION void sample_segments(const Team& team, int per_segment, SegmentEnd end, Out out,
                                                  Curve curve) {
   using P = typename Team::Pack;
   const auto divisions = static_cast<float>(end == SegmentEnd::included ? per_segment - 1 : per_segment);
-  const int packs = divide_up(per_segment, Lanes<P>::count);
-  // A segment's last pack spills into the next segment, which a SIMD team writes afterwards.
-  team.for_each(out.size / per_segment * packs, [&](int item) TRACKGEN_INLINE_LAMBDA {
-    const int segment = item / packs;
-    const int first = item % packs * Lanes<P>::count;
-    out.set(segment * per_segment + first, curve(segment, lane_index<P>(first) / divisions));
-  });
+  if constexpr (Lanes<P>::count == 1) {
+    team.for_each(out.size, [&](int k) TRACKGEN_INLINE_LAMBDA {
+      out.set(k, curve(k / per_segment)(static_cast<float>(k % per_segment) / divisions));
+    });
+  } else {
+    // A segment's last pack spills into the next segment, which a SIMD team writes afterwards.
+    team.for_each(out.size / per_segment, [&](int segment) TRACKGEN_INLINE_LAMBDA {
+      const auto piece = curve(segment);
+      for (int k = 0; k < per_segment; k += Lanes<P>::count)
+        out.set(segment * per_segment + k, piece(lane_index<P>(k) / divisions));
+    });
+  }
   close(team, out);
 }
 
-template <class Team>
-KOKKOS_FUNCTION void closed_catmull_rom(const Team& team, Loop controls, int per_segment, SegmentEnd end, Loop out) {
-  sample_segments(team, per_segment, end, out, [&](int i, typename Team::Pack u) TRACKGEN_INLINE_LAMBDA {
-    return catmull_rom(controls.at(i - 1), controls.at(i), controls.at(i + 1), controls.at(i + 2), u);
+template <class Team, class In, class Out>
+KOKKOS_FUNCTION void closed_catmull_rom(const Team& team, In controls, int per_segment, SegmentEnd end, Out out) {
+  sample_segments(team, per_segment, end, out, [&](int i) TRACKGEN_INLINE_LAMBDA {
+    const Vec2 a = controls.at(i - 1);
+    const Vec2 b = controls.at(i);
+    const Vec2 c = controls.at(i + 1);
+    const Vec2 d = controls.at(i + 2);
+    return [=](typename Team::Pack u) TRACKGEN_INLINE_LAMBDA { return catmull_rom(a, b, c, d, u); };
+  });
+}
+
+template <class Team, class In, class Out>
+KOKKOS_FUNCTION void closed_polyline(const Team& team, In controls, int per_segment, SegmentEnd end, Out out) {
+  using P = typename Team::Pack;
+  sample_segments(team, per_segment, end, out, [&](int i) TRACKGEN_INLINE_LAMBDA {
+    const auto from = broadcast<P>(controls.at(i));
+    const auto to = broadcast<P>(controls.at(i + 1));
+    return [=](P u) TRACKGEN_INLINE_LAMBDA { return (1.0F - u) * from + u * to; };
   });
 }
 

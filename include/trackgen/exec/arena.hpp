@@ -14,9 +14,11 @@ class Arena {
  public:
   static constexpr std::size_t alignment = 64;
 
-  // Arrays come from `fast`, a GPU's level-0 scratch, while they fit. `memory` must hold them all.
-  KOKKOS_FORCEINLINE_FUNCTION Arena(char* memory, std::size_t size, char* fast = nullptr, std::size_t fast_size = 0)
-      : main_{memory, size}, fast_{fast, fast_size} {}
+  KOKKOS_FORCEINLINE_FUNCTION Arena(char* memory, std::size_t size) : main_{memory, size} {}
+
+  // Takes from `fast`, a GPU's level-0 scratch, what fits there. `memory` must hold everything.
+  KOKKOS_FORCEINLINE_FUNCTION Arena(char* memory, std::size_t size, Arena fast)
+      : main_{memory, size}, fast_(fast.main_) {}
 
   // What take(n) uses. Arrays are padded to whole packs.
   KOKKOS_FORCEINLINE_FUNCTION static constexpr std::size_t bytes(int n) {
@@ -46,7 +48,7 @@ class Arena {
   };
 
   Region main_;
-  Region fast_;
+  Region fast_{nullptr, 0};
 };
 
 }  // namespace TRACKGEN_ISA

@@ -1,32 +1,14 @@
 #pragma once
 
-#include <trackgen/exec/arena.hpp>
-#include <trackgen/exec/team.hpp>
+#include <trackgen/exec/launch.hpp>
 
 #include <algorithm>
-#include <climits>
+
 #include <cstdint>
 #include <string>
 
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
-
-// How an env is run: on one CPU thread with packs of type P, ...
-template <class P>
-struct ThreadPerEnv {
-  using Pack = P;
-  int most_threads = INT_MAX;
-};
-
-// ... or on a Kokkos team.
-struct TeamPerEnv {
-  using Pack = float;
-  int team_size = 64;
-  int scratch_bytes = 16 * 1024;
-};
-
-template <class ExecSpace>
-using DefaultMapping = std::conditional_t<runs_on_host<ExecSpace>, ThreadPerEnv<HostPack>, TeamPerEnv>;
 
 // The envs that are still to do. Workers draw from it, because envs differ in cost by their retries.
 struct EnvQueue {
@@ -42,7 +24,7 @@ struct ResetQueue {
   EnvQueue queue;
   int size;
 
-  KOKKOS_FUNCTION void operator()(int /*only*/) const {
+  KOKKOS_FUNCTION void operator()(std::int64_t /*only*/) const {
     *queue.size = size;
     *queue.drawn = 0;
   }
@@ -54,8 +36,8 @@ struct EnqueueSelected {
   const std::int32_t* mask;
   int num_envs;
 
-  KOKKOS_FUNCTION void operator()(int item) const {
-    const int first = item * envs_per_item;
+  KOKKOS_FUNCTION void operator()(std::int64_t item) const {
+    const int first = static_cast<int>(item) * envs_per_item;
     const int end = min(first + envs_per_item, num_envs);
     int selected = 0;
     for (int e = first; e < end; ++e) selected += mask[e] > 0 ? 1 : 0;
@@ -68,50 +50,22 @@ struct EnqueueSelected {
 };
 
 template <class Body>
-struct Workers {
+struct Worker {
   Body body;
   EnvQueue queue;
   char* arenas;
   std::size_t arena_bytes;
-  int count;
+  int workers;
+  int longest_run;
 
-  KOKKOS_FORCEINLINE_FUNCTION char* arena_of(int worker) const { return arenas + worker * arena_bytes; }
-};
-
-template <class Body, class P>
-struct ThreadWorker {
-  Workers<Body> workers;
-
-  KOKKOS_FUNCTION void operator()(int worker) const {
-    const Arena arena(workers.arena_of(worker), workers.arena_bytes);
-    const int size = *workers.queue.size;
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team, Arena scratch, int worker) const {
+    const Arena arena(arenas + worker * arena_bytes, arena_bytes, scratch);
+    const int size = *queue.size;
     // Long runs keep neighbouring envs' cache lines on one core. They shorten so that workers end together.
-    for (int run = 1, first = 0; (first = workers.queue.draw(run)) < size;) {
-      for (int ticket = first; ticket < min(first + run, size); ++ticket) {
-        workers.body(ThreadTeam<P>{}, arena, workers.queue.env(ticket));
-      }
-      run = max(1, min(16, (size - first) / (8 * workers.count)));
-    }
-  }
-};
-
-template <class Body>
-struct TeamWorker {
-  Workers<Body> workers;
-  int scratch_bytes;
-
-  template <class Member>
-  KOKKOS_FUNCTION void operator()(const Member& member) const {
-    const Arena arena(workers.arena_of(member.league_rank()), workers.arena_bytes,
-                      static_cast<char*>(member.team_scratch(0).get_shmem(scratch_bytes)), scratch_bytes);
-    const MemberTeam<Member> team(member);
-    for (;;) {
-      int ticket = 0;
-      Kokkos::single(
-          Kokkos::PerTeam(member), [&](int& drawn) { drawn = workers.queue.draw(1); }, ticket);
-      team.barrier();
-      if (ticket >= *workers.queue.size) return;
-      workers.body(team, arena, workers.queue.env(ticket));
+    for (int run = 1, first = 0; (first = team.broadcast([&] { return queue.draw(run); })) < size;) {
+      for (int ticket = first; ticket < min(first + run, size); ++ticket) body(team, arena, queue.env(ticket));
+      run = max(1, min(longest_run, (size - first) / (8 * workers)));
     }
   }
 };
@@ -123,32 +77,31 @@ class EnvLauncher {
  public:
   EnvLauncher(const ExecSpace& exec, const std::string& label, int max_envs, std::size_t arena_bytes, Mapping mapping)
       : mapping_(mapping),
-        arena_bytes_(arena_bytes),
+        arena_bytes_((arena_bytes + Arena::alignment - 1) / Arena::alignment * Arena::alignment),
         workers_(std::clamp(max_envs, 1, most_workers(exec, mapping))),
-        reset_label_(label + "::reset"),
-        select_label_(label + "::select"),
-        run_label_(label + "::run"),
+        reset_(label + "::reset"),
+        select_(label + "::select"),
+        run_(KernelOptions<>(label + "::run").scratch_bytes(on_teams ? 16 * 1024 : 0)),
         queue_(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label + "::queue"), max_envs + 2),
-        arenas_(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label + "::arenas"), workers_ * arena_bytes) {}
+        arenas_(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label + "::arenas"), workers_ * arena_bytes_) {}
 
   // A null mask selects every env; otherwise those where it is positive.
   template <class Body>
   void launch(const ExecSpace& exec, int num_envs, const std::int32_t* mask, const Body& body) const {
     // CUDA may copy a larger functor through constant memory, with a hidden wait.
-    static_assert(sizeof(Workers<Body>) <= 384);
+    static_assert(sizeof(Worker<Body>) <= 448, "a generator must be small: keep large tables in Views");
     const EnvQueue queue{queue_.data(), queue_.data() + 1, mask != nullptr ? queue_.data() + 2 : nullptr};
-    Kokkos::parallel_for(reset_label_, range(exec, 1), ResetQueue{queue, mask != nullptr ? 0 : num_envs});
+    for_each_element(exec, reset_, 1, ResetQueue{queue, mask != nullptr ? 0 : num_envs});
     if (mask != nullptr) {
-      Kokkos::parallel_for(select_label_, range(exec, divide_up(num_envs, EnqueueSelected::envs_per_item)),
-                           EnqueueSelected{queue, mask, num_envs});
+      for_each_element(exec, select_, divide_up(num_envs, EnqueueSelected::envs_per_item),
+                       EnqueueSelected{queue, mask, num_envs});
     }
-    run(exec, mapping_, Workers<Body>{body, queue, arenas_.data(), arena_bytes_, workers_});
+    for_each_env(Mapped<ExecSpace, Mapping>{exec, mapping_}, run_, workers_,
+                 Worker<Body>{body, queue, arenas_.data(), arena_bytes_, workers_, on_teams ? 1 : 16});
   }
 
  private:
-  static Kokkos::RangePolicy<ExecSpace> range(const ExecSpace& exec, int n) {
-    return Kokkos::RangePolicy<ExecSpace>(exec, 0, n);
-  }
+  static constexpr bool on_teams = std::is_same_v<Mapping, TeamPerEnv>;
 
   template <class P>
   int most_workers(const ExecSpace& exec, ThreadPerEnv<P> mapping) const {
@@ -161,26 +114,12 @@ class EnvLauncher {
     return std::max(1, static_cast<int>(std::min(teams, arena_budget / arena_bytes_)));
   }
 
-  template <class Body, class P>
-  void run(const ExecSpace& exec, ThreadPerEnv<P> /*mapping*/, const Workers<Body>& workers) const {
-    auto policy = range(exec, workers_);
-    policy.set_chunk_size(1);
-    Kokkos::parallel_for(run_label_, policy, ThreadWorker<Body, P>{workers});
-  }
-
-  template <class Body>
-  void run(const ExecSpace& exec, TeamPerEnv mapping, const Workers<Body>& workers) const {
-    Kokkos::TeamPolicy<ExecSpace> policy(exec, workers_, mapping.team_size);
-    policy.set_scratch_size(0, Kokkos::PerTeam(mapping.scratch_bytes));
-    Kokkos::parallel_for(run_label_, policy, TeamWorker<Body>{workers, mapping.scratch_bytes});
-  }
-
   Mapping mapping_;
   std::size_t arena_bytes_;
   int workers_;
-  std::string reset_label_;
-  std::string select_label_;
-  std::string run_label_;
+  KernelOptions<> reset_;
+  KernelOptions<> select_;
+  KernelOptions<> run_;
   Kokkos::View<int*, typename ExecSpace::memory_space> queue_;
   Kokkos::View<char*, typename ExecSpace::memory_space> arenas_;
 };

@@ -8,6 +8,7 @@
 //   scan(n, term, emit)    emit(i, term(0) + ... + term(i)); term(i) may run twice
 //   single(body)           body() on one thread
 
+//   broadcast(body)        the same, and every thread gets its result
 //   barrier()              needed after reading shared memory outside these calls
 //
 // Sums and scans take integers only, since a float sum would depend on the team.
@@ -104,6 +105,11 @@ struct ThreadTeam {
     body();
   }
 
+  template <class Body>
+  KOKKOS_FORCEINLINE_FUNCTION auto broadcast(Body body) const {
+    return body();
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void barrier() const {}
 };
 
@@ -148,6 +154,16 @@ class MemberTeam {
     barrier();
   }
 
+  template <class Body>
+  KOKKOS_FORCEINLINE_FUNCTION auto broadcast(Body body) const {
+    using T = decltype(body());
+    T result{};
+    Kokkos::single(
+        Kokkos::PerTeam(member_), [&](T& value) { value = body(); }, result);
+    barrier();
+    return result;
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION void barrier() const { member_.team_barrier(); }
 
  private:
@@ -166,34 +182,6 @@ template <class Team, class Op, class Term>
 KOKKOS_FORCEINLINE_FUNCTION auto reduce_packs(const Team& team, Op op, int n, Term term) {
   constexpr int width = Lanes<typename Team::Pack>::count;
   return team.reduce(op, divide_up(n, width), [&](int k) TRACKGEN_INLINE_LAMBDA { return term(k * width); });
-}
-
-// Sets below[k], for k in [0, n), to the number of keys that are less than k. The keys ascend and lie
-// in [0, n), and `below` has room for n + 1. A team searches for each k, ...
-template <class Team>
-KOKKOS_FORCEINLINE_FUNCTION void count_keys_below(const Team& team, Span<int> keys, int num_keys, Span<int> below,
-                                                  int n) {
-  team.for_each(n, [&](int k) TRACKGEN_INLINE_LAMBDA {
-    int lo = 0;
-    for (int hi = num_keys; lo < hi;) {
-      const int middle = (lo + hi) / 2;
-      if (keys[middle] < k) {
-        lo = middle + 1;
-      } else {
-        hi = middle;
-      }
-    }
-    below[k] = lo;
-  });
-}
-
-// ... and one thread merges, without a branch that it could mispredict.
-template <class P>
-KOKKOS_FORCEINLINE_FUNCTION void count_keys_below(const ThreadTeam<P>& /*team*/, Span<int> keys, int num_keys,
-                                                  Span<int> below, int n) {
-  for (int k = 0; k < n; ++k) below[k] = 0;
-  for (int i = 0; i < num_keys; ++i) below[keys[i] + 1] = i + 1;
-  for (int k = 0, count = 0; k < n; ++k) below[k] = count = max(count, below[k]);
 }
 
 // Reads one shared value on every thread, after which it may be overwritten.

@@ -46,7 +46,7 @@ class Bezier {
 
   double length_limit() const { return corners_.length_limit() * scale_.hi * (1 + min(rad_.hi, handle_clamp_.hi)); }
 
-  std::size_t arena_bytes(int /*lanes*/) const {
+  std::size_t arena_bytes() const {
     const int most = corners_.most_corners();
     return corners_.arena_bytes() + 2 * loop_bytes(most) + spline_loop_bytes(shape_, most);
   }
@@ -72,10 +72,11 @@ class Bezier {
     });
 
     const Loop samples = take_loop(arena, corners.size * shape_.num_points_per_segment);
-    sample_segments(team, shape_.num_points_per_segment, SegmentEnd::included, samples,
-                    [&](int i, P u) TRACKGEN_INLINE_LAMBDA {
-                      return cubic_bezier(corners.at(i), handles_out.at(i), handles_in.at(i + 1), corners.at(i + 1), u);
-                    });
+    sample_segments(
+        team, shape_.num_points_per_segment, SegmentEnd::included, samples, [&](int i) TRACKGEN_INLINE_LAMBDA {
+          return [a = corners.at(i), b = handles_out.at(i), c = handles_in.at(i + 1), d = corners.at(i + 1)](P u)
+                     TRACKGEN_INLINE_LAMBDA { return cubic_bezier(a, b, c, d, u); };
+        });
     resample(team, arena, samples, out);
     fall_back_to_polygon(team, arena, corners, out);
   }

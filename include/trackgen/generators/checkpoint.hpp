@@ -44,10 +44,10 @@ class Checkpoint {
     return shape_.scale * (8 + params_.count * (0.7 + 0.5 * min(params_.angle_jitter, 4.0F)));
   }
 
-  std::size_t arena_bytes(int lanes) const {
+  std::size_t arena_bytes() const {
     const int n = shape_.num_points;
-    return loop_bytes(params_.count * group) + Arena::bytes(n * round_up(group, lanes)) + loop_bytes(group) +
-           2 * loop_bytes(n) + self_intersections_bytes(n) + clip_bytes(n);
+    return loop_bytes(params_.count * group) + Arena::bytes(n * max_lanes) + loop_bytes(group) + 2 * loop_bytes(n) +
+           self_intersections_bytes(n) + clip_bytes(n);
   }
 
   template <class Team>

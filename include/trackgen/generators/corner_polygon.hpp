@@ -3,7 +3,6 @@
 #include <trackgen/env/corners.hpp>
 #include <trackgen/pipeline/generator.hpp>
 
-#include <algorithm>
 #include <string>
 
 namespace trackgen::detail {
@@ -31,19 +30,17 @@ class CornerPolygon {
 
   int most_corners() const { return most_; }
   double length_limit() const { return 8 + 0.75 * most_; }
-  std::size_t arena_bytes() const {
-    return 2 * loop_bytes(most_) + std::max(sample_grid_points_bytes(most_), angle_sort_bytes(most_));
-  }
+  std::size_t arena_bytes() const { return 2 * loop_bytes(most_) + 2 * Arena::bytes(most_); }
 
   // The result stays in the caller's arena.
   template <class Team>
   KOKKOS_FUNCTION Loop operator()(const Team& team, Arena& arena, RandomStream counts, RandomStream points,
                                   float scale) const {
-    const Loop corners = take_loop(arena, fewest_ + counts.pick(most_ - fewest_ + 1));
+    const Loop corners = take_loop(arena, sample_count(counts, fewest_, most_));
     Arena rest = arena;
     const Loop unsorted = take_loop(rest, corners.size);
-    sample_grid_points(team, rest, points, grid_, scale, unsorted);
-    angle_sort(team, rest, unsorted, corners);
+    sample_grid_points(team, points, grid_, scale, 1, rest.take<int>(corners.size), unsorted);
+    angle_sort(team, unsorted, rest.take<float>(corners.size), corners);
     return corners;
   }
 

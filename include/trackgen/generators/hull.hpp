@@ -27,7 +27,7 @@ class Hull {
 
   double length_limit() const { return corners_.length_limit() * shape_.scale * (1.1 + 1.5 * abs(displacement_)); }
 
-  std::size_t arena_bytes(int /*lanes*/) const {
+  std::size_t arena_bytes() const {
     const int controls = 2 * corners_.most_corners();
     return corners_.arena_bytes() + loop_bytes(controls) + spline_loop_bytes(shape_, controls);
   }

@@ -32,7 +32,7 @@ class Polar {
 
   double length_limit() const { return shape_.scale * (8.0 + 1.0 * params_.num_knots * params_.radial_jitter); }
 
-  std::size_t arena_bytes(int /*lanes*/) const {
+  std::size_t arena_bytes() const {
     return loop_bytes(params_.num_knots) + spline_loop_bytes(shape_, params_.num_knots);
   }
 

@@ -11,7 +11,7 @@ inline namespace TRACKGEN_ISA {
 // Enough to sample a spline of `segments` segments, resample it and count its crossings.
 inline std::size_t spline_loop_bytes(const ShapeParams& shape, int segments) {
   const int samples = segments * shape.num_points_per_segment;
-  return loop_bytes(samples) + resample_bytes(samples, shape.num_points) + self_intersections_bytes(shape.num_points);
+  return loop_bytes(samples) + resample_bytes(samples) + self_intersections_bytes(shape.num_points);
 }
 
 // Spreads the points of `out` evenly along the Catmull-Rom spline through `controls`.

@@ -42,7 +42,7 @@ class Voronoi {
     return shape_.scale * (8 + (0.3 + disorder) * params_.control_points);
   }
 
-  std::size_t arena_bytes(int /*lanes*/) const {
+  std::size_t arena_bytes() const {
     const int anchors = params_.control_points;
     return loop_bytes(anchors) + loop_bytes(params_.num_sites) + 2 * Arena::bytes(params_.num_sites) +
            loop_bytes(2 * anchors) + spline_loop_bytes(shape_, 2 * anchors);

@@ -11,6 +11,13 @@
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
 
+// What an attempt starts from, if its status is `valid`.
+struct Centerline {
+  TrackStatus status;
+  Loop raw{};
+  Loop half_widths{};  // left as x and right as y, at each point; size 0 where the width is constant
+};
+
 // One attempt's outcome. The center has size 0 if the attempt ended before there was a road.
 struct Road {
   TrackStatus status;
@@ -54,19 +61,29 @@ KOKKOS_FUNCTION void reverse(const Team& team, Loop loop) {
   close(team, loop);
 }
 
-// Inflates and checks the centerline of this length that sample(arena, out) draws.
+// Inflates and checks the centerline of this length that sample(arena, out) draws. `half_widths` are
+// those at the points of the raw centerline, and keep their share of the lap.
 template <class Team, class Sample>
 KOKKOS_FORCEINLINE_FUNCTION Road lay_road(const Team& team, Arena& arena, const RoadPlan& plan, std::uint32_t seed,
-                                          float length, Sample sample) {
+                                          float length, Loop half_widths, ArcLengths raw_arc, Sample sample) {
   const int count = points_for(length, plan.spacing);
   if (count > plan.capacity) return {TrackStatus::over_capacity};
   if (count < 4) return {TrackStatus::too_short};
   Road road{TrackStatus::valid, take_loop(arena, count), {take_loop(arena, count), take_loop(arena, count)}};
   sample(arena, road.center);
   const int turns = whole_turns(team, road.center);
-  if (must_reverse(plan.direction, turns, seed)) reverse(team, road.center);
+  Loop sides{};
+  if (half_widths.size > 0) {
+    sides = take_loop(arena, count);
+    resample(team, arena, half_widths, raw_arc, sides);
+  }
+  if (must_reverse(plan.direction, turns, seed)) {
+    reverse(team, road.center);
+    if (sides.size > 0) reverse(team, sides);
+    sides = {sides.y, sides.x, sides.size};
+  }
   road.arc = arc_lengths(team, arena, road.center);
-  inflate(team, road.center, plan.half_width, road.borders);
+  inflate(team, road.center, plan.half_width, road.borders, sides);
 
   // Thickness is defined at the test spacing. It holds for the output too, unless that is much finer.
   const auto thick_at_test_spacing = [&] {
@@ -96,14 +113,16 @@ std::size_t build_road_bytes(const RoadPlan& plan, int raw_size) {
   const int test = points_for(plan.max_length, plan.test_spacing);
   const int count = min(plan.capacity, points_for(plan.max_length, plan.spacing));
   const int most = max(max(controls, test), count);
-  return resample_bytes(raw_size, most) + loop_bytes(controls) + relax_bytes<P>(controls) +
-         smooth_curve_bytes(controls, most) + 3 * loop_bytes(count) + arc_lengths_bytes(count) + loop_bytes(test) +
-         thickness_bytes(most) + borders_touch_bytes(count);
+  return resample_bytes(raw_size) + loop_bytes(controls) + relax_bytes<P>(controls) + smooth_curve_bytes(controls) +
+         4 * loop_bytes(count) + arc_lengths_bytes(count) + loop_bytes(test) + thickness_bytes(most) +
+         borders_touch_bytes(count);
 }
 
 // From a raw centerline to a checked road, which stays in the caller's arena.
 template <class Team>
-KOKKOS_FUNCTION Road build_road(const Team& team, Arena& arena, const RoadPlan& plan, std::uint32_t seed, Loop raw) {
+KOKKOS_FUNCTION Road build_road(const Team& team, Arena& arena, const RoadPlan& plan, std::uint32_t seed,
+                                const Centerline& line) {
+  const Loop raw = line.raw;
   const ArcLengths raw_arc = arc_lengths(team, arena, raw);
   float length = raw_arc.perimeter;
   TrackStatus status = check_length(plan, length);
@@ -118,7 +137,7 @@ KOKKOS_FUNCTION Road build_road(const Team& team, Arena& arena, const RoadPlan& 
     status = check_length(plan, length);
   }
   if (status != TrackStatus::valid) return {status};
-  Road road = lay_road(team, arena, plan, seed, length, [&](Arena rest, Loop out) {
+  Road road = lay_road(team, arena, plan, seed, length, line.half_widths, raw_arc, [&](Arena rest, Loop out) {
     if (plan.relax_enable) {
       resample(team, rest, relaxed, out);
     } else {

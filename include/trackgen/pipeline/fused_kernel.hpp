@@ -1,11 +1,10 @@
 #pragma once
 
 #include <trackgen/exec/env_launcher.hpp>
-#include <trackgen/pipeline/generator.hpp>
 #include <trackgen/pipeline/pipeline.hpp>
+#include <trackgen/pipeline/sources.hpp>
 #include <trackgen/pipeline/store_road.hpp>
 
-#include <algorithm>
 #include <string>
 
 namespace trackgen::detail {
@@ -14,68 +13,101 @@ inline namespace TRACKGEN_ISA {
 inline constexpr std::uint32_t retry_seed_step = 0x9E3779B9U;
 
 // One env's whole way from its seed to its row, retries included.
-template <class Generator>
+template <class Source>
 struct MakeTrack {
-  Generator generator;
-  RoadPlan plan;
-  int raw_size;
+  Source source;
+  RoadPlanner planner;
   TrackJob job;
 
-  explicit MakeTrack(const Settings& settings)
-      : generator(load_parameters<ShapeParams>(settings, ""),
-                  load_parameters<typename Generator::Params>(settings, std::string(Generator::name) + '.')),
-        plan(load_parameters<RoadParams>(settings, ""), generator.length_limit()),
-        raw_size(load_parameters<ShapeParams>(settings, "").num_points) {}
+  MakeTrack(const Source& from, const Settings& settings, const EnvArrays& inputs = {})
+      : source(from), planner(load_parameters<RoadParams>(settings, ""), source.length_limit(), inputs) {}
 
   template <class P>
   std::size_t arena_bytes() const {
-    return loop_bytes(raw_size) + std::max(generator.arena_bytes(Lanes<P>::count),
-                                           build_road_bytes<P>(plan, raw_size) + store_road_bytes(plan.capacity));
+    const RoadPlan plan = planner.largest_plan();
+    return source.arena_bytes() + build_road_bytes<P>(plan, source.raw_size) + store_road_bytes(plan.capacity);
   }
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, Arena arena, int env) const {
-    std::uint32_t seed = job.seeds != nullptr ? static_cast<std::uint32_t>(job.seeds[env]) : job.first_seed + env;
-    const Loop raw = take_loop(arena, raw_size);
-    for (int attempt = 1;; ++attempt, seed += retry_seed_step) {
-      generator(team, arena, seed, raw);
+    std::uint32_t seed = job.seed_of(env);
+    for (int attempt = max(job.round, 1);; ++attempt, seed += retry_seed_step) {
       Arena rest = arena;
-      const Road road = build_road(team, rest, plan, seed, raw);
+      const Road road = try_seed(team, rest, seed, env);
       // Retrying a loop that is over capacity would let the capacity choose a seed's track.
-      if (road.status == TrackStatus::valid || road.status == TrackStatus::over_capacity ||
-          attempt == plan.max_attempts) {
+      const bool final = road.status == TrackStatus::valid || road.status == TrackStatus::over_capacity ||
+                         road.status == TrackStatus::out_of_bounds || attempt == planner.params.max_attempts;
+      if (final) {
         store_road(team, rest, road, job.rows, env);
         team.single([&] {
           job.rows.seed[env] = static_cast<std::int32_t>(seed);
           job.rows.attempts[env] = attempt;
+          if (job.round > 0) job.pending[env] = 0;
         });
-        return;
       }
+      if (final || job.round > 0) return;
     }
+  }
+
+ private:
+  // Drawn from the attempt's seed, so that the stored seed alone makes the track again.
+  KOKKOS_FORCEINLINE_FUNCTION static float value_of(EnvParameter parameter, int env, std::uint32_t seed,
+                                                    std::uint32_t offset) {
+    if (parameter.values != nullptr) return parameter.values[env];
+    return min(parameter.lo + RandomStream(seed, 7331, offset).uniform() * (parameter.hi - parameter.lo), parameter.hi);
+  }
+
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION Road try_seed(const Team& team, Arena& arena, std::uint32_t seed, int env) const {
+    using P = typename Team::Pack;
+    const float size = clamp_size(value_of(planner.size, env, seed, 59));
+    float half_width = value_of(planner.half_width, env, seed, 0x80000043U);
+    if (!(is_finite(size) && is_finite(half_width) && planner.size.allows(size) &&
+          planner.half_width.allows(half_width))) {
+      return {TrackStatus::out_of_bounds};
+    }
+    const Centerline line = source.draw(team, arena, seed, env);
+    if (line.status != TrackStatus::valid) return {line.status};
+    if (size != 1)
+      fill_packs(team, line.raw, [&](int i) TRACKGEN_INLINE_LAMBDA { return P(size) * line.raw.template at<P>(i); });
+    if (const Loop sides = line.half_widths; sides.size > 0) {
+      const auto extreme = [&](auto op) {
+        return reduce_packs(team, op, sides.size,
+                            [&](int i) { return decltype(op)::join(sides.at<P>(i).x, sides.at<P>(i).y); });
+      };
+      // Relaxation and thickness go by the widest place.
+      half_width = extreme(Max{});
+      if (!planner.half_width.allows(extreme(Min{})) || !planner.half_width.allows(half_width))
+        return {TrackStatus::out_of_bounds};
+    }
+    return build_road(team, arena, planner.plan(size, half_width), seed, line);
   }
 };
 
-template <class ExecSpace, class Generator, class Mapping>
+template <class ExecSpace, class Source, class Mapping = DefaultMapping<ExecSpace>>
 class FusedKernel final : public TrackKernel<ExecSpace> {
+  static_assert(!TRACKGEN_HAS_FAST_MATH || sizeof(Source) == 0,
+                "trackgen: a generator's source file must not use fast maths, which breaks the validity checks");
+
  public:
-  FusedKernel(const ExecSpace& exec, const Settings& settings, int max_envs, Mapping mapping)
-      : body_(settings),
-        launcher_(exec, std::string("trackgen::generate::") + Generator::name, max_envs,
-                  body_.template arena_bytes<typename Mapping::Pack>(), mapping) {
+  FusedKernel(const ExecSpace& exec, const std::string& name, const MakeTrack<Source>& body, int max_envs,
+              Mapping mapping = {})
+      : body_(body),
+        launcher_(exec, "trackgen::generate::" + name, max_envs, body_.template arena_bytes<typename Mapping::Pack>(),
+                  mapping) {
     // Without a job, this only makes Kokkos set up whatever the launch needs.
     launcher_.launch(exec, 0, nullptr, body_);
   }
 
-  int capacity() const override { return body_.plan.capacity; }
+  int capacity() const override { return body_.planner.params.capacity; }
 
-  void launch(const ExecSpace& exec, const TrackJob& job) const override {
-    MakeTrack<Generator> body = body_;
-    body.job = job;
-    launcher_.launch(exec, job.rows.num_envs, job.mask, body);
+  void launch(const ExecSpace& exec, const TrackJob& job) override {
+    body_.job = job;
+    launcher_.launch(exec, job.rows.num_envs, job.mask, body_);
   }
 
  private:
-  MakeTrack<Generator> body_;
+  MakeTrack<Source> body_;
   EnvLauncher<ExecSpace, Mapping> launcher_;
 };
 

@@ -1,13 +1,6 @@
 #pragma once
 
-// A generator draws a raw centerline from a seed. It is a small, trivially copyable struct with:
-//
-//   name                          its value of the setting "generator", and its parameters' table
-//   Params, with describe()       its own parameters
-//   Generator(ShapeParams, Params)  throws std::invalid_argument if they contradict each other
-//   length_limit()                see below
-//   arena_bytes(lanes)            the most that it takes from the arena
-//   operator()(team, arena, seed, out)  fills and closes `out`, a loop of num_points points
+// What generators share. docs/writing-a-generator.md describes their interface.
 //
 // The length limit fixes the row capacity. A proven bound would be ten times a typical loop or more,
 // so the limit is only far beyond a usable loop, and a longer one counts as a failed attempt.
@@ -15,9 +8,6 @@
 #include <trackgen/pipeline/parameters.hpp>
 
 namespace trackgen::detail {
-
-// The longer side of a centerline's bounding box at scale 1, for the generators that fit it.
-inline constexpr float target_extent = 1.44F;
 
 inline constexpr Interval scale_range{1e-4, 1e5};
 
@@ -32,5 +22,18 @@ struct ShapeParams {
     p.number("num_points_per_segment", num_points_per_segment, {2, 1024}, "samples of each spline segment");
   }
 };
+
+template <class Generator>
+std::string table_of() {
+  return std::string(Generator::name) + '.';
+}
+
+template <class Generator>
+typename Generator::Params own_parameters(const Settings& settings) {
+  return load_parameters<typename Generator::Params>(settings, table_of<Generator>());
+}
+
+// Whether a shared setting, or its table, has this name.
+bool is_shared_name(const std::string& name);
 
 }  // namespace trackgen::detail

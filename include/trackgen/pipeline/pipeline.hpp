@@ -3,6 +3,7 @@
 #include <trackgen/core/random.hpp>
 #include <trackgen/track/track_rows.hpp>
 
+#include <any>
 #include <cstdint>
 #include <memory>
 #include <stdexcept>
@@ -26,7 +27,15 @@ struct TrackJob {
   const std::int32_t* mask = nullptr;   // null: every env
   const std::int32_t* seeds = nullptr;  // null: first_seed + env
   std::uint32_t first_seed = 0;
+  int round = 0;                    // if positive, only this attempt is made, ...
+  std::int32_t* pending = nullptr;  // ... and this is cleared for the envs that need no other
+
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t seed_of(int env) const {
+    return seeds != nullptr ? static_cast<std::uint32_t>(seeds[env]) : first_seed + env;
+  }
 };
+
+struct PipelineAccess;
 
 // The fused kernel of one generator, with its working memory.
 template <class ExecSpace>
@@ -34,7 +43,9 @@ class TrackKernel {
  public:
   virtual ~TrackKernel() = default;
   virtual int capacity() const = 0;
-  virtual void launch(const ExecSpace& exec, const TrackJob& job) const = 0;
+  virtual void launch(const ExecSpace& exec, const TrackJob& job) = 0;
+  // The raw centerlines, where the generator writes them to memory.
+  virtual Kokkos::View<Vec2*, typename ExecSpace::memory_space> raw_rows() const { return {}; }
 };
 
 }  // namespace detail
@@ -53,8 +64,8 @@ class Pipeline {
   /// One integer for each env of the batch.
   using PerEnv = Kokkos::View<const std::int32_t*, memory_space>;
 
-  Pipeline(std::unique_ptr<detail::TrackKernel<ExecSpace>> kernel, int max_envs)
-      : kernel_(std::move(kernel)), max_envs_(max_envs) {}
+  Pipeline(std::unique_ptr<detail::TrackKernel<ExecSpace>> kernel, int max_envs, std::any inputs)
+      : kernel_(std::move(kernel)), max_envs_(max_envs), inputs_(std::move(inputs)) {}
 
   /// The most envs that a batch may have.
   int max_envs() const { return max_envs_; }
@@ -81,6 +92,8 @@ class Pipeline {
   }
 
  private:
+  friend struct detail::PipelineAccess;
+
   template <class Seeds>
   void launch(const ExecSpace& exec, const char* call, const Batch& batch, const PerEnv* mask, const Seeds& seeds) {
     const auto require = [&](bool holds, const char* what, std::size_t got, const char* relation, int wanted) {
@@ -107,6 +120,7 @@ class Pipeline {
 
   std::unique_ptr<detail::TrackKernel<ExecSpace>> kernel_;
   int max_envs_;
+  std::any inputs_;  // keeps alive the Views that the kernel reads
 };
 
 }  // namespace trackgen

@@ -15,6 +15,8 @@ enum class TrackStatus : std::uint8_t {
   too_thin = 6,
   borders_fold = 7,
   borders_touch = 8,
+  out_of_bounds = 9,
+  no_centerline = 10,
 };
 
 /// The enumerator's name.

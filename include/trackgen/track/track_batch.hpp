@@ -1,5 +1,6 @@
 #pragma once
 
+#include <trackgen/core/array.hpp>
 #include <trackgen/core/vec2.hpp>
 #include <trackgen/track/status.hpp>
 
@@ -89,9 +90,7 @@ class TrackBatch {
  private:
   template <class ExecSpace, class T>
   static View<T> filled(const ExecSpace& exec, const std::string& name, std::size_t size, T value) {
-    View<T> view(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, "trackgen::TrackBatch::" + name), size);
-    Kokkos::deep_copy(exec, view, value);
-    return view;
+    return detail::filled_view<MemorySpace>(exec, "trackgen::TrackBatch::" + name, size, value);
   }
 
   int num_envs_ = 0;

@@ -1,0 +1,35 @@
+# trackgen_kernel_options(SOURCES file... [MATH FAST|STRICT] [MAX_REGISTERS n])
+#
+# Compiler options for the kernels of some source files; see docs/kernels.md. Call it in the folder
+# that defines their target.
+function(trackgen_kernel_options)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "MATH;MAX_REGISTERS" "SOURCES")
+  if(arg_UNPARSED_ARGUMENTS OR arg_KEYWORDS_MISSING_VALUES OR NOT arg_SOURCES)
+    message(FATAL_ERROR "usage: trackgen_kernel_options(SOURCES file... [MATH FAST|STRICT] [MAX_REGISTERS n])")
+  endif()
+  get_property(nvcc GLOBAL PROPERTY TRACKGEN_USES_NVCC)
+
+  set(flags "")
+  if("${arg_MATH}" STREQUAL "FAST")
+    list(APPEND flags -ffast-math -ffp-contract=fast)
+    if(nvcc)
+      list(APPEND flags --use_fast_math)
+    endif()
+  elseif("${arg_MATH}" STREQUAL "STRICT")
+    get_property(flags GLOBAL PROPERTY TRACKGEN_STRICT_MATH_FLAGS)
+  elseif(DEFINED arg_MATH)
+    message(FATAL_ERROR "trackgen_kernel_options: MATH is '${arg_MATH}', expected FAST or STRICT")
+  endif()
+
+  if(DEFINED arg_MAX_REGISTERS)
+    if(NOT arg_MAX_REGISTERS MATCHES "^[1-9][0-9]*$")
+      message(FATAL_ERROR "trackgen_kernel_options: MAX_REGISTERS is '${arg_MAX_REGISTERS}', expected a positive integer")
+    endif()
+    # On every back end, so that a CPU build already refuses launch bounds in these files.
+    set_property(SOURCE ${arg_SOURCES} APPEND PROPERTY COMPILE_DEFINITIONS TRACKGEN_MAX_REGISTERS=${arg_MAX_REGISTERS})
+    if(nvcc)
+      list(APPEND flags -maxrregcount=${arg_MAX_REGISTERS})
+    endif()
+  endif()
+  set_property(SOURCE ${arg_SOURCES} APPEND PROPERTY COMPILE_OPTIONS ${flags})
+endfunction()

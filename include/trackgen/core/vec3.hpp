@@ -1,0 +1,25 @@
+#pragma once
+
+#include <trackgen/compat/kokkos.hpp>
+
+namespace trackgen {
+
+struct Vec3 {
+  float x;
+  float y;
+  float z;
+
+  KOKKOS_FORCEINLINE_FUNCTION friend Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+  KOKKOS_FORCEINLINE_FUNCTION friend Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+  KOKKOS_FORCEINLINE_FUNCTION friend Vec3 operator*(float s, Vec3 a) { return {s * a.x, s * a.y, s * a.z}; }
+};
+
+/// A quaternion, with its real part last.
+struct Quat {
+  float x;
+  float y;
+  float z;
+  float w;
+};
+
+}  // namespace trackgen

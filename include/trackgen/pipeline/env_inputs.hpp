@@ -1,0 +1,114 @@
+#pragma once
+
+// Per-env inputs of a pipeline. It keeps their Views, and reads them on the device in every call, so
+// their contents may change between calls. Each has one entry or one row for each of max_envs envs.
+
+#include <trackgen/core/check.hpp>
+#include <trackgen/core/vec2.hpp>
+#include <trackgen/pipeline/settings.hpp>
+
+#include <any>
+#include <cstdint>
+#include <vector>
+
+namespace trackgen {
+namespace detail {
+
+struct BoundedArray {
+  Array<const float> values;
+  Interval bounds{};
+};
+
+struct EnvArrays {
+  BoundedArray size;
+  BoundedArray half_width;
+};
+
+struct CenterlineArrays {
+  Array<const Vec2> points;
+  int stride = 0;
+  double max_length = 0;
+  Array<const std::int32_t> count;
+  BoundedArray left;
+  Array<const float> right;
+};
+
+// Keeps Views of any type alive.
+class KeptViews {
+ public:
+  template <class View>
+  const View& keep(const View& view) {
+    views_.emplace_back(view);
+    return view;
+  }
+
+ private:
+  std::vector<std::any> views_;
+};
+
+// Throws std::invalid_argument unless the arrays suit `max_envs` envs and their bounds are in range.
+void check_inputs(const Check& check, int max_envs, const EnvArrays& inputs);
+void check_inputs(const Check& check, int max_envs, const EnvArrays& inputs, const CenterlineArrays& lines);
+
+}  // namespace detail
+
+/// A size and a half-width for each env, in Views of float. Their bounds fix the row capacity, and an env
+/// whose value lies outside them is flagged `out_of_bounds`.
+class EnvInputs {
+ public:
+  /// Multiplies the raw centerline. Each value is first clamped to ops::constants::SIZE_BOUNDS.
+  template <class View>
+  EnvInputs& size(const View& sizes, Interval bounds) {
+    arrays_.size = {views_.keep(sizes), bounds};
+    return *this;
+  }
+
+  /// Replaces the setting half_width.
+  template <class View>
+  EnvInputs& half_width(const View& half_widths, Interval bounds) {
+    arrays_.half_width = {views_.keep(half_widths), bounds};
+    return *this;
+  }
+
+  operator const detail::EnvArrays&() const { return arrays_; }
+
+ private:
+  detail::KeptViews views_;
+  detail::EnvArrays arrays_;
+};
+
+/// The caller's own closed centerlines, in place of a generator.
+class Centerlines {
+ public:
+  /// Rows of `stride` Vec2, padded with NaN. `max_length` fixes the row capacity: a loop that is longer,
+  /// before or after relaxation, is flagged `too_long`.
+  template <class View>
+  Centerlines(const View& points, int stride, double max_length) {
+    arrays_.points = views_.keep(points);
+    arrays_.stride = stride;
+    arrays_.max_length = max_length;
+  }
+
+  /// Each row's number of points, in place of the padding.
+  template <class View>
+  Centerlines& count(const View& counts) {
+    arrays_.count = views_.keep(counts);
+    return *this;
+  }
+
+  /// The distance from each point to its left and its right border, in rows like the points.
+  template <class Left, class Right>
+  Centerlines& half_widths(const Left& left, const Right& right, Interval bounds) {
+    arrays_.left = {views_.keep(left), bounds};
+    arrays_.right = views_.keep(right);
+    return *this;
+  }
+
+  operator const detail::CenterlineArrays&() const { return arrays_; }
+
+ private:
+  detail::KeptViews views_;
+  detail::CenterlineArrays arrays_;
+};
+
+}  // namespace trackgen
