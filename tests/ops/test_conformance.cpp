@@ -146,7 +146,8 @@ void run(const Where& where, const std::string& op, Case& c) {
     run_func(c);
   } else if (op == "hash32") {
     c.flag("host") ? apply(c, &ops::hash32_host, c.array<std::int64_t>("x"))
-                   : apply(c, &ops::hash32, c.array<std::uint32_t>("x"));
+                   : apply(
+                         c, [](std::uint32_t x) { return ops::hash32(x); }, c.array<std::uint32_t>("x"));
   } else if (op == "grid_cells") {
     const ops::GridCells grid = ops::grid_cells(c.real("min_point_distance"));
     c.result("num_cells", view_of<int>({grid.num_cells}));

@@ -25,26 +25,26 @@ namespace funcs {
 
 using detail::hash32;
 
-KOKKOS_FORCEINLINE_FUNCTION float cross2(Vec2 a, Vec2 b) { return cross(a, b); }
+KOKKOS_INLINE_FUNCTION float cross2(Vec2 a, Vec2 b) { return cross(a, b); }
 
 /// Twice the area of the triangle o, p, q; positive if it turns counter-clockwise.
-KOKKOS_FORCEINLINE_FUNCTION float ccw(float ox, float oy, float px, float py, float qx, float qy) {
+KOKKOS_INLINE_FUNCTION float ccw(float ox, float oy, float px, float py, float qx, float qy) {
   return cross(Vec2{px - ox, py - oy}, Vec2{qx - ox, qy - oy});
 }
 
 /// x if it is finite, else 0.
-KOKKOS_FORCEINLINE_FUNCTION float nan0(float x) { return detail::finite_or_zero(x); }
+KOKKOS_INLINE_FUNCTION float nan0(float x) { return detail::finite_or_zero(x); }
 
 /// v / max(|v|, 1e-8), where a NaN length counts as 1e-8.
-KOKKOS_FORCEINLINE_FUNCTION Vec2 safe_normalize2(Vec2 v) { return detail::unit(v); }
+KOKKOS_INLINE_FUNCTION Vec2 safe_normalize2(Vec2 v) { return detail::unit(v); }
 
 /// The uniform Catmull-Rom segment from p1 (u = 0) to p2 (u = 1).
-KOKKOS_FORCEINLINE_FUNCTION Vec2 catmull_rom(Vec2 p0, Vec2 p1, Vec2 p2, Vec2 p3, float u) {
+KOKKOS_INLINE_FUNCTION Vec2 catmull_rom(Vec2 p0, Vec2 p1, Vec2 p2, Vec2 p3, float u) {
   return detail::catmull_rom(p0, p1, p2, p3, u);
 }
 
 /// 1 if ab and cd cross properly, else 0: touching does not count, and there is no tolerance.
-KOKKOS_FORCEINLINE_FUNCTION int segments_cross(Vec2 a, Vec2 b, Vec2 c, Vec2 d) {
+KOKKOS_INLINE_FUNCTION int segments_cross(Vec2 a, Vec2 b, Vec2 c, Vec2 d) {
   const auto straddle = [](Vec2 from, Vec2 to, Vec2 p, Vec2 q) {
     const float one = cross(to - from, p - from);
     const float two = cross(to - from, q - from);
@@ -54,8 +54,8 @@ KOKKOS_FORCEINLINE_FUNCTION int segments_cross(Vec2 a, Vec2 b, Vec2 c, Vec2 d) {
 }
 
 /// (cos, sin) and atan2(v.y, v.x), which unlike a platform's are the same everywhere.
-KOKKOS_FORCEINLINE_FUNCTION Vec2 direction(float angle) { return detail::direction(angle); }
-KOKKOS_FORCEINLINE_FUNCTION float angle_of(Vec2 v) { return detail::angle_of(v); }
+KOKKOS_INLINE_FUNCTION Vec2 direction(float angle) { return detail::direction(angle); }
+KOKKOS_INLINE_FUNCTION float angle_of(Vec2 v) { return detail::angle_of(v); }
 
 }  // namespace funcs
 
