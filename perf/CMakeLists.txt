@@ -1,16 +1,23 @@
 find_package(benchmark REQUIRED)
 
-# The pipeline benchmarks a second time, without SIMD, so that one run compares the two builds.
-add_library(trackgen_perf_scalar OBJECT pipeline.cpp)
-target_compile_definitions(trackgen_perf_scalar PRIVATE TRACKGEN_SCALAR TRACKGEN_SCALAR_BASELINE)
-target_compile_options(trackgen_perf_scalar PRIVATE -fno-tree-vectorize)
-target_link_libraries(trackgen_perf_scalar PRIVATE trackgen::trackgen benchmark::benchmark)
-set_target_properties(trackgen_perf_scalar PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-trackgen_private_options(trackgen_perf_scalar)
-
-add_executable(trackgen_perf main.cpp ops.cpp pipeline.cpp scaling.cpp stages.cpp $<TARGET_OBJECTS:trackgen_perf_scalar>)
-target_link_libraries(trackgen_perf PRIVATE trackgen::io benchmark::benchmark)
+add_executable(trackgen_perf main.cpp scaling.cpp)
+target_link_libraries(trackgen_perf PRIVATE trackgen::trackgen benchmark::benchmark)
 trackgen_private_options(trackgen_perf)
+
+# The rest measures a CPU's packs and threads.
+if(TRACKGEN_ENABLE_IO AND NOT TRACKGEN_GPU)
+  # The pipeline benchmarks a second time, without SIMD, so that one run compares the two builds.
+  add_library(trackgen_perf_scalar OBJECT pipeline.cpp)
+  target_compile_definitions(trackgen_perf_scalar PRIVATE TRACKGEN_SCALAR TRACKGEN_SCALAR_BASELINE)
+  target_compile_options(trackgen_perf_scalar PRIVATE -fno-tree-vectorize)
+  target_link_libraries(trackgen_perf_scalar PRIVATE trackgen::trackgen benchmark::benchmark)
+  set_target_properties(trackgen_perf_scalar PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  trackgen_private_options(trackgen_perf_scalar)
+
+  target_sources(trackgen_perf PRIVATE ops.cpp pipeline.cpp stages.cpp $<TARGET_OBJECTS:trackgen_perf_scalar>)
+  target_compile_definitions(trackgen_perf PRIVATE TRACKGEN_HOST_BENCHMARKS)
+  target_link_libraries(trackgen_perf PRIVATE trackgen::io)
+endif()
 
 # That the benchmarks run, not how fast.
 if(TRACKGEN_BUILD_TESTS)

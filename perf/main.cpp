@@ -1,3 +1,5 @@
+#include <trackgen/core/start.hpp>
+
 #include "benchmarks.hpp"
 
 #include <algorithm>
@@ -47,13 +49,15 @@ int main(int argc, char** argv) {
   using namespace trackgen::perf;
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
-  trackgen::detail::initialize_kokkos(0);
+  trackgen::detail::start_kokkos(0);
   benchmark::AddCustomContext("simd", trackgen::build_info().simd);
+  add_scaling();
+#ifdef TRACKGEN_HOST_BENCHMARKS
   add_simd_pipelines();
   add_scalar_pipelines();
   add_stages();
-  add_scaling();
   add_ops();
+#endif
   RatioReporter reporter;
   benchmark::RunSpecifiedBenchmarks(&reporter);
   Kokkos::finalize();

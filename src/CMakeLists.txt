@@ -1,5 +1,6 @@
-add_library(trackgen
+trackgen_add_library(trackgen trackgen core
   core/check.cpp
+  core/start.cpp
   core/text.cpp
   course/builtin.cpp
   course/presets.cpp
@@ -10,40 +11,72 @@ add_library(trackgen
   pipeline/row_kernel.cpp
   pipeline/settings.cpp
   track/status.cpp)
-add_library(trackgen::trackgen ALIAS trackgen)
 target_compile_features(trackgen PUBLIC cxx_std_17)
-target_include_directories(trackgen PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_definitions(trackgen
   PUBLIC $<$<BOOL:${TRACKGEN_SCALAR}>:TRACKGEN_SCALAR>
   PRIVATE TRACKGEN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(trackgen PUBLIC Kokkos::kokkos ${TRACKGEN_KOKKOS_KERNELS} xsimd)
-trackgen_private_options(trackgen)
+target_link_libraries(trackgen PUBLIC Kokkos::kokkos ${TRACKGEN_KOKKOS_KERNELS} ${TRACKGEN_XSIMD})
+
+if(TRACKGEN_ENABLE_IO OR TRACKGEN_ENABLE_C)
+  trackgen_add_library(trackgen_config config config io/config.cpp)
+  target_link_libraries(trackgen_config PUBLIC trackgen::trackgen PRIVATE tomlplusplus::tomlplusplus)
+  get_property(nvcc GLOBAL PROPERTY TRACKGEN_USES_NVCC)
+  if(nvcc)
+    # nvcc cannot compile toml++. This tells Kokkos' wrapper to call the host's compiler.
+    target_compile_options(trackgen_config PRIVATE --host-only)
+  endif()
+endif()
 
 if(TRACKGEN_ENABLE_IO)
-  add_library(trackgen_io
-    io/config.cpp
+  trackgen_add_library(trackgen_io io io
     io/gallery.cpp
     io/h5.cpp
     io/pending_file.cpp
     io/png.cpp
     io/svg.cpp
     io/track_reader.cpp
+    io/track_stream.cpp
     io/track_writer.cpp)
-  add_library(trackgen::io ALIAS trackgen_io)
-  target_link_libraries(trackgen_io PUBLIC trackgen::trackgen PRIVATE HDF5::HDF5 PNG::PNG tomlplusplus::tomlplusplus)
-  trackgen_private_options(trackgen_io)
+  target_link_libraries(trackgen_io PUBLIC trackgen::config PRIVATE HDF5::HDF5 PNG::PNG Threads::Threads)
+endif()
+
+if(TRACKGEN_ENABLE_C)
+  set(type STATIC)
+  if(TRACKGEN_C_SHARED OR BUILD_SHARED_LIBS)
+    set(type SHARED)
+  endif()
+  set(TRACKGEN_C_TYPE ${type} PARENT_SCOPE)
+  trackgen_add_library(trackgen_c c c ${type} c/trackgen.cpp)
+  target_compile_definitions(trackgen_c PRIVATE TRACKGEN_VERSION="${PROJECT_VERSION}")
+  if(type STREQUAL "SHARED")
+    target_link_libraries(trackgen_c PRIVATE $<BUILD_INTERFACE:trackgen::config>)
+  else()
+    target_link_libraries(trackgen_c PRIVATE trackgen::config)
+  endif()
+endif()
+
+if(TRACKGEN_ENABLE_MPI)
+  trackgen_add_library(trackgen_mpi mpi mpi mpi/gather.cpp mpi/parcel.cpp mpi/ranks.cpp)
+  target_link_libraries(trackgen_mpi PUBLIC trackgen::io MPI::MPI_CXX)
 endif()
 
 if(TRACKGEN_BUILD_PROGRAM)
-  add_executable(trackgen_program
+  add_library(trackgen_cli STATIC
+    cli/arguments.cpp
+    cli/files.cpp
     cli/generate.cpp
     cli/info.cpp
-    cli/main.cpp
+    cli/merge.cpp
+    cli/program.cpp
     cli/signals.cpp
-    cli/summary.cpp
-    cli/track_stream.cpp)
-  set_target_properties(trackgen_program PROPERTIES OUTPUT_NAME trackgen RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-  target_link_libraries(trackgen_program PRIVATE
-    trackgen::io CLI11::CLI11 HDF5::HDF5 nlohmann_json::nlohmann_json Threads::Threads)
-  trackgen_private_options(trackgen_program)
+    cli/summary.cpp)
+  target_link_libraries(trackgen_cli PUBLIC trackgen::io PRIVATE CLI11::CLI11 HDF5::HDF5 nlohmann_json::nlohmann_json)
+  trackgen_private_options(trackgen_cli)
+
+  trackgen_add_program(trackgen_program trackgen cli/main.cpp)
+  target_link_libraries(trackgen_program PRIVATE trackgen_cli)
+  if(TRACKGEN_ENABLE_MPI)
+    trackgen_add_program(trackgen_mpi_program trackgen-mpi cli/mpi_main.cpp)
+    target_link_libraries(trackgen_mpi_program PRIVATE trackgen_cli trackgen::mpi)
+  endif()
 endif()

@@ -1,7 +1,9 @@
+include(CMakeDependentOption)
+cmake_dependent_option(TRACKGEN_TEST_ALL "Add the tests that do not depend on the back end, which need Python" ON
+  "TRACKGEN_BUILD_PROGRAM;NOT TRACKGEN_GPU" OFF)
 option(TRACKGEN_TEST_EACH_ISA "Build and test the kernels for each instruction set of this processor" ON)
 
 find_package(Catch2 3 REQUIRED)
-include(${PROJECT_SOURCE_DIR}/cmake/TrackgenPython.cmake)
 
 add_library(trackgen_test_main OBJECT support/main.cpp)
 target_include_directories(trackgen_test_main PUBLIC .)
@@ -9,93 +11,51 @@ target_compile_definitions(trackgen_test_main PUBLIC TRACKGEN_TESTS_DIR="${CMAKE
 target_link_libraries(trackgen_test_main PUBLIC trackgen::trackgen Catch2::Catch2)
 trackgen_private_options(trackgen_test_main)
 
-add_library(trackgen_test_lax_plugin OBJECT pipeline/lax_plugin.cpp)
-target_link_libraries(trackgen_test_lax_plugin PRIVATE trackgen::trackgen)
-target_compile_options(trackgen_test_lax_plugin PRIVATE -ffp-contract=fast $<$<BOOL:${TRACKGEN_ARCH}>:-march=${TRACKGEN_ARCH}>)
-
 add_executable(trackgen_tests
-  $<TARGET_OBJECTS:trackgen_test_lax_plugin>
-  core/test_math.cpp
-  env/test_geometry.cpp
-  env/test_relax.cpp
-  env/test_resample.cpp
   exec/test_launch.cpp
-  generators/test_any_settings.cpp
   generators/test_conformance.cpp
-  io/test_config.cpp
-  io/test_track_file.cpp
-  ops/on_teams.cpp
   ops/test_conformance.cpp
   ops/test_contracts.cpp
-  ops/test_properties.cpp
   pipeline/test_digests.cpp
-  pipeline/test_inputs.cpp
-  pipeline/test_plugins.cpp
-  pipeline/test_seeds.cpp
-  pipeline/test_settings.cpp
-  pipeline/test_teams.cpp
-  pipeline/test_tracks.cpp)
-target_link_libraries(trackgen_tests PRIVATE trackgen_test_main trackgen::io nlohmann_json::nlohmann_json)
+  pipeline/test_seeds.cpp)
 trackgen_private_options(trackgen_tests)
+if(TRACKGEN_GPU)
+  target_sources(trackgen_tests PRIVATE ops/test_properties.cpp pipeline/test_cuda_graph.cpp)
+else()
+  target_sources(trackgen_tests PRIVATE ops/on_teams.cpp)
+endif()
+if(TRACKGEN_ENABLE_C)
+  target_sources(trackgen_tests PRIVATE c/test_interface.cpp)
+  target_link_libraries(trackgen_tests PRIVATE trackgen::c)
+endif()
+target_link_libraries(trackgen_tests PRIVATE trackgen_test_main nlohmann_json::nlohmann_json)
 
 function(trackgen_add_test name threads)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "KOKKOS_NUM_THREADS=${threads};OMP_WAIT_POLICY=passive")
 endfunction()
 
+set(threads 1)
+set(team_threads 1)
 if(Kokkos_ENABLE_OPENMP OR Kokkos_ENABLE_THREADS OR Kokkos_ENABLE_PTHREAD)
   set(threads 2)
   set(team_threads 4)
-  trackgen_add_test(teams 4 trackgen_tests "[teams]")
   trackgen_add_test(digest.one_thread 1 trackgen_tests "[digest]")
-else()
-  set(threads 1)
-  set(team_threads 1)
 endif()
-trackgen_add_test(unit ${threads} trackgen_tests "~[conformance]~[digest]~[teams]~[ops]")
-trackgen_add_test(ops ${team_threads} trackgen_tests "[ops]~[conformance]")
 trackgen_add_test(digest ${threads} trackgen_tests "[digest]")
-trackgen_add_test(conformance.generators ${threads} trackgen_tests "[conformance][generators]")
+trackgen_add_test(conformance.generators ${team_threads} trackgen_tests "[conformance][generators]")
 trackgen_add_test(conformance.ops ${team_threads} trackgen_tests "[conformance][ops]")
 set_tests_properties(conformance.generators conformance.ops PROPERTIES LABELS conformance)
-
-# The digest test again, with its own build of the kernels. The library supplies only the rest.
-function(trackgen_test_isa isa arch feature)
-  include(CheckCXXSourceRuns)
-  check_cxx_source_runs("int main() { return __builtin_cpu_supports(\"${feature}\") ? 0 : 1; }" TRACKGEN_RUNS_${feature})
-  if(NOT TRACKGEN_RUNS_${feature})
-    message(WARNING "This processor lacks ${feature}, so the ${isa} kernels are not tested")
-    return()
-  endif()
-  add_executable(trackgen_digest_${isa} pipeline/test_digests.cpp ${PROJECT_SOURCE_DIR}/src/course/builtin.cpp)
-  target_compile_definitions(trackgen_digest_${isa} PRIVATE TRACKGEN_EXPECTED_ISA="${isa}" TRACKGEN_VERSION="test"
-    $<$<STREQUAL:${isa},scalar>:TRACKGEN_SCALAR>)
-  target_link_libraries(trackgen_digest_${isa} PRIVATE trackgen_test_main)
-  set_target_properties(trackgen_digest_${isa} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-  trackgen_private_options(trackgen_digest_${isa} ARCH ${arch})
-  trackgen_add_test(digest.${isa} ${threads} trackgen_digest_${isa})
-endfunction()
-
-# A Kokkos that sets the instruction set itself would override these.
-get_target_property(kokkos_flags Kokkos::kokkoscore INTERFACE_COMPILE_OPTIONS)
-if(TRACKGEN_TEST_EACH_ISA AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64" AND NOT TRACKGEN_SCALAR
-   AND NOT kokkos_flags MATCHES "-march|-mavx" AND NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
-  trackgen_test_isa(scalar x86-64 sse2)
-  trackgen_test_isa(sse2 x86-64 sse2)
-  trackgen_test_isa(avx2 x86-64-v3 avx2)
-  trackgen_test_isa(avx512 x86-64-v4 avx512vl)
+trackgen_add_test(tools ${threads} trackgen_tests "[tools]")
+trackgen_add_test(ops ${team_threads} trackgen_tests "[ops]~[conformance]")
+trackgen_add_test(unit ${threads} trackgen_tests "~[conformance]~[digest]~[teams]~[ops]~[tools]~[graph]")
+if(TRACKGEN_GPU STREQUAL "CUDA")
+  trackgen_add_test(cuda_graph 1 trackgen_tests "[graph]")
 endif()
 
-# test_compiling.py takes its flags from there.
-set_target_properties(trackgen PROPERTIES EXPORT_COMPILE_COMMANDS ON)
-
-trackgen_find_test_python()
-if(NOT TRACKGEN_TEST_PYTHON)
-  message(FATAL_ERROR "The tests need a python3 with h5py, pytest, scipy and shapely")
+if(TRACKGEN_INSTALL)
+  add_subdirectory(package)
 endif()
-foreach(subject IN ITEMS generate bad_input tracks gallery project compiling)
-  add_test(NAME program.${subject}
-    COMMAND ${TRACKGEN_TEST_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/program/test_${subject}.py)
-  set_tests_properties(program.${subject} PROPERTIES
-    ENVIRONMENT "TRACKGEN_PROGRAM=$<TARGET_FILE:trackgen_program>;TRACKGEN_CMAKE=${CMAKE_COMMAND}")
-endforeach()
+if(TRACKGEN_TEST_ALL)
+  include(AllTests.cmake)
+endif()

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Finds what a build lacks and installs it from the distribution, or says what to install.
+# Installs or unpacks packages from Debian and conda-forge, or says what to install.
 
 say() { echo "dev: $*" >&2; }
 
@@ -8,7 +8,16 @@ die() {
   exit 1
 }
 
+# For what cannot be had, as opposed to what is broken. CI tells them apart by the status.
+give_up() {
+  say "$@"
+  exit 77
+}
+
 have() { command -v "$1" >/dev/null; }
+
+# lists WORDS WORD
+lists() { [[ " $1 " == *" $2 "* ]]; }
 
 # quietly LOG COMMAND...: shows the command's output only if it fails.
 quietly() {
@@ -25,15 +34,15 @@ apt_install() {
   local advice="please install these packages (Debian's names), then try again:
     sudo apt-get install $*"
   local as_root=(env DEBIAN_FRONTEND=noninteractive)
-  have apt-get || die "$advice"
+  have apt-get || give_up "$advice"
   if ((EUID != 0)); then
-    { have sudo && { [[ -t 0 ]] || sudo -n true 2>/dev/null; }; } || die "$advice"
+    { have sudo && { [[ -t 0 ]] || sudo -n true 2>/dev/null; }; } || give_up "$advice"
     as_root=(sudo "${as_root[@]}")
   fi
   say "installing $*"
   # One unreachable third-party source fails the update, yet need not fail the installation.
   quietly apt "${as_root[@]}" apt-get update || true
-  quietly apt "${as_root[@]}" apt-get install -y --no-install-recommends "$@" || die "$advice"
+  quietly apt "${as_root[@]}" apt-get install -y --no-install-recommends "$@" || give_up "$advice"
 }
 
 # provide_commands COMMAND=PACKAGE...
@@ -60,44 +69,34 @@ debian_get() (
   cd "$3" && quietly apt "${apt[@]}" update && quietly apt "${apt[@]}" "${@:4}"
 )
 
-# Prints the Debian package of each library that CMake cannot find for this scope.
-missing_libraries() {
-  rm -rf "$DEPS/probe"
-  quietly probe cmake -S "$ROOT/cmake/dev/probe" -B "$DEPS/probe" -G Ninja "-DSCOPE=$1" \
-    "-DCMAKE_PREFIX_PATH=$DEPS/catch2/usr" || die "CMake cannot configure a small C++ project: see above"
-  cat "$DEPS/probe/missing.txt"
-}
-
-# Debian 12 has Catch2 3 only in its backports.
-provide_catch2() {
-  say "fetching Catch2 3"
-  debian_get deb bookworm-backports "$DEPS/catch2" download libcatch2-dev/bookworm-backports ||
-    { apt_install libcatch2-dev && return; }
-  dpkg-deb -x "$DEPS"/catch2/libcatch2-dev_*.deb "$DEPS/catch2"
-}
-
-provide_packages() {
-  provide_commands "${CXX:-g++}=g++" "${CC:-gcc}=gcc" cmake=cmake ninja=ninja-build
-  local missing package packages=()
-  missing=$(missing_libraries "$1")
-  for package in $missing; do
-    if [[ $package == libcatch2-dev ]]; then provide_catch2; else packages+=("$package"); fi
-  done
-  apt_install "${packages[@]}"
+# debian_unpack SUITE FOLDER PACKAGE...: the files of binary packages, without installing them.
+debian_unpack() {
+  local package
+  rm -rf "$2/debs"
+  debian_get deb "$1" "$2/debs" download "${@:3}" || return 1
+  for package in "$2"/debs/*.deb; do dpkg-deb -x "$package" "$2" || return 1; done
+  rm -r "$2/debs"
 }
 
 # provide_conda NAME PACKAGE...: puts conda-forge programs that Debian 12 lacks on the PATH.
 provide_conda() {
   local prefix=$DEPS/$1
   if [[ ! -x $prefix/bin/$1 ]]; then
-    have micromamba || die "please put $1 on the PATH, or install micromamba so that it can be fetched"
+    have micromamba || give_up "please put $1 on the PATH, or install micromamba so that it can be fetched"
     say "fetching $1"
-    quietly "$1" micromamba create -y -p "$prefix" -c conda-forge "${@:2}" || die "please put $1 on the PATH"
+    quietly "$1" micromamba create -y -p "$prefix" -c conda-forge "${@:2}" || give_up "please put $1 on the PATH"
   fi
   PATH=$prefix/bin:$PATH
 }
 
-provide_nvcc() {
-  [[ ! -x /usr/local/cuda/bin/nvcc ]] || PATH=$PATH:/usr/local/cuda/bin
-  have nvcc || provide_conda nvcc cuda-version=12.1 cuda-nvcc=12.1 cuda-cudart-dev cuda-driver-dev cuda-cccl
+# install_project NAME SOURCE PREFIX OPTIONS...
+install_project() {
+  local binary=$3/build-$1
+  say "building $1"
+  rm -rf "$binary"
+  {
+    quietly "$1" cmake -S "$2" -B "$binary" -G Ninja -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_EXTENSIONS=OFF \
+      "-DCMAKE_INSTALL_PREFIX=$3" "-DCMAKE_PREFIX_PATH=$3" -DCMAKE_POSITION_INDEPENDENT_CODE=ON "${@:4}" &&
+      quietly "$1" cmake --build "$binary" --parallel "$JOBS" --target install
+  } || die "$1 did not build from $2: see above"
 }

@@ -2,15 +2,15 @@
 
 #include <trackgen/pipeline/settings.hpp>
 
+#include <functional>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace trackgen::cli {
 
 enum ExitStatus : int { done = 0, failed = 1, bad_input = 2, some_invalid = 3 };
-
-inline constexpr int max_threads = 512;  // Kokkos 3 crashes on more
 
 struct GenerateOptions {
   std::optional<std::string> preset;
@@ -28,13 +28,34 @@ struct InfoOptions {
   bool json = false;
 };
 
+struct MergeOptions {
+  std::vector<std::string> files;
+  std::optional<std::string> output;
+  std::optional<std::string> gallery;
+  bool json = false;
+};
+
+// The text of --help or --version.
+struct Answer {
+  std::string text;
+};
+
+using Command = std::variant<Answer, GenerateOptions, InfoOptions, MergeOptions>;
+
+enum class Program { serial, mpi };
+
+// Throws std::invalid_argument for bad arguments.
+Command parse_arguments(Program program, int argc, char** argv);
+
+// Runs a program's body, and turns what it throws into an exit status and, if `speaks`, a message.
+ExitStatus run_program(const std::function<ExitStatus()>& body, bool speaks = true);
+
 // The library's settings, and count, seed and first. A file's config needs those to make it again.
 Settings program_settings();
 
-// Throws std::invalid_argument if both paths lead to one file.
-void require_different(const std::optional<std::string>& output, const std::optional<std::string>& other);
-
-ExitStatus generate(const GenerateOptions& options);
-ExitStatus info(const InfoOptions& options);
+ExitStatus run(const Answer& answer);
+ExitStatus run(const GenerateOptions& options);
+ExitStatus run(const InfoOptions& options);
+ExitStatus run(const MergeOptions& options);
 
 }  // namespace trackgen::cli

@@ -1,96 +1,52 @@
-#include <trackgen/core/text.hpp>
+#include "generate.hpp"
+
+#include <trackgen/core/start.hpp>
 #include <trackgen/io/config.hpp>
-#include <trackgen/io/gallery.hpp>
-#include <trackgen/io/track_file.hpp>
+#include <trackgen/io/track_stream.hpp>
 #include <trackgen/pipeline/parameters.hpp>
 
-#include "commands.hpp"
-#include "progress.hpp"
-#include "signals.hpp"
-#include "summary.hpp"
-#include "track_stream.hpp"
-
-#include <nlohmann/json.hpp>
-
+#include <algorithm>
+#include <chrono>
 #include <cmath>
-#include <cstdlib>
-#include <filesystem>
 #include <iostream>
+#include <map>
 
 namespace trackgen::cli {
 namespace {
 
+using detail::TrackStream;
+
 constexpr double track_indices = 4294967296.0;
 
-void check_thread_variables() {
-  for (const char* name : {"KOKKOS_NUM_THREADS", "OMP_NUM_THREADS"}) {
-    const char* text = std::getenv(name);
-    if (text == nullptr || *text == '\0') continue;
-    const long threads = std::strtol(text, nullptr, 10);
-    if (threads >= 1 && threads <= max_threads) return;
-    throw std::invalid_argument(std::string(name) + " is " + detail::quote(text) + ", expected 1 to " +
-                                std::to_string(max_threads));
-  }
-}
+void require_feasible(const Settings& settings) {
+  // The trial's seeds are fixed, so that all shards of a run come to the same verdict.
+  constexpr int most_attempts = 4096;
+  constexpr int fewest_attempts = 32;
+  constexpr std::chrono::seconds patience(3);
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  const auto* capacity = std::get_if<std::int64_t>(&settings.at("capacity").value);
+  const Settings one_try = Settings(settings).set("max_attempts", 1).set("capacity", "auto");
 
-class KokkosScope {
- public:
-  explicit KokkosScope(int threads) {
-    // Kokkos 3 refuses a thread count that differs from this variable's.
-    if (threads > 0) ::unsetenv("KOKKOS_NUM_THREADS");
-    if (threads == 0) check_thread_variables();
-    detail::initialize_kokkos(threads);
-  }
-  KokkosScope(const KokkosScope&) = delete;
-  KokkosScope& operator=(const KokkosScope&) = delete;
-  ~KokkosScope() { Kokkos::finalize(); }
-};
-
-Settings gather_settings(const GenerateOptions& options) {
-  Settings settings = program_settings();
-  if (options.preset) apply_preset(settings, *options.preset);
-  if (options.config) apply_toml_file(settings, *options.config);
-  for (const std::string& assignment : options.assignments) apply_assignment(settings, assignment);
-  const auto end = settings.get<std::int64_t>("first") + settings.get<std::int64_t>("count");
-  detail::require_at_most("first + count", static_cast<double>(end), "the number of seeds", track_indices);
-  for (const Setting& setting : settings.table()) {
-    if (!settings.in_use(setting.key) && setting.value != setting.default_value) {
-      std::cerr << "trackgen: note: " << setting.key << " has no effect on the generator "
-                << settings.get<std::string>("generator") << '\n';
-    }
-  }
-  return settings;
-}
-
-void print_result(const GenerateOptions& options, const Summary& summary, double seconds) {
-  const double rate = static_cast<double>(summary.count()) / seconds;
-  if (options.json) {
-    auto object = summary.json();
-    object["seconds"] = seconds;
-    object["tracks_per_second"] = rate;
-    print_json(object);
-    summary.print_causes(std::cerr);
-    return;
-  }
-  summary.print(std::cout);
-  std::cout << "speed     " << std::llround(rate) << " tracks per second, " << std::round(seconds * 1000) / 1000
-            << " s in all\n";
-  if (options.output) std::cout << "output    " << *options.output << '\n';
-  if (options.gallery) std::cout << "gallery   " << *options.gallery << '\n';
+  std::map<TrackStatus, int> causes;
+  int attempts = 0;
+  const auto go_on = [&](const TrackRef& track) {
+    const TrackStatus status =
+        capacity != nullptr && track.count > *capacity ? TrackStatus::over_capacity : track.status;
+    ++causes[status];
+    ++attempts;
+    return status != TrackStatus::valid && (attempts < fewest_attempts || std::chrono::steady_clock::now() < deadline);
+  };
+  // Usually the first attempt settles it.
+  TrackStream(one_try, 1).run({}, 1, go_on);
+  if (causes.count(TrackStatus::valid) == 0) TrackStream(one_try, 64).run({0, 1}, most_attempts - 1, go_on);
+  if (causes.count(TrackStatus::valid) > 0) return;
+  const auto commonest =
+      std::max_element(causes.begin(), causes.end(), [](const auto& a, const auto& b) { return a.second < b.second; });
+  throw std::invalid_argument("no track meets these settings: all " + std::to_string(attempts) +
+                              " trial attempts failed, most because " + explain(commonest->first));
 }
 
 }  // namespace
-
-void require_different(const std::optional<std::string>& output, const std::optional<std::string>& other) {
-  if (!output || !other) return;
-  std::error_code error;
-  const auto resolve = [&](const std::string& path) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
-  };
-  if (const auto path = resolve(*output); !path.empty() && path == resolve(*other)) {
-    throw std::invalid_argument(*output + " is named twice, and would be overwritten");
-  }
-}
 
 Settings program_settings() {
   Settings settings = default_settings();
@@ -103,39 +59,60 @@ Settings program_settings() {
   return settings;
 }
 
-ExitStatus generate(const GenerateOptions& options) {
-  const Settings settings = gather_settings(options);
+Request make_request(const GenerateOptions& options) {
+  Settings settings = program_settings();
+  if (options.preset) apply_preset(settings, *options.preset);
+  if (options.config) apply_toml_file(settings, *options.config);
+  for (const std::string& assignment : options.assignments) apply_assignment(settings, assignment);
+  const auto first = settings.get<std::int64_t>("first");
+  const auto count = settings.get<std::int64_t>("count");
+  detail::require_at_most("first + count", static_cast<double>(first + count), "the number of seeds", track_indices);
   require_different(options.output, options.config);
   require_different(options.output, options.gallery);
   require_different(options.gallery, options.config);
-  const auto count = settings.get<std::int64_t>("count");
-  const SeedRange seeds{static_cast<std::uint32_t>(settings.get<std::int64_t>("seed")),
-                        static_cast<std::uint32_t>(settings.get<std::int64_t>("first"))};
+  return {settings,
+          {static_cast<std::uint32_t>(settings.get<std::int64_t>("seed")), static_cast<std::uint32_t>(first)},
+          count};
+}
 
-  const KokkosScope kokkos(options.threads);
-  Progress progress(count);
+void review(const Settings& settings) {
+  for (const Setting& setting : settings.table()) {
+    if (!settings.in_use(setting.key) && setting.value != setting.default_value) {
+      std::cerr << "trackgen: note: " << setting.key << " has no effect on the generator "
+                << settings.get<std::string>("generator") << '\n';
+    }
+  }
   require_feasible(settings);
-  auto gallery = open_output<Gallery>(options.gallery);
-  auto writer = open_output<TrackWriter>(options.output, settings);
-  Summary summary;
-  TrackStream(settings, count).run(seeds, count, [&](const TrackRef& track) {
-    summary.add(track);
-    if (writer) writer->append(track);
-    if (gallery) gallery->add(track);
-    progress.show(summary.count());
+}
+
+ExitStatus finish(const GenerateOptions& options, Outputs& outputs, const Stopwatch& watch) {
+  const double drawing = outputs.commit();
+  const double seconds = watch.seconds() - drawing;
+  const Summary& summary = outputs.summary();
+  const double rate = static_cast<double>(summary.count()) / seconds;
+  if (options.json) {
+    summary.print_json({{"seconds", seconds}, {"tracks_per_second", rate}});
+    summary.print_causes(std::cerr);
+  } else {
+    summary.print(std::cout);
+    std::cout << "speed     " << std::llround(rate) << " tracks per second, " << std::round(seconds * 1000) / 1000
+              << " s in all\n";
+    outputs.print_paths();
+  }
+  return outputs.status();
+}
+
+ExitStatus run(const GenerateOptions& options) {
+  const Request request = make_request(options);
+  const detail::KokkosScope kokkos(options.threads);
+  const Stopwatch watch;
+  review(request.settings);
+  Outputs outputs(options.output, options.gallery, request.settings, request.count);
+  TrackStream(request.settings, request.count).run(request.seeds, request.count, [&](const TrackRef& track) {
+    outputs.add(track);
     return true;
   });
-
-  // The gallery is written first, so that a failure to write either file leaves neither.
-  const double before_drawing = progress.seconds();
-  if (gallery) gallery->draw();
-  const double drawing = progress.seconds() - before_drawing;
-  ignore_interrupts();
-  if (writer) writer->commit();
-  if (gallery) gallery->commit();
-  progress.clear();
-  print_result(options, summary, progress.seconds() - drawing);
-  return summary.valid() == count ? done : some_invalid;
+  return finish(options, outputs, watch);
 }
 
 }  // namespace trackgen::cli

@@ -8,7 +8,15 @@
 
 namespace trackgen::cli {
 
-// A clock for a run, and a progress line on standard error if that is a terminal.
+class Stopwatch {
+ public:
+  double seconds() const { return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(); }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+// A progress line on standard error if that is a terminal.
 class Progress {
  public:
   explicit Progress(std::int64_t total) : total_(total) {}
@@ -16,12 +24,10 @@ class Progress {
   Progress& operator=(const Progress&) = delete;
   ~Progress() { clear(); }
 
-  double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
-
   // For done >= 1.
   void show(std::int64_t done) {
     if (!on_terminal_) return;
-    const double now = seconds();
+    const double now = watch_.seconds();
     if (shown_ && now < shown_at_ + 0.1) return;
     const auto left = static_cast<std::int64_t>(now * static_cast<double>(total_ - done) / static_cast<double>(done));
     std::cerr << '\r' << done << " of " << total_ << " tracks (" << 100 * done / total_ << "%), " << left
@@ -36,10 +42,8 @@ class Progress {
   }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   std::int64_t total_;
-  Clock::time_point start_ = Clock::now();
+  Stopwatch watch_;
   bool on_terminal_ = ::isatty(STDERR_FILENO) != 0;
   bool shown_ = false;
   double shown_at_ = 0;

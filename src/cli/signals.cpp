@@ -17,12 +17,13 @@ enum class Mode { act, hold, held, ignore, ending };
 std::atomic<Mode> mode{Mode::act};
 std::array<std::string, 2> partial_paths;
 std::atomic<std::size_t> partial_count{0};
+std::atomic<bool> silent{false};
 
 [[noreturn]] void abandon_run() {
   for (std::size_t i = 0; i < partial_count; ++i) ::unlink(partial_paths[i].c_str());
   constexpr std::string_view message = "\ntrackgen: interrupted; no file was written\n";
   const std::string_view text = message.substr(::isatty(STDERR_FILENO) != 0 ? 0 : 1);
-  [[maybe_unused]] const auto written = ::write(STDERR_FILENO, text.data(), text.size());
+  [[maybe_unused]] const auto written = ::write(STDERR_FILENO, text.data(), silent ? 0 : text.size());
   ::_exit(failed);
 }
 
@@ -43,7 +44,8 @@ void leave_acting(Mode next) {
 
 }  // namespace
 
-void install_signal_handlers() {
+void install_signal_handlers(bool speaks) {
+  silent = !speaks;
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
     // nohup's choice stands.
     if (std::signal(number, on_interrupt) == SIG_IGN && number == SIGHUP) std::signal(number, SIG_IGN);

@@ -5,8 +5,9 @@
 
 namespace trackgen::cli {
 
-// From here on, Ctrl-C and its like remove the partial files, print a message and exit with status 1.
-void install_signal_handlers();
+// From here on, Ctrl-C and its like remove the partial files, print a message if `speaks`, and exit
+// with status 1.
+void install_signal_handlers(bool speaks);
 
 // While it lives, an interrupt waits.
 class HoldInterrupts {

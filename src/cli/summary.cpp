@@ -36,17 +36,14 @@ void Summary::print(std::ostream& out) const {
     out << "length    min " << min_length_ << ", mean " << mean_length() << ", max " << max_length_ << '\n';
 }
 
-nlohmann::ordered_json Summary::json() const {
+void Summary::print_json(const std::vector<Field>& more) const {
   nlohmann::ordered_json object{
       {"count", count_},   {"valid", valid_},   {"first_try_valid", first_try_valid_},        {"retries", retries_},
       {"points", points_}, {"length", nullptr}, {"invalid", nlohmann::ordered_json::object()}};
   if (valid_ > 0) object["length"] = {{"min", min_length_}, {"mean", mean_length()}, {"max", max_length_}};
   for (const auto& [status, tracks] : invalid_)
     object["invalid"][name(status)] = object["invalid"].value(name(status), std::int64_t{0}) + tracks;
-  return object;
-}
-
-void print_json(const nlohmann::ordered_json& object) {
+  for (const Field& field : more) std::visit([&](const auto& value) { object[field.first] = value; }, field.second);
   std::cout << object.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace) << '\n';
 }
 

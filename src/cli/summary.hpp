@@ -2,12 +2,14 @@
 
 #include <trackgen/io/track.hpp>
 
-#include <nlohmann/json_fwd.hpp>
-
 #include <cstdint>
 #include <iosfwd>
 #include <limits>
 #include <map>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
 
 namespace trackgen::cli {
 
@@ -22,7 +24,9 @@ class Summary {
   // How many tracks are invalid for each cause, a line each.
   void print_causes(std::ostream& out) const;
   void print(std::ostream& out) const;
-  nlohmann::ordered_json json() const;
+  using Field = std::pair<const char*, std::variant<std::int64_t, double, std::string>>;
+  // One object on one line of standard output, with these fields last. Text that is not UTF-8 is mended.
+  void print_json(const std::vector<Field>& more) const;
 
  private:
   double mean_length() const { return total_length_ / static_cast<double>(valid_); }
@@ -37,8 +41,5 @@ class Summary {
   double total_length_ = 0;
   std::map<TrackStatus, std::int64_t> invalid_;
 };
-
-// On one line of standard output. Text that is not UTF-8 is mended.
-void print_json(const nlohmann::ordered_json& object);
 
 }  // namespace trackgen::cli

@@ -19,7 +19,6 @@ namespace {
 using detail::Picture;
 using detail::Ring;
 
-constexpr std::size_t most_tracks = 24;
 constexpr int most_columns = 6;
 constexpr int cell_pixels = 220;
 constexpr int most_points_drawn = 2000;

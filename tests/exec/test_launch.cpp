@@ -30,15 +30,15 @@ struct SumInScratch {
 }  // namespace
 
 TEST_CASE("each element and each env is visited once, however the grid is shaped", "[ops]") {
-  using Options = KernelOptions<4, 2>;
-  const int team_size = std::min(2, Host().concurrency());
+  using Options = KernelOptions<has_gpu ? 256 : 4, 2>;
+  const int team_size = has_gpu ? 128 : std::min(2, Host().concurrency());
   on_each_space([&](const auto& where) {
     for (Options options : {Options("plain"), Options("capped").max_blocks(3), Options("lean").grid_stride(false),
                             Options("small").team_size(team_size).max_blocks(1)}) {
       CAPTURE(options.name());
-      const HostView<int> visits("visits", 103);
+      const auto visits = zeros<int>(103);
       for_each_element(where, options, 101, CountVisit{visits.data() + 1});
-      const HostView<int> sums("sums", 11);
+      const auto sums = zeros<int>(11);
       for_each_env(where, options.scratch_bytes(Arena::bytes(100)), 10, SumInScratch{sums.data()});
       Kokkos::fence();
       for (int i = 0; i < 103; ++i) CHECK(visits(i) == (i > 0 && i < 102 ? 1 : 0));
@@ -58,9 +58,9 @@ TEST_CASE("a team's size and the cap on blocks reach the policy", "[ops]") {
   CHECK(league(KernelOptions<>("a").team_size(threads), true) == (9 + threads) / threads);
 }
 
-TEST_CASE("a kernel has its name, and its scratch is not allocated", "[ops]") {
-  const Host exec = own_instance();
-  const HostView<int> sums("sums", 4);
+TEST_CASE("a kernel has its name, and its scratch is not allocated", "[tools]") {
+  const Device exec = own_instance();
+  const SharedView<int> sums("sums", 4);
   const auto options = KernelOptions<>("my kernel").scratch_bytes(32 * 1024);
   record_events([&] {
     for_each_env(exec, options, 4, SumInScratch{sums.data()});

@@ -1,11 +1,12 @@
 #include <trackgen/course/builtin_registry.hpp>
 
 #include "support/conformance.hpp"
-#include "support/workbench.hpp"
+#include "support/spaces.hpp"
 
 #include <set>
 
 using namespace trackgen;
+using namespace trackgen::detail;
 using namespace trackgen::test;
 using nlohmann::json;
 
@@ -31,6 +32,28 @@ Params params_from(const json& args, const std::string& generator, std::set<std:
   return params;
 }
 
+template <class ExecSpace>
+auto as_in_a_pipeline(const ExecSpace& exec) {
+  return Mapped<ExecSpace, QueueMapping<ExecSpace>>{exec, {}};
+}
+
+[[maybe_unused]] OnTeams as_in_a_pipeline(const OnTeams& where) { return where; }
+
+template <class Generator>
+struct DrawCenterline {
+  Generator generator;
+  int points;
+  const std::int32_t* seeds;
+  Vec2* rows;
+
+  template <class AnyTeam>
+  KOKKOS_FUNCTION void operator()(const AnyTeam& team, Arena arena, int env) const {
+    const Loop out = take_loop(arena, points);
+    generator(team, arena, static_cast<std::uint32_t>(seeds[env]), out);
+    team.for_each(points, [&](int i) { rows[env * points + i] = out.at(i); });
+  }
+};
+
 template <class Generator>
 void run_case(const json& test) {
   const json& args = test.at("args");
@@ -52,19 +75,20 @@ void run_case(const json& test) {
   const auto expected = test.at("expect").at("centerline").get<std::vector<float>>();
   const auto tolerance = test.at("atol").get<float>();
   REQUIRE(expected.size() == 2 * args.at("seeds").size() * shape.num_points);
-  on_each_team([&](const auto& team) {
-    auto wanted = expected.begin();
-    for (const std::int32_t seed : args.at("seeds")) {
-      Workbench bench(loop_bytes(shape.num_points) + generator.arena_bytes());
-      const Loop out = bench.loop(shape.num_points);
-      generator(team, bench.arena(), static_cast<std::uint32_t>(seed), out);
-      int wrong = 0;
-      for (const Vec2 point : points_of(out)) {
-        for (const float got : {point.x, point.y}) wrong += std::abs(got - *wanted++) <= tolerance ? 0 : 1;
-      }
-      CAPTURE(seed);
-      CHECK(wrong == 0);
-    }
+  const auto seeds = view_of(args.at("seeds").get<std::vector<std::int32_t>>());
+  const auto envs = static_cast<int>(seeds.size());
+  on_each_space([&](const auto& space) {
+    const auto where = as_in_a_pipeline(space);
+    const auto rows = junk<Vec2>(expected.size() / 2);
+    const EnvLauncher launcher(where.exec, "test::draw", envs, loop_bytes(shape.num_points) + generator.arena_bytes(),
+                               where.mapping);
+    launcher.launch(where.exec, envs, nullptr,
+                    DrawCenterline<Generator>{generator, shape.num_points, seeds.data(), rows.data()});
+    where.exec.fence();
+    int wrong = 0;
+    for (std::size_t i = 0; i < expected.size(); ++i)
+      wrong += std::abs((i % 2 == 0 ? rows(i / 2).x : rows(i / 2).y) - expected[i]) <= tolerance ? 0 : 1;
+    CHECK(wrong == 0);
   });
 }
 

@@ -24,12 +24,12 @@ class Case {
   float real32(const char* key) const { return static_cast<float>(real(key)); }
 
   template <class T>
-  HostView<T> array(const char* key) const {
+  SharedView<T> array(const char* key) const {
     using Part = PartOf<T>;
     std::vector<Part> parts;
     for (const auto& value : args_.at(key))
       parts.push_back(std::is_integral_v<Part> ? value.get<Part>() : static_cast<Part>(number(value)));
-    HostView<T> view(std::string(key), parts.size() * sizeof(Part) / sizeof(T));
+    const auto view = zeros<T>(parts.size() * sizeof(Part) / sizeof(T));
     std::copy(parts.begin(), parts.end(), reinterpret_cast<Part*>(view.data()));
     return view;
   }
@@ -38,17 +38,17 @@ class Case {
   template <class T>
   detail::Array<const T> optional(const char* key) {
     if (!has(key)) return {};
-    return std::any_cast<HostView<T>>(kept_[key] = array<T>(key));
+    return std::any_cast<SharedView<T>>(kept_[key] = array<T>(key));
   }
 
   // An output that is compared afterwards. It starts as the argument `before`, or as junk.
   template <class T>
-  HostView<T> output(const char* key, std::size_t size, const char* before = "") {
+  SharedView<T> output(const char* key, std::size_t size, const char* before = "") {
     return result(key, has(before) ? array<T>(before) : junk<T>(size));
   }
 
   template <class T>
-  HostView<T> result(const char* key, const HostView<T>& view) {
+  SharedView<T> result(const char* key, const SharedView<T>& view) {
     results_[key] = {bytes_in(view), [view] { return bytes_in(view); },
                      [view] {
                        const auto* first = reinterpret_cast<const PartOf<T>*>(view.data());

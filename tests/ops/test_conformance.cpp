@@ -66,7 +66,7 @@ void run_on_rows(const Where& where, const std::string& op, Case& c) {
 // What Python refuses with a TypeError does not compile here. `admits` is the condition that it asserts.
 template <class T, class Where>
 void run_channel(const Where& where, Case& c) {
-  const ops::ResampleTables<Kokkos::HostSpace> tables{c.array<int>("i0"), c.array<int>("i1"), c.array<float>("frac"),
+  const ops::ResampleTables<test::SharedSpace> tables{c.array<int>("i0"), c.array<int>("i1"), c.array<float>("frac"),
                                                       c.integer("n_src")};
   const auto src = c.array<T>("src");
   const auto dst = c.output<T>("dst", tables.i0.size());

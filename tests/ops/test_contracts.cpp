@@ -1,8 +1,8 @@
 // What all ops promise: masks, labels, no allocation, any contiguous View, and clear refusals.
 
+#include "support/random_loop.hpp"
 #include "support/spaces.hpp"
 #include "support/tool_events.hpp"
-#include "support/workbench.hpp"
 
 #include <catch2/matchers/catch_matchers_string.hpp>
 
@@ -11,8 +11,8 @@
 using namespace trackgen;
 using Catch::Matchers::ContainsSubstring;
 using test::bytes_in;
-using test::HostView;
 using test::junk;
+using test::SharedView;
 using test::view_of;
 
 namespace {
@@ -22,14 +22,14 @@ constexpr int stride = 20;
 // Arguments for every op. Outputs start as junk.
 struct Arguments {
   std::size_t envs;
-  HostView<Vec2> src = junk<Vec2>(envs * stride);
-  HostView<int> count = view_of(std::vector<int>(envs, stride - 2));
-  HostView<Vec2> out = junk<Vec2>(envs * stride);
-  HostView<int> ints = junk<int>(envs);
-  HostView<int> more_ints = junk<int>(envs);
-  HostView<float> floats = junk<float>(envs);
-  ops::ArcScratch<Kokkos::HostSpace> scratch = test::junk_scratch(envs, stride);
-  ops::ResampleTables<Kokkos::HostSpace> tables = test::junk_tables(envs * stride, envs* stride);
+  SharedView<Vec2> src = junk<Vec2>(envs * stride);
+  SharedView<int> count = view_of(std::vector<int>(envs, stride - 2));
+  SharedView<Vec2> out = junk<Vec2>(envs * stride);
+  SharedView<int> ints = junk<int>(envs);
+  SharedView<int> more_ints = junk<int>(envs);
+  SharedView<float> floats = junk<float>(envs);
+  ops::ArcScratch<test::SharedSpace> scratch = test::junk_scratch(envs, stride);
+  ops::ResampleTables<test::SharedSpace> tables = test::junk_tables(envs * stride, envs* stride);
 
   explicit Arguments(std::size_t num_envs) : envs(num_envs) {
     std::mt19937 random(1);
@@ -115,8 +115,8 @@ TEST_CASE("a per-env op computes the active envs and leaves the others", "[ops]"
   });
 }
 
-TEST_CASE("an op only launches labelled kernels on its instance, and none for an empty batch", "[ops]") {
-  const test::Host exec = test::own_instance();
+TEST_CASE("an op only launches labelled kernels on its instance, and none for an empty batch", "[tools]") {
+  const test::Device exec = test::own_instance();
   const Arguments a(4);
   const Arguments empty(0);
   const auto flag = junk<int>(1);
@@ -172,10 +172,10 @@ TEST_CASE("forbidden aliases and short scratch are refused by name", "[ops]") {
                     ContainsSubstring("dst overlaps its src"));
   CHECK((bytes_in(a.out) == bytes_in(Arguments(4).out)));
 
-  const auto lean = ops::ArcScratch<Kokkos::HostSpace>::alloc(exec, 4, stride, false);
+  const auto lean = ops::ArcScratch<test::SharedSpace>::alloc(exec, 4, stride, false);
   CHECK_THROWS_WITH(ops::arc_resample(exec, a.src, stride, stride, lean, a.out, a.ints),
                     ContainsSubstring("scratch.real has 0 elements, expected at least 80"));
-  const auto tables = ops::ResampleTables<Kokkos::HostSpace>::alloc(exec, 80, 79);
+  const auto tables = ops::ResampleTables<test::SharedSpace>::alloc(exec, 80, 79);
   CHECK(bytes_in(tables.i1) == bytes_in(view_of(std::vector<int>(80, -1))));
   CHECK_THROWS_WITH(
       ops::resample_uniform(exec, a.src, stride, lean, a.out, a.count, ops::ResampleOptions().tables(tables)),
@@ -192,8 +192,8 @@ TEST_CASE("rows past 2^31 elements work, and tables over them are refused", "[op
   void* memory = ::mmap(nullptr, (size + envs) * sizeof(Vec2), PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   REQUIRE(memory != MAP_FAILED);  // NOLINT(performance-no-int-to-ptr)
-  const HostView<Vec2> src(static_cast<Vec2*>(memory), size);
-  const HostView<int> active("active", envs);
+  const SharedView<Vec2> src(static_cast<Vec2*>(memory), size);
+  const SharedView<int> active("active", envs);
   active(envs - 1) = 1;
   src(size - 1) = {4, 2};
   const test::Host exec;
@@ -201,11 +201,11 @@ TEST_CASE("rows past 2^31 elements work, and tables over them are refused", "[op
   exec.fence();
   CHECK((src(size - 1).x == 1 && src(size - row).y == -0.5F && src(size - row - 1).x == 0));
 
-  const HostView<float> floats(static_cast<float*>(memory), size + envs);
-  const HostView<int> ints(static_cast<int*>(memory), size);
-  const ops::ResampleTables<Kokkos::HostSpace> tables{ints, ints,
+  const SharedView<float> floats(static_cast<float*>(memory), size + envs);
+  const SharedView<int> ints(static_cast<int*>(memory), size);
+  const ops::ResampleTables<test::SharedSpace> tables{ints, ints,
                                                       Kokkos::subview(floats, std::pair(std::size_t{0}, size)), size};
-  CHECK_THROWS_WITH(ops::resample_uniform(exec, src, row, ops::ArcScratch<Kokkos::HostSpace>{{}, floats, floats, {}},
+  CHECK_THROWS_WITH(ops::resample_uniform(exec, src, row, ops::ArcScratch<test::SharedSpace>{{}, floats, floats, {}},
                                           src, active, ops::ResampleOptions().tables(tables)),
                     ContainsSubstring("fewer than 2^31"));
   CHECK_THROWS_WITH(ops::normalize_extent(exec, src, 1, 2), ContainsSubstring("at most 2147483647 envs"));

@@ -1,16 +1,18 @@
 // The ops against plain float64 references, on rows with NaN padding and counts out of range.
 
+#include "support/random_loop.hpp"
 #include "support/reference.hpp"
 #include "support/spaces.hpp"
-#include "support/workbench.hpp"
+#include "support/traps.hpp"
 
 #include <map>
+#include <optional>
 
 using namespace trackgen;
 using reference::Point;
 using reference::Polygon;
-using test::HostView;
 using test::junk;
+using test::SharedView;
 using test::view_of;
 
 namespace {
@@ -21,14 +23,14 @@ constexpr int strides[] = {1, 2, 3, 5, 16, 17, 33, 256, 512, 513, 1100, 5000};
 struct Rows {
   static constexpr int envs = 5;
   int stride;
-  HostView<int> count;
-  HostView<Vec2> src;
+  SharedView<int> count;
+  SharedView<Vec2> src;
   std::vector<test::Points> real;
 
   explicit Rows(int points)
       : stride(points),
         count(view_of<int>({points, (2 * points + 2) / 3, -7, points + 9, 0})),
-        src("src", std::size_t{envs} * points) {
+        src(test::zeros<Vec2>(std::size_t{envs} * points)) {
     std::mt19937 random(points);
     Kokkos::deep_copy(src, Vec2{NAN, NAN});
     for (int e = 0; e < envs; ++e) {
@@ -43,7 +45,8 @@ template <class Op>
 auto on_all_spaces(Op op) {
   auto expected = op(test::Host());
   test::on_each_space([&](const auto& where) {
-    const test::FloatingPointTraps traps;
+    std::optional<test::FloatingPointTraps> traps;
+    if (!test::has_gpu) traps.emplace();  // Its driver makes no such promise.
     const bool same = test::bytes_in(op(where)) == test::bytes_in(expected);
     CHECK(same);
   });
@@ -52,7 +55,7 @@ auto on_all_spaces(Op op) {
 
 // Row e must hold expected(k) for k < count, and NaN after.
 template <class Expected>
-void check_row(const HostView<Vec2>& out, int stride, int e, int count, double tolerance, Expected expected) {
+void check_row(const SharedView<Vec2>& out, int stride, int e, int count, double tolerance, Expected expected) {
   int wrong = 0;
   for (int k = 0; k < stride; ++k) {
     const Vec2 got = out(e * stride + k);

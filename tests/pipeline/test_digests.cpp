@@ -32,8 +32,6 @@ TEST_CASE("each generator's tracks have the stored digest", "[digest]") {
 #ifdef TRACKGEN_EXPECTED_ISA
   REQUIRE(build_info().simd == TRACKGEN_EXPECTED_ISA);
 #endif
-  check_digests<Host>();
-#ifdef KOKKOS_ENABLE_SERIAL
-  check_digests<Kokkos::Serial>();
-#endif
+#define TRACKGEN_CHECK_DIGESTS(Space) check_digests<Space>();
+  TRACKGEN_FOR_EACH_SPACE(TRACKGEN_CHECK_DIGESTS)
 }

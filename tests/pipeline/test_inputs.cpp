@@ -29,7 +29,7 @@ double reach(const HostTrackBatch& batch, const HostTrackBatch::View<Vec2>& bord
 constexpr int stride = 90;
 
 // Rows of a unit circle of 80 points, counter-clockwise, with NaN after it.
-HostView<Vec2> circles(int envs) {
+SharedView<Vec2> circles(int envs) {
   std::vector<Vec2> points(static_cast<std::size_t>(envs) * stride, Vec2{NAN, NAN});
   for (int k = 0; k < envs * stride; ++k) {
     if (k % stride < 80)
@@ -131,8 +131,8 @@ TEST_CASE("external centerlines get one attempt each, and a bad one is flagged a
 
 TEST_CASE("external widths follow their points, and swap sides when the lap is reversed") {
   const auto points = circles(2);
-  const HostView<float> left("left", points.size());
-  const HostView<float> right("right", points.size());
+  const SharedView<float> left("left", points.size());
+  const SharedView<float> right("right", points.size());
   for (std::size_t k = 0; k < points.size(); ++k) {
     left(k) = 0.1F + 0.05F * points(k).y;
     right(k) = k == stride + 3 ? 0.3F : 0.04F;

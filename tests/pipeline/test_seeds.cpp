@@ -10,6 +10,7 @@ using namespace trackgen;
 using namespace trackgen::test;
 using Catch::Matchers::ContainsSubstring;
 using Ints = Kokkos::View<std::int32_t*, Kokkos::HostSpace>;
+using DeviceInts = Kokkos::View<std::int32_t*, Device::memory_space>;
 
 namespace {
 
@@ -79,39 +80,43 @@ TEST_CASE("a small capacity flags long loops at once, and changes no other track
 }
 
 TEST_CASE("regenerating a mask gives its envs fresh rows, and leaves the others bit for bit") {
-  const Host exec;
+  const Device exec;
   constexpr int envs = 75;
   auto pipeline = make_pipeline(exec, default_settings(), envs);
-  const HostTrackBatch batch = pipeline.make_batch(exec);
-  const HostTrackBatch before = pipeline.make_batch(exec);
+  const auto batch = pipeline.make_batch(exec);
   pipeline.generate(exec, batch, SeedRange{});
   const Ints mask("mask", envs);
   const Ints seeds("seeds", envs);
+  const auto on_device = [](const Ints& ints) {
+    return Kokkos::create_mirror_view_and_copy(Device::memory_space(), ints);
+  };
   std::mt19937 random(10);
   for (std::uint32_t round = 1; round <= 6; ++round) {
-    deep_copy(exec, before, batch);
-    exec.fence();
+    const HostTrackBatch before = snapshot(batch);
     for (int env = 0; env < envs; ++env) {
       mask(env) = static_cast<int>(random() % round) - 1;  // none at first, then more and more
       seeds(env) = static_cast<std::int32_t>(detail::hash32(round) + env);
     }
+    const DeviceInts device_mask = on_device(mask);
+    const DeviceInts device_seeds = on_device(seeds);
     if (round % 2 == 0) {
-      pipeline.regenerate(exec, batch, mask, seeds);
+      pipeline.regenerate(exec, batch, device_mask, device_seeds);
     } else {
-      pipeline.regenerate(exec, batch, mask, SeedRange{round});
+      pipeline.regenerate(exec, batch, device_mask, SeedRange{round});
     }
+    const HostTrackBatch after = snapshot(batch);
     const HostTrackBatch fresh = generate(default_settings(), envs, {round});
     for (int env = 0; env < envs; ++env)
-      CHECK((bytes_of(batch, env, true) == bytes_of(mask(env) > 0 ? fresh : before, env, true)));
+      CHECK((bytes_of(after, env, true) == bytes_of(mask(env) > 0 ? fresh : before, env, true)));
   }
 }
 
-TEST_CASE("generating neither allocates nor copies, and its kernels are labelled") {
-  const Host exec = own_instance();
-  const Ints mask("mask", 40);
+TEST_CASE("generating neither allocates nor copies, and its kernels are labelled", "[tools]") {
+  const Device exec = own_instance();
+  const DeviceInts mask("mask", 40);
   Kokkos::deep_copy(mask, 1);
   auto pipeline = make_pipeline(exec, default_settings(), 40);
-  HostTrackBatch batch;
+  TrackBatch<> batch;
   const ToolEvents construction = record_events([&] { batch = pipeline.make_batch(exec); });
   CHECK((construction.allocations > 0 && construction.copies > 0));
   record_events([&] {

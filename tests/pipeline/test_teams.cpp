@@ -37,3 +37,19 @@ TEST_CASE("the GPU's path gives the same bytes on teams of 3 and 4 threads", "[.
     }
   }
 }
+
+TEST_CASE("blocks of several one-lane warps make each selected env once", "[.teams]") {
+  const Host exec;
+  constexpr int envs = 11;
+  const Kokkos::View<std::int32_t*, Kokkos::HostSpace> mask("mask", envs);
+  for (int env = 0; env < envs; ++env) mask(env) = env % 3;
+  auto pipeline =
+      Registry<Host>().add<detail::Polar>(detail::WarpPerEnv{3}).make_pipeline(exec, settings_for("polar"), envs);
+  const HostTrackBatch batch = pipeline.make_batch(exec);
+  pipeline.generate(exec, batch, SeedRange{1});
+  pipeline.regenerate(exec, batch, mask, SeedRange{2});
+  exec.fence();
+  const HostTrackBatch expected[] = {generate(settings_for("polar"), envs, {1}),
+                                     generate(settings_for("polar"), envs, {2})};
+  for (int env = 0; env < envs; ++env) CHECK((bytes_of(batch, env) == bytes_of(expected[mask(env) > 0 ? 1 : 0], env)));
+}

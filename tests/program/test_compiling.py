@@ -48,7 +48,7 @@ def configure(arguments, nvcc="OFF"):
     Path("b.cpp").touch()
     Path("CMakeLists.txt").write_text(f"""cmake_minimum_required(VERSION 3.21)
         project(user CXX)
-        set(Kokkos_ENABLE_CUDA {nvcc})
+        set(TRACKGEN_GPU {"CUDA" if nvcc == "ON" else ""})
         set(CMAKE_CXX_COMPILER_ID GNU)
         include("{TESTS.parent}/cmake/TrackgenOptions.cmake")
         add_library(user a.cpp b.cpp)

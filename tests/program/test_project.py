@@ -5,7 +5,7 @@ import re
 from program import TESTS, run
 
 ROOT = TESTS.parent
-LAYERS = "compat core exec env ops fields track query pipeline generators course io mpi cli".split()
+LAYERS = "compat core exec env ops fields track query pipeline generators course io c mpi cli".split()
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
@@ -25,7 +25,7 @@ def test_a_folder_includes_only_those_before_it():
 def test_the_core_includes_no_optional_library():
     for path, layer, text in layered_sources():
         if LAYERS.index(layer) < LAYERS.index("io"):
-            assert not re.search(r"#include <(hdf5|H5|png|toml|nlohmann|CLI)", text), path
+            assert not re.search(r"#include <(hdf5|H5|png|mpi|toml|nlohmann|CLI)", text), path
 
 
 def test_back_ends_and_versions_are_told_apart_only_in_compat_and_pack():
@@ -34,9 +34,9 @@ def test_back_ends_and_versions_are_told_apart_only_in_compat_and_pack():
             assert not re.search(r"^\s*#\s*(el)?if.*(KOKKOS|__)", text, re.MULTILINE), path
 
 
-def test_cpp_in_the_docs_comes_from_the_compiled_examples():
-    examples = "".join("".join(path.read_text().split()) for path in sorted((ROOT / "examples").glob("*.cpp")))
-    blocks = [block for path in DOCS for block in re.findall(r"```cpp\n(.*?)```", path.read_text(), re.DOTALL)]
+def test_code_in_the_docs_comes_from_the_compiled_examples():
+    examples = "".join("".join(path.read_text().split()) for path in sorted((ROOT / "examples").rglob("*.*")))
+    blocks = [block for path in DOCS for block in re.findall(r"```(?:cpp|c|fortran)\n(.*?)```", path.read_text(), re.DOTALL)]
     assert blocks
     for block in blocks:
         assert "".join(block.split()) in examples

@@ -2,26 +2,35 @@
 
 #include <trackgen/trackgen.hpp>
 
+#include "memory.hpp"
+
 #include <cstdint>
 #include <string>
 #include <vector>
 
 namespace trackgen::test {
 
-using Host = Kokkos::DefaultHostExecutionSpace;
-
 inline std::vector<std::string> generator_names() { return default_settings().at("generator").choices; }
 
 inline Settings settings_for(const std::string& generator) { return default_settings().set("generator", generator); }
 
-template <class Space = Host>
+// A copy, once all work is done.
+template <class MemorySpace>
+HostTrackBatch snapshot(const TrackBatch<MemorySpace>& batch) {
+  HostTrackBatch copy(Host(), batch.num_envs(), batch.stride());
+  Kokkos::fence();
+  deep_copy(Device(), copy, batch);
+  Kokkos::fence();
+  return copy;
+}
+
+template <class Space = Device>
 HostTrackBatch generate(const Settings& settings, int count, SeedRange seeds = {}) {
   const Space exec;
   auto pipeline = make_pipeline(exec, settings, count);
   auto batch = pipeline.make_batch(exec);
   pipeline.generate(exec, batch, seeds);
-  exec.fence();
-  return batch;
+  return snapshot(batch);
 }
 
 inline std::vector<Vec2> row(const HostTrackBatch& batch, const HostTrackBatch::View<Vec2>& channel, int env) {

@@ -1,4 +1,4 @@
-#include <trackgen/compat/kokkos.hpp>
+#include <trackgen/compat/runtime.hpp>
 
 #include <catch2/catch_session.hpp>
 

@@ -2,7 +2,8 @@
 
 // What Kokkos Tools sees of a call. Kokkos 3.4 reports neither fences nor instances.
 
-#include <Kokkos_Core.hpp>
+#include "memory.hpp"
+
 #include <catch2/catch_test_macros.hpp>
 
 #include <string>
@@ -51,9 +52,9 @@ ToolEvents record_events(Call call) {
 }
 
 // An instance other than the default one, where Kokkos has such a thing.
-inline Kokkos::DefaultHostExecutionSpace own_instance() {
+inline Device own_instance() {
 #if KOKKOS_VERSION >= 40100
-  return Kokkos::Experimental::partition_space(Kokkos::DefaultHostExecutionSpace(), std::vector<int>{1})[0];
+  return Kokkos::Experimental::partition_space(Device(), std::vector<int>{1})[0];
 #else
   return {};
 #endif

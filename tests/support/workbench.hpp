@@ -4,8 +4,10 @@
 
 #include <trackgen/env/loop.hpp>
 
+#include "random_loop.hpp"
+#include "traps.hpp"
+
 #include <algorithm>
-#include <cfenv>
 #include <limits>
 #include <numeric>
 #include <random>
@@ -14,7 +16,6 @@
 namespace trackgen::test {
 
 using namespace detail;
-using Points = std::vector<Vec2>;
 
 // A GPU's team promises no order. This one takes each loop in a new one.
 class ShuffledTeam {
@@ -66,18 +67,6 @@ void on_each_team(Test test) {
   test(ShuffledTeam{});
 }
 
-// Host codes turn these traps on.
-class FloatingPointTraps {
- public:
-  FloatingPointTraps() {
-    std::feclearexcept(FE_ALL_EXCEPT);
-    feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
-  }
-  FloatingPointTraps(const FloatingPointTraps&) = delete;
-  FloatingPointTraps& operator=(const FloatingPointTraps&) = delete;
-  ~FloatingPointTraps() { fedisableexcept(FE_ALL_EXCEPT); }
-};
-
 // An arena of signalling NaNs, with traps on: computing on a value that was never written is fatal.
 class Workbench {
  public:
@@ -103,26 +92,6 @@ class Workbench {
 inline Points points_of(Loop loop) {
   Points points(loop.size);
   for (int i = 0; i < loop.size; ++i) points[i] = loop.at(i);
-  return points;
-}
-
-// A sum of a few harmonics: nearly a circle at wildness 0, and knotted at 1.
-inline Points random_loop(std::mt19937& random, int size, double wildness) {
-  std::normal_distribution<double> normal;
-  std::vector<double> weights(20);
-  for (double& weight : weights) weight = wildness * normal(random);
-  Points points(size);
-  for (int i = 0; i < size; ++i) {
-    const double t = 2 * M_PI * i / size;
-    double x = std::cos(t);
-    double y = std::sin(t);
-    for (std::size_t k = 0; k < 5; ++k) {
-      const auto order = static_cast<double>(k + 2);
-      x += (weights[4 * k] * std::cos(order * t) + weights[4 * k + 1] * std::sin(order * t)) / order;
-      y += (weights[4 * k + 2] * std::cos(order * t) + weights[4 * k + 3] * std::sin(order * t)) / order;
-    }
-    points[i] = {static_cast<float>(x), static_cast<float>(y)};
-  }
   return points;
 }
 

@@ -15,6 +15,14 @@
 #define TRACKGEN_INLINE_LAMBDA
 #endif
 
+// Caps the unrolling of the next loop on a GPU, where fetching instructions bounds the fused kernel.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define TRACKGEN_PRAGMA(words) _Pragma(#words)
+#define TRACKGEN_GPU_UNROLL(times) TRACKGEN_PRAGMA(unroll times)
+#else
+#define TRACKGEN_GPU_UNROLL(times)
+#endif
+
 #ifdef KOKKOS_ENABLE_SERIAL
 #define TRACKGEN_IF_SERIAL(apply) apply(Kokkos::Serial)
 #else
@@ -67,20 +75,6 @@ inline constexpr bool runs_on_host = Kokkos::SpaceAccessibility<ExecSpace, Kokko
 inline std::string kokkos_version() {
   return std::to_string(KOKKOS_VERSION / 10000) + '.' + std::to_string(KOKKOS_VERSION / 100 % 100) + '.' +
          std::to_string(KOKKOS_VERSION % 100);
-}
-
-// For programs only: the library never initialises Kokkos. Zero threads leaves the choice to Kokkos.
-inline void initialize_kokkos(int threads) {
-#if KOKKOS_VERSION >= 30700
-  Kokkos::InitializationSettings settings;
-  settings.set_disable_warnings(true);
-  if (threads > 0) settings.set_num_threads(threads);
-#else
-  Kokkos::InitArguments settings;
-  settings.disable_warnings = true;
-  if (threads > 0) settings.num_threads = threads;
-#endif
-  Kokkos::initialize(settings);
 }
 
 KOKKOS_FORCEINLINE_FUNCTION int count_set_bits(std::uint32_t bits) {

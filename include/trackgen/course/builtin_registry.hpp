@@ -25,7 +25,7 @@ void for_each_builtin_generator(Visit visit) {
   visit(GeneratorTag<Checkpoint>{});
 }
 
-template <class ExecSpace, class Mapping = DefaultMapping<ExecSpace>>
+template <class ExecSpace, class Mapping = QueueMapping<ExecSpace>>
 Registry<ExecSpace> builtin_registry(Mapping mapping = {}) {
   Registry<ExecSpace> registry;
   for_each_builtin_generator([&](auto tag) { registry.template add<typename decltype(tag)::type>(mapping); });

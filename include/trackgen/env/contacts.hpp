@@ -48,6 +48,7 @@ class Contacts {
   // visit(j, lanes) for the contacts of the pack at i, in ascending order of j.
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void for_each(int i, Visit visit) const {
+    TRACKGEN_GPU_UNROLL(2)
     for (int k = 0, count = counts_[i / width]; k < count; ++k) {
       visit(points_[slot(i, k)], Lanes<P>::mask(width > 1 ? lanes_[slot(i, k)] : 1U));
     }

@@ -30,9 +30,11 @@ KOKKOS_FUNCTION void sample_grid_points(const Team& team, RandomStream stream, G
   constexpr int redraws = 8;
   fill_in_order(team, out, [&](int i) {
     bool taken = true;
+    TRACKGEN_GPU_UNROLL(1)
     for (int draw = 0; taken && draw <= redraws; ++draw) {
       used[i] = stream.pick(grid.cells * grid.cells);
       taken = false;
+      TRACKGEN_GPU_UNROLL(1)
       for (int k = 0; k < i; ++k) taken = taken || used[k] == used[i];
     }
     const int row = used[i] / grid.cells;
@@ -55,6 +57,7 @@ KOKKOS_FUNCTION void angle_sort(const Team& team, In points, Span<float> keys, O
   });
   team.for_each(n, [&](int i) TRACKGEN_INLINE_LAMBDA {
     int rank = 0;
+    TRACKGEN_GPU_UNROLL(1)
     for (int k = 0; k < n; k += Lanes<P>::count) {
       const P others = load_before<P>(keys, k, n);
       rank += count_lanes((others < keys[i] && lanes_before<P>(k, n)) || (others == keys[i] && lanes_before<P>(k, i)));

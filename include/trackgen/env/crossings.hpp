@@ -8,9 +8,9 @@ inline namespace TRACKGEN_ISA {
 // The number of pairs of edges, one of `mine` and one of `others`, for which meet(a, b, c, d) holds.
 // Only edges whose boxes overlap are asked. Within one loop, neighbours are left out, and each pair
 // counts once.
-template <bool SameLoop, class Team, class In, class Meet>
+template <class Team, class In, class Meet>
 KOKKOS_FORCEINLINE_FUNCTION std::int64_t count_edge_pairs(const Team& team, const EdgeIndex<In>& mine,
-                                                          const EdgeIndex<In>& others, Meet meet) {
+                                                          const EdgeIndex<In>& others, bool same_loop, Meet meet) {
   using P = typename Team::Pack;
   const In loop = mine.loop();
   const In other = others.loop();
@@ -21,12 +21,12 @@ KOKKOS_FORCEINLINE_FUNCTION std::int64_t count_edge_pairs(const Team& team, cons
     const auto test = [&](int j, std::uint32_t lanes) TRACKGEN_INLINE_LAMBDA {
       lanes &= overlap(boxes, others.edge(j));
       if (lanes == 0) return;
-      if (SameLoop && i == 0 && j == loop.size - 1) lanes &= ~1U;
+      if (same_loop && i == 0 && j == loop.size - 1) lanes &= ~1U;
       count += count_set_bits(lanes & lane_bits(meet(loop.template at<P>(i), loop.template at<P>(i + 1),
                                                      broadcast<P>(other.at(j)), broadcast<P>(other.at(j + 1)))));
     };
     int first = 0;
-    if constexpr (SameLoop) {
+    if (same_loop) {
       // The pack's own edges and the next one are always near. Each is paired with the lanes two or more before it.
       first = min(i + width + 1, loop.size);
       std::uint32_t earlier = 1;
@@ -57,7 +57,7 @@ KOKKOS_FUNCTION int self_intersections(const Team& team, Arena arena, In loop) {
   using Point = BasicVec2<typename Team::Pack>;
   const EdgeIndex index(team, arena, loop);
   const std::int64_t count =
-      count_edge_pairs<true>(team, index, index, [](Point a, Point b, Point c, Point d) TRACKGEN_INLINE_LAMBDA {
+      count_edge_pairs(team, index, index, true, [](Point a, Point b, Point c, Point d) TRACKGEN_INLINE_LAMBDA {
         return straddle(a, b, c, d) && straddle(c, d, a, b);
       });
   return static_cast<int>(min<std::int64_t>(count, INT32_MAX));

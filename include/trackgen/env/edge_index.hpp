@@ -72,12 +72,18 @@ class EdgeIndex {
     for_each_pack(team, num_blocks_, [&](int b) TRACKGEN_INLINE_LAMBDA {
       blocks_.set(b, Box<P>{broadcast<P>({FLT_MAX, FLT_MAX}), broadcast<P>({-FLT_MAX, -FLT_MAX})});
     });
+    // A team's threads share the edges, and not only the few blocks.
+    constexpr bool edges_first = keeps_edges && Lanes<P>::count == 1;
+    if constexpr (edges_first) {
+      team.for_each(num_blocks_ * block(), [&](int i) TRACKGEN_INLINE_LAMBDA { edges_.set(i, edge_box<P>(loop, i)); });
+    }
     team.for_each(num_blocks_, [&](int b) TRACKGEN_INLINE_LAMBDA {
       const int begin = b * block();
       Box<P> all = edge_box<P>(loop, begin);
+      TRACKGEN_GPU_UNROLL(4)
       for (int i = 0; i < block(); i += Lanes<P>::count) {
         const Box<P> edges = edge_box<P>(loop, begin + i);
-        if constexpr (keeps_edges) edges_.set(begin + i, edges);
+        if constexpr (keeps_edges && !edges_first) edges_.set(begin + i, edges);
         if (i > 0) all = join(all, edges);
       }
       blocks_.set(b, box_of_lanes(all));
@@ -106,12 +112,14 @@ class EdgeIndex {
   KOKKOS_FORCEINLINE_FUNCTION void for_each_near(Box<float> box, int first, Visit visit) const {
     constexpr int width = Lanes<P>::count;
     const int first_block = first / block();
+    TRACKGEN_GPU_UNROLL(1)
     for (int b = first_block / width * width; b < num_blocks_; b += width) {
       for (auto blocks = overlap(blocks_.template at<P>(b), box) & bits_between(first_block - b, width); blocks != 0;
            blocks &= blocks - 1) {
         for (int offset = 0; offset < block(); offset += max_lanes) {
           const int begin = (b + lowest_set_bit(blocks)) * block() + offset;
           std::uint32_t edges = 0;
+          TRACKGEN_GPU_UNROLL(4)
           for (int i = 0; i < max_lanes; i += width) edges |= overlap(edge<P>(begin + i), box) << i;
           for (edges &= bits_between(first - begin, loop_.size - begin); edges != 0; edges &= edges - 1) {
             visit(begin + lowest_set_bit(edges));

@@ -57,22 +57,33 @@ template <class Team>
 KOKKOS_FORCEINLINE_FUNCTION void close(const Team& team, Loop loop) {
   using P = typename Team::Pack;
   const int n = loop.size;
-  const auto close_front = [&]() TRACKGEN_INLINE_LAMBDA {
-    for (int i = 1; i <= Loop::halo_before; ++i) loop.set(-i, loop.at(n - i));
-  };
-  if (n >= Loop::halo_after) {
-    for_each_pack(team, max_lanes, [&](int i) TRACKGEN_INLINE_LAMBDA {
-      loop.set(n + i, loop.at<P>(i));
-      if (i > 0) return;
-      loop.set(n + max_lanes, loop.at(max_lanes));
-      close_front();
+  if constexpr (Lanes<P>::count == 1) {
+    if (n == 0) return;
+    return team.for_each(Loop::halo_before + Loop::halo_after, [&](int k) TRACKGEN_INLINE_LAMBDA {
+      const int i = k - Loop::halo_before + (k < Loop::halo_before ? 0 : n);
+      int from = i < 0 ? i + Loop::halo_before * n : i;
+      TRACKGEN_GPU_UNROLL(1)
+      while (from >= n) from -= n;
+      loop.set(i, loop.at(from));
     });
   } else {
-    team.single([&] {
-      for (int i = 0, from = 0; i < Loop::halo_after; ++i, from = from + 1 < n ? from + 1 : 0)
-        loop.set(n + i, loop.at(from));
-      close_front();
-    });
+    const auto close_front = [&]() TRACKGEN_INLINE_LAMBDA {
+      for (int i = 1; i <= Loop::halo_before; ++i) loop.set(-i, loop.at(n - i));
+    };
+    if (n >= Loop::halo_after) {
+      for_each_pack(team, max_lanes, [&](int i) TRACKGEN_INLINE_LAMBDA {
+        loop.set(n + i, loop.at<P>(i));
+        if (i > 0) return;
+        loop.set(n + max_lanes, loop.at(max_lanes));
+        close_front();
+      });
+    } else {
+      team.single([&] {
+        for (int i = 0, from = 0; i < Loop::halo_after; ++i, from = from + 1 < n ? from + 1 : 0)
+          loop.set(n + i, loop.at(from));
+        close_front();
+      });
+    }
   }
 }
 
@@ -94,6 +105,7 @@ KOKKOS_FORCEINLINE_FUNCTION void fill_points(const Team& team, Out out, Point po
 template <class Team, class Out, class Point>
 KOKKOS_FORCEINLINE_FUNCTION void fill_in_order(const Team& team, Out out, Point point) {
   team.single([&] {
+    TRACKGEN_GPU_UNROLL(1)
     for (int i = 0; i < out.size; ++i) out.set(i, point(i));
   });
   close(team, out);
@@ -112,6 +124,7 @@ template <class Team, class In>
 KOKKOS_FUNCTION Vec2 centroid(const Team& team, In loop) {
   double x = 0;
   double y = 0;
+  TRACKGEN_GPU_UNROLL(1)
   for (int i = 0; i < loop.size; ++i) {
     x += loop.at(i).x;
     y += loop.at(i).y;

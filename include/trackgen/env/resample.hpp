@@ -105,6 +105,7 @@ KOKKOS_FORCEINLINE_FUNCTION void walk(const Team& team, Arena arena, ArcLengths 
   using P = typename Team::Pack;
   const EdgeFinder finder{arc, max(step, 1e-30F), step > 0 ? count - 1 : 0};
   const Span<int> chunk = arena.take<int>(min(round_up(count, max_lanes), int{walk_chunk}) + 1);
+  TRACKGEN_GPU_UNROLL(1)
   for (int first = 0; first < count; first += walk_chunk) {
     const int n = min(count - first, int{walk_chunk});
     finder.find(team, first, round_up(n, Lanes<P>::count), chunk);

@@ -72,9 +72,13 @@ KOKKOS_FUNCTION bool borders_touch(const Team& team, Arena arena, Borders border
   };
   const EdgeIndex left(team, arena, borders.left);
   const EdgeIndex right(team, arena, borders.right);
-  return count_edge_pairs<true>(team, left, left, may_meet) > 0 ||
-         count_edge_pairs<true>(team, right, right, may_meet) > 0 ||
-         count_edge_pairs<false>(team, left, right, may_meet) > 0;
+  TRACKGEN_GPU_UNROLL(1)
+  for (int pair = 0; pair < 3; ++pair) {
+    const EdgeIndex mine = pair < 2 ? left : right;
+    const EdgeIndex others = pair < 1 ? left : right;
+    if (count_edge_pairs(team, mine, others, pair != 1, may_meet) > 0) return true;
+  }
+  return false;
 }
 
 }  // namespace TRACKGEN_ISA

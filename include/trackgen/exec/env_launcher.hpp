@@ -1,14 +1,24 @@
 #pragma once
 
 #include <trackgen/exec/launch.hpp>
+#include <trackgen/exec/warp_team.hpp>
 
 #include <algorithm>
-
 #include <cstdint>
 #include <string>
 
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
+
+// An env on each warp of a block.
+struct WarpPerEnv {
+  using Pack = float;
+  int warps = 4;
+};
+
+// How the fused kernel runs on each architecture; docs/architecture.md has the reasons.
+template <class ExecSpace>
+using QueueMapping = std::conditional_t<has_warps && !runs_on_host<ExecSpace>, WarpPerEnv, DefaultMapping<ExecSpace>>;
 
 // The envs that are still to do. Workers draw from it, because envs differ in cost by their retries.
 struct EnvQueue {
@@ -59,7 +69,7 @@ struct Worker {
   int longest_run;
 
   template <class Team>
-  KOKKOS_FUNCTION void operator()(const Team& team, Arena scratch, int worker) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Arena scratch, int worker) const {
     const Arena arena(arenas + worker * arena_bytes, arena_bytes, scratch);
     const int size = *queue.size;
     // Long runs keep neighbouring envs' cache lines on one core. They shorten so that workers end together.
@@ -70,18 +80,37 @@ struct Worker {
   }
 };
 
+// A block's warps start their envs together, so that they share the instructions that one of them has fetched.
+template <class Body>
+struct WarpWorkers {
+  Body body;
+  EnvQueue queue;
+  char* arenas;
+  std::size_t arena_bytes;
+
+  template <class Member>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Member& member) const {
+    const int warps = member.team_size();
+    const Arena arena(arenas + (member.league_rank() * warps + member.team_rank()) * arena_bytes, arena_bytes);
+    const MemberTeam block(member);
+    for (int first = 0; (first = block.broadcast([&] { return queue.draw(warps); })) < *queue.size;) {
+      if (first + member.team_rank() < *queue.size) body(WarpTeam{}, arena, queue.env(first + member.team_rank()));
+    }
+  }
+};
+
 // Runs body(team, arena, env) for all envs, or for those in a mask. It owns all the memory that
 // this needs, so a launch neither allocates nor fences, and one launcher serves one stream at a time.
-template <class ExecSpace, class Mapping = DefaultMapping<ExecSpace>>
+template <class ExecSpace, class Mapping = QueueMapping<ExecSpace>>
 class EnvLauncher {
  public:
   EnvLauncher(const ExecSpace& exec, const std::string& label, int max_envs, std::size_t arena_bytes, Mapping mapping)
       : mapping_(mapping),
         arena_bytes_((arena_bytes + Arena::alignment - 1) / Arena::alignment * Arena::alignment),
-        workers_(std::clamp(max_envs, 1, most_workers(exec, mapping))),
+        workers_(count_workers(exec, std::max(max_envs, 1), mapping)),
         reset_(label + "::reset"),
         select_(label + "::select"),
-        run_(KernelOptions<>(label + "::run").scratch_bytes(on_teams ? 16 * 1024 : 0)),
+        run_(KernelOptions<>(label + "::run").scratch_bytes(on_teams ? team_scratch_bytes : 0)),
         queue_(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label + "::queue"), max_envs + 2),
         arenas_(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label + "::arenas"), workers_ * arena_bytes_) {}
 
@@ -96,22 +125,39 @@ class EnvLauncher {
       for_each_element(exec, select_, divide_up(num_envs, EnqueueSelected::envs_per_item),
                        EnqueueSelected{queue, mask, num_envs});
     }
-    for_each_env(Mapped<ExecSpace, Mapping>{exec, mapping_}, run_, workers_,
-                 Worker<Body>{body, queue, arenas_.data(), arena_bytes_, workers_, on_teams ? 1 : 16});
+    if constexpr (std::is_same_v<Mapping, WarpPerEnv>) {
+      const int lanes = runs_on_host<ExecSpace> ? 1 : warp_size;
+      Kokkos::parallel_for(run_.name(),
+                           Kokkos::TeamPolicy<ExecSpace>(exec, workers_ / mapping_.warps, mapping_.warps, lanes),
+                           WarpWorkers<Body>{body, queue, arenas_.data(), arena_bytes_});
+    } else {
+      for_each_env(Mapped<ExecSpace, Mapping>{exec, mapping_}, run_, workers_,
+                   Worker<Body>{body, queue, arenas_.data(), arena_bytes_, workers_, on_teams ? 1 : 16});
+    }
   }
 
  private:
   static constexpr bool on_teams = std::is_same_v<Mapping, TeamPerEnv>;
+  // Eight teams then share the 64 KiB of an AMD compute unit, as many as its registers hold.
+  static constexpr int team_scratch_bytes = 7 * 1024;
 
   template <class P>
-  int most_workers(const ExecSpace& exec, ThreadPerEnv<P> mapping) const {
-    return std::min<int>(exec.concurrency(), mapping.most_threads);
+  int count_workers(const ExecSpace& exec, int envs, ThreadPerEnv<P> mapping) const {
+    return std::min({envs, static_cast<int>(exec.concurrency()), mapping.most_threads});
   }
 
-  int most_workers(const ExecSpace& exec, TeamPerEnv mapping) const {
+  int count_workers(const ExecSpace& exec, int envs, TeamPerEnv mapping) const {
+    return within_budget(std::min(envs, exec.concurrency() / mapping.team_size));
+  }
+
+  // The kernel's registers leave room for a quarter of a GPU's threads at most.
+  int count_workers(const ExecSpace& exec, int envs, WarpPerEnv mapping) const {
+    return round_up(within_budget(std::min(envs, exec.concurrency() / (4 * warp_size))), mapping.warps);
+  }
+
+  int within_budget(int workers) const {
     constexpr std::size_t arena_budget = std::size_t{512} << 20U;
-    const std::size_t teams = exec.concurrency() / mapping.team_size;
-    return std::max(1, static_cast<int>(std::min(teams, arena_budget / arena_bytes_)));
+    return std::max(1, static_cast<int>(std::min<std::size_t>(workers, arena_budget / arena_bytes_)));
   }
 
   Mapping mapping_;

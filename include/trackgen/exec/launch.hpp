@@ -69,7 +69,7 @@ struct EnvsOnTeam {
   int num_envs;
 
   template <class Member>
-  KOKKOS_FUNCTION void operator()(const Member& member) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Member& member) const {
     const Arena scratch(static_cast<char*>(member.team_scratch(0).get_shmem(scratch_bytes)), scratch_bytes);
     for (std::int64_t env = member.league_rank(); env < num_envs; env += member.league_size()) {
       body(MemberTeam<Member>(member), scratch, static_cast<int>(env));

@@ -88,6 +88,7 @@ class Checkpoint {
                                        Loop waypoints) const {
     team.for_each(group, [&](int k) {
       RandomStream stream(seed, 4099, 2741 * (first_candidate + k) + 1);
+      TRACKGEN_GPU_UNROLL(1)
       for (int c = 0; c < params_.count; ++c) {
         const float turn =
             (static_cast<float>(c) + stream.symmetric() * params_.angle_jitter) / static_cast<float>(params_.count);
@@ -108,6 +109,7 @@ class Checkpoint {
     // Lanes past the group drive too, from later waypoints, and are ignored.
     for_each_pack(team, group, [&](int k) TRACKGEN_INLINE_LAMBDA {
       P perimeter = 0.0F;
+      TRACKGEN_GPU_UNROLL(1)
       for (int c = k; c < waypoints.size; c += group) {
         perimeter = perimeter + length(waypoints.at<P>((c + group) % waypoints.size) - waypoints.at<P>(c));
       }
@@ -127,6 +129,7 @@ class Checkpoint {
     auto goal = waypoints.at<P>(k + group);
     P heading = angle_of(goal - waypoints.at<P>(k));
     BasicVec2<P> to_goal{length(goal - waypoints.at<P>(k)), 0.0F};
+    TRACKGEN_GPU_UNROLL(1)
     for (int i = 0; i + 1 < shape_.num_points; ++i) {
       for (auto reached = wanted & lane_bits(squared_length(to_goal) < p.lookahead_frac * p.lookahead_frac);
            reached != 0; reached &= reached - 1) {

@@ -11,6 +11,8 @@ namespace trackgen {
 /// lines and directions, with invalid tracks in red. It appears whole or not at all.
 class Gallery {
  public:
+  static constexpr int most_tracks = 24;
+
   /// The path's extension, .svg or .png, chooses the format. Any other throws std::invalid_argument.
   explicit Gallery(const std::string& path);
   Gallery(Gallery&& other) noexcept;

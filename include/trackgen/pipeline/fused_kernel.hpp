@@ -29,7 +29,7 @@ struct MakeTrack {
   }
 
   template <class Team>
-  KOKKOS_FUNCTION void operator()(const Team& team, Arena arena, int env) const {
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Arena arena, int env) const {
     std::uint32_t seed = job.seed_of(env);
     for (int attempt = max(job.round, 1);; ++attempt, seed += retry_seed_step) {
       Arena rest = arena;
@@ -84,7 +84,7 @@ struct MakeTrack {
   }
 };
 
-template <class ExecSpace, class Source, class Mapping = DefaultMapping<ExecSpace>>
+template <class ExecSpace, class Source, class Mapping = QueueMapping<ExecSpace>>
 class FusedKernel final : public TrackKernel<ExecSpace> {
   static_assert(!TRACKGEN_HAS_FAST_MATH || sizeof(Source) == 0,
                 "trackgen: a generator's source file must not use fast maths, which breaks the validity checks");

@@ -16,7 +16,7 @@ class Registry {
  public:
   /// Adds a device functor, and compiles the fused kernel for it in the calling source file.
   /// A repeated name throws std::invalid_argument. The first generator added is the default.
-  template <class Generator, class Mapping = detail::DefaultMapping<ExecSpace>>
+  template <class Generator, class Mapping = detail::QueueMapping<ExecSpace>>
   Registry& add(Mapping mapping = {}) {
     using Source = detail::GeneratorSource<Generator>;
     return insert({Generator::name, &detail::declare_parameters<typename Generator::Params>,

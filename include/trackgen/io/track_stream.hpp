@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <functional>
 
-namespace trackgen::cli {
+namespace trackgen::detail {
 
 // Generates any number of tracks in chunks, in bounded memory.
 class TrackStream {
@@ -19,10 +19,12 @@ class TrackStream {
 
   void run(SeedRange seeds, std::int64_t count, const Consumer& consume);
 
+  int chunk_size() const { return pipeline_.max_envs(); }
+  // One chunk, in the first `count` envs of a batch that lasts until the slot, 0 or 1, is used again.
+  HostTrackBatch generate(SeedRange seeds, int count, int slot = 0);
+
  private:
   using Space = Kokkos::DefaultExecutionSpace;
-
-  HostTrackBatch generate(SeedRange seeds, int count, int slot);
 
   Space exec_;
   Pipeline<Space> pipeline_;
@@ -30,7 +32,4 @@ class TrackStream {
   std::array<HostTrackBatch, 2> host_batches_;
 };
 
-// Throws std::invalid_argument, with the commonest cause, if a trial finds no sound track.
-void require_feasible(const Settings& settings);
-
-}  // namespace trackgen::cli
+}  // namespace trackgen::detail

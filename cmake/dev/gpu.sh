@@ -1,0 +1,55 @@
+# shellcheck shell=bash
+# GPU compilers and architectures. provide_cuda and provide_hip set GPU_ARCH, by Kokkos' name for it.
+
+is_gpu() { [[ $1 == cuda || $1 == hip ]]; }
+
+nvidia_capability() { nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | grep -m 1 -xE '[0-9.]+'; }
+
+can_run() {
+  case $1 in
+    cuda) [[ -n $(nvidia_capability) ]] ;;
+    hip) [[ -e /dev/kfd ]] ;;
+  esac
+}
+
+provide_cuda() {
+  [[ ! -x /usr/local/cuda/bin/nvcc ]] || PATH=$PATH:/usr/local/cuda/bin
+  have nvcc || provide_conda nvcc cuda-version=12.1 cuda-nvcc=12.1 cuda-cudart-dev cuda-driver-dev cuda-cccl
+  local capability
+  capability=$(nvidia_capability) || true
+  case ${TRACKGEN_GPU_ARCH:-$capability} in
+    7.0) GPU_ARCH=VOLTA70 ;;
+    7.5) GPU_ARCH=TURING75 ;;
+    8.0) GPU_ARCH=AMPERE80 ;;
+    8.?) GPU_ARCH=AMPERE86 ;;
+    9.0 | "") GPU_ARCH=HOPPER90 ;;
+    10.?) GPU_ARCH=BLACKWELL100 ;;
+    12.?) GPU_ARCH=BLACKWELL120 ;;
+    [A-Z]*) GPU_ARCH=$TRACKGEN_GPU_ARCH ;;
+    *) die "set TRACKGEN_GPU_ARCH to Kokkos' name for this GPU, such as HOPPER90" ;;
+  esac
+  # nvcc only warns when a kernel calls a host function, and Kokkos 3.4's wrapper cannot pass this flag.
+  [[ -z ${CI-} ]] || NVCC_CHECKS="-Werror all-warnings -Xptxas --warn-on-spills"
+}
+
+provide_hip() {
+  [[ ! -x /opt/rocm/bin/hipcc ]] || PATH=$PATH:/opt/rocm/bin
+  provide_commands hipcc=hipcc
+  GPU_ARCH=${TRACKGEN_GPU_ARCH:-VEGA908}
+  # Or hipcc looks for a GPU at every call.
+  export HCC_AMDGPU_TARGET=${HCC_AMDGPU_TARGET:-gfx$(sed -E 's/^(VEGA|NAVI|AMD_GFX)//; s/_APU//' <<<"$GPU_ARCH" | tr A a)}
+}
+
+# Kokkos 3.4 predates today's nvcc and compute capability 9.0.
+patch_kokkos_for_cuda() {
+  local cuda=$1/core/src/Cuda
+  sed -i 's/^default_arch="sm_35"/default_arch="sm_80"/' "$1/bin/nvcc_wrapper"
+  sed -i 's/^#if (CUDA_VERSION < 11100)/#if 1/' "$cuda/Kokkos_Cuda_Half.hpp"
+  grep -q HOPPER90 "$1/cmake/kokkos_arch.cmake" ||
+    sed -i -E '/\(AMPERE86 /{p;s/AMPERE86/HOPPER90/;s/sm_86/sm_90/}' "$1/cmake/kokkos_arch.cmake"
+  sed -i 's/case 86: return 8;/case 86: case 89: case 90: return 8;/' "$cuda/Kokkos_Cuda_BlockSize_Deduction.hpp"
+  if [[ $(nvcc --version) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 13)); then
+    sed -i 's/\(PrefetchAsync(ptr, bytes, \)space.cuda_device(),/\1cudaMemLocation{cudaMemLocationTypeDevice, space.cuda_device()}, 0,/' \
+      "$cuda/Kokkos_CudaSpace.cpp"
+  fi
+}

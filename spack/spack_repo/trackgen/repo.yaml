@@ -1,0 +1,3 @@
+repo:
+  namespace: trackgen
+  api: v2.0

@@ -1,0 +1,177 @@
+#include <trackgen.h>
+#include <trackgen/core/check.hpp>
+#include <trackgen/io/config.hpp>
+#include <trackgen/trackgen.hpp>
+
+#include "session.hpp"
+
+#include <variant>
+
+using namespace trackgen;
+using namespace trackgen::c;
+
+namespace {
+
+using Host = Kokkos::DefaultHostExecutionSpace;
+using Device = Kokkos::DefaultExecutionSpace;
+
+// The index is TRACKGEN_HOST or TRACKGEN_DEVICE. Without a GPU the two types are one.
+using AnyPipeline = std::variant<Pipeline<Host>, Pipeline<Device>>;
+using AnyBatch = std::variant<Pipeline<Host>::Batch, Pipeline<Device>::Batch>;
+
+// make(exec), as the alternative for `where`.
+template <class Any, class Make>
+Any make_in(const char* call, int where, Make make) {
+  detail::Check(call).between("where", where, TRACKGEN_HOST, TRACKGEN_DEVICE);
+  Any made = where == TRACKGEN_HOST ? Any(std::in_place_index<TRACKGEN_HOST>, make(Host()))
+                                    : Any(std::in_place_index<TRACKGEN_DEVICE>, make(Device()));
+  where == TRACKGEN_HOST ? Host().fence() : Device().fence();
+  return made;
+}
+
+}  // namespace
+
+struct TrackgenPipeline {
+  AnyPipeline any;
+};
+
+struct TrackgenBatch {
+  AnyBatch any;
+};
+
+namespace {
+
+// Runs launch(pipeline, exec, batch, per_env), where per_env(pointer, name) wraps `size` of the caller's integers.
+template <class Launch>
+int run(const char* call, TrackgenPipeline* pipeline, TrackgenBatch* batch, std::size_t size, Launch launch) {
+  const auto on_pair = [&](auto& maker, const auto& tracks) {
+    using Maker = std::decay_t<decltype(maker)>;
+    using Exec = typename Maker::execution_space;
+    if constexpr (std::is_same_v<typename Maker::Batch, std::decay_t<decltype(tracks)>>) {
+      const Exec exec;
+      launch(maker, exec, tracks, [&](const std::int32_t* values, const char* name) {
+        if (size > 0 && !detail::can_read<Exec>(&required(values, name)))
+          detail::Check(call).fail(std::string(name) + " is in other memory", "the pipeline's");
+        return typename Maker::PerEnv(values, size);
+      });
+      exec.fence();
+    } else {
+      detail::Check(call).fail("batch is in other memory", "the pipeline's");
+    }
+  };
+  return with_kokkos([&] { std::visit(on_pair, required(pipeline, "pipeline").any, required(batch, "batch").any); });
+}
+
+}  // namespace
+
+const char* trackgen_version() { return TRACKGEN_VERSION; }
+
+const char* trackgen_last_error() { return last_error; }
+
+const char* trackgen_explain_status(std::int32_t status) {
+  return explain(static_cast<TrackStatus>(status >= 0 && status < UINT8_MAX ? status : UINT8_MAX));
+}
+
+int trackgen_initialize(std::int32_t threads) {
+  return guarded([&] {
+    detail::Check("trackgen_initialize").between("threads", threads, 0, detail::max_threads);
+    if (!Kokkos::is_initialized()) {
+      if (session.saw_kokkos || detail::kokkos_is_finalized())
+        throw BadState("Kokkos has been finalised, and cannot start again");
+      detail::start_kokkos(threads);
+      session.owns_kokkos = true;
+    }
+    session.saw_kokkos = true;
+    ++session.initializations;
+  });
+}
+
+int trackgen_finalize() {
+  return guarded([] {
+    if (session.initializations == 0) throw BadState("trackgen_finalize has no matching trackgen_initialize");
+    if (session.initializations == 1 && session.owns_kokkos && Kokkos::is_initialized()) {
+      if (session.handles > 0) {
+        throw BadState("destroy all pipelines and batches before trackgen_finalize; " +
+                       std::to_string(session.handles) + " are left");
+      }
+      Kokkos::finalize();
+    }
+    --session.initializations;
+  });
+}
+
+int trackgen_pipeline_create(const char* preset, const char* toml, std::int32_t num_envs, std::int32_t where,
+                             TrackgenPipeline** pipeline) {
+  return create(pipeline, "pipeline", [&] {
+    Settings settings = default_settings();
+    if (preset != nullptr && *preset != '\0') apply_preset(settings, preset);
+    if (toml != nullptr) apply_toml(settings, toml);
+    return make_in<AnyPipeline>("trackgen_pipeline_create", where,
+                                [&](const auto& exec) { return make_pipeline(exec, settings, num_envs); });
+  });
+}
+
+void trackgen_pipeline_destroy(TrackgenPipeline* pipeline) { destroy(pipeline); }
+
+int trackgen_batch_create(const TrackgenPipeline* pipeline, std::int32_t where, TrackgenBatch** batch) {
+  return create(batch, "batch", [&] {
+    const auto shape = std::visit([](const auto& maker) { return std::pair(maker.max_envs(), maker.capacity()); },
+                                  required(pipeline, "pipeline").any);
+    return make_in<AnyBatch>("trackgen_batch_create", where, [&](const auto& exec) {
+      return TrackBatch<typename std::decay_t<decltype(exec)>::memory_space>(exec, shape.first, shape.second);
+    });
+  });
+}
+
+void trackgen_batch_destroy(TrackgenBatch* batch) { destroy(batch); }
+
+int trackgen_batch_shape(const TrackgenBatch* batch, std::int32_t* num_envs, std::int32_t* stride) {
+  return guarded([&] {
+    std::tie(required(num_envs, "num_envs"), required(stride, "stride")) = std::visit(
+        [](const auto& tracks) { return std::pair(tracks.num_envs(), tracks.stride()); }, required(batch, "batch").any);
+  });
+}
+
+int trackgen_batch_array(const TrackgenBatch* batch, std::int32_t which, const void** data) {
+  const auto address = [&](const auto& tracks) {
+    const void* const arrays[] = {tracks.center().data(),   tracks.left().data(),      tracks.right().data(),
+                                  tracks.tangent().data(),  tracks.curvature().data(), tracks.arclength().data(),
+                                  tracks.count().data(),    tracks.length().data(),    tracks.seed().data(),
+                                  tracks.attempts().data(), tracks.status().data()};
+    detail::Check("trackgen_batch_array").between("which", which, 0, std::size(arrays) - 1);
+    return arrays[which];
+  };
+  return with_kokkos([&] { required(data, "data") = std::visit(address, required(batch, "batch").any); });
+}
+
+int trackgen_batch_copy(TrackgenBatch* to, const TrackgenBatch* from) {
+  return with_kokkos([&] {
+    std::visit([](const auto& mine, const auto& theirs) { deep_copy(Device(), mine, theirs); }, required(to, "to").any,
+               required(from, "from").any);
+    Kokkos::fence();
+  });
+}
+
+int trackgen_generate(TrackgenPipeline* pipeline, TrackgenBatch* batch, std::uint32_t base, std::uint32_t first) {
+  return run("trackgen_generate", pipeline, batch, 0,
+             [&](auto& maker, const auto& exec, const auto& tracks, auto /*per_env*/) {
+               maker.generate(exec, tracks, SeedRange{base, first});
+             });
+}
+
+int trackgen_regenerate(TrackgenPipeline* pipeline, TrackgenBatch* batch, const std::int32_t* mask,
+                        std::size_t mask_size, std::uint32_t base, std::uint32_t first) {
+  return run("trackgen_regenerate", pipeline, batch, mask_size,
+             [&](auto& maker, const auto& exec, const auto& tracks, auto per_env) {
+               maker.regenerate(exec, tracks, per_env(mask, "mask"), SeedRange{base, first});
+             });
+}
+
+int trackgen_regenerate_with_seeds(TrackgenPipeline* pipeline, TrackgenBatch* batch, const std::int32_t* mask,
+                                   const std::int32_t* seeds, std::size_t size) {
+  return run("trackgen_regenerate_with_seeds", pipeline, batch, size,
+             [&](auto& maker, const auto& exec, const auto& tracks, auto per_env) {
+               if (mask == nullptr) return maker.generate(exec, tracks, per_env(seeds, "seeds"));
+               maker.regenerate(exec, tracks, per_env(mask, "mask"), per_env(seeds, "seeds"));
+             });
+}

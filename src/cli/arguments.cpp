@@ -1,0 +1,128 @@
+#include <trackgen/core/start.hpp>
+#include <trackgen/core/text.hpp>
+#include <trackgen/course/builtin.hpp>
+#include <trackgen/io/track_file.hpp>
+
+#include "commands.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <sstream>
+
+namespace trackgen::cli {
+namespace {
+
+constexpr const char* exit_statuses =
+    "Exit status: 0 done; 2 bad arguments or input; 3 written, but some tracks are flagged invalid; 1 anything else.";
+
+std::string settings_help() {
+  std::string help = "Settings, applied in the order defaults, --preset, --config, --set:\n";
+  const Settings settings = program_settings();
+  for (const Setting& setting : settings.table()) {
+    help += "  " + setting.key + " = " + to_string(setting.default_value) + "  (" + expected(setting) + ")\n      " +
+            setting.help + '\n';
+  }
+  return help + '\n' + exit_statuses;
+}
+
+std::string version_text() {
+  const BuildInfo build = build_info();
+  return "trackgen " + build.version + "\nback ends: " + detail::join(build.back_ends) +
+         "\nSIMD width: " + std::to_string(build.simd_lanes) + " floats (" + build.simd + ")\nKokkos " +
+         build.kokkos_version + "\ntrack file version " + std::to_string(track_format_version);
+}
+
+// CLI11 2.1 reads an empty value into an optional as no value, which would skip an output silently.
+void add_path(CLI::App& command, const char* name, std::optional<std::string>& field, const char* type,
+              const std::string& help) {
+  const auto keep = [&field, name](const std::string& value) {
+    if (value.empty()) throw std::invalid_argument(std::string(name) + " is empty");
+    field = value;
+  };
+  command.add_option_function<std::string>(name, keep, help)->type_name(type);
+}
+
+void add_shared_options(CLI::App& command, std::optional<std::string>& gallery, bool& json) {
+  add_path(command, "--gallery", gallery, "FILE", "Draw the first 24 tracks, as .svg or .png");
+  command.add_flag("--json", json, "Print the summary as one JSON object");
+}
+
+void add_generate(CLI::App& app, GenerateOptions& options) {
+  CLI::App* command = app.add_subcommand("generate", "Generate tracks");
+  // Callbacks run in the order in which options are added, so --set has the last word.
+  for (const auto& [key, type] : {std::pair{"generator", "NAME"}, {"count", "N"}, {"seed", "B"}, {"first", "I"}}) {
+    const auto assign = [&options, prefix = std::string(key) + '='](const std::string& value) {
+      options.assignments.push_back(prefix + value);
+    };
+    command
+        ->add_option_function<std::string>(std::string("--") + key, assign,
+                                           std::string("Short for --set ") + key + '=' + type)
+        ->type_name(type);
+  }
+  add_path(*command, "--output", options.output, "FILE.h5",
+           "Write the tracks; without it, only the summary is printed");
+  add_path(*command, "--preset", options.preset, "NAME", "One of " + detail::join(preset_names()));
+  add_path(*command, "--config", options.config, "FILE.toml", "Read settings from a file");
+  const auto append = [&options](const std::vector<std::string>& all) {
+    options.assignments.insert(options.assignments.end(), all.begin(), all.end());
+  };
+  command->add_option_function<std::vector<std::string>>("--set", append, "Change one setting; may be repeated")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+  command
+      ->add_option("--threads", options.threads, "Host threads of each process; by default, one for each of its cores")
+      ->type_name("N")
+      ->check(CLI::Range(1, detail::max_threads));
+  add_shared_options(*command, options.gallery, options.json);
+  command->footer(settings_help);
+}
+
+void add_info(CLI::App& app, InfoOptions& options) {
+  CLI::App* command = app.add_subcommand("info", "Check and summarise a track file");
+  command->add_option("file", options.file, "The track file")->type_name("FILE.h5")->required();
+  add_shared_options(*command, options.gallery, options.json);
+}
+
+void add_merge(CLI::App& app, MergeOptions& options) {
+  CLI::App* command = app.add_subcommand("merge", "Join the shards of one run into one file");
+  command->add_option("files", options.files, "The shards, in any order")->type_name("FILE.h5")->required();
+  add_path(*command, "--output", options.output, "FILE.h5", "The file to write");
+  command->get_option("--output")->required();
+  add_shared_options(*command, options.gallery, options.json);
+}
+
+}  // namespace
+
+Command parse_arguments(Program program, int argc, char** argv) {
+  CLI::App app("Closed race tracks for batched simulators.", program == Program::mpi ? "trackgen-mpi" : "trackgen");
+  app.set_version_flag("--version", version_text, "Print the version, the back ends and the SIMD width");
+  app.require_subcommand(1);
+  GenerateOptions generate;
+  InfoOptions info;
+  MergeOptions merge;
+  add_generate(app, generate);
+  if (program == Program::serial) {
+    add_info(app, info);
+    add_merge(app, merge);
+  }
+  app.footer(settings_help);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text);
+    return Answer{text.str()};
+  } catch (const CLI::ParseError& error) {
+    if (argc > 1 && argv[1][0] != '-' && app.get_subcommands().empty()) {
+      std::vector<std::string> names;
+      for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+      throw std::invalid_argument("unknown command " + detail::quote(argv[1]) + detail::suggestion(argv[1], names));
+    }
+    throw std::invalid_argument(error.what() + ("; see " + app.get_name() + " --help"));
+  }
+  const std::string name = app.get_subcommands().front()->get_name();
+  return name == "generate" ? Command(generate) : name == "info" ? Command(info) : Command(merge);
+}
+
+}  // namespace trackgen::cli

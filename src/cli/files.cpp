@@ -1,0 +1,83 @@
+#include "files.hpp"
+
+#include "signals.hpp"
+
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <iostream>
+
+namespace trackgen::cli {
+
+void require_different(const std::optional<std::string>& output, const std::optional<std::string>& other) {
+  if (!output || !other) return;
+  std::error_code error;
+  const auto resolve = [&](const std::string& path) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+  };
+  if (const auto path = resolve(*output); !path.empty() && path == resolve(*other)) {
+    throw std::invalid_argument(*output + " is named twice, and would be overwritten");
+  }
+}
+
+// HDF5 keeps strings in a heap without a checksum, and can crash or loop on a damaged one. So a child
+// process, with a few seconds of processor time, opens the file first.
+TrackReader open_track_file(const std::string& path) {
+  const pid_t child = ::fork();
+  if (child == 0) {
+    const rlimit no_core{0, 0};
+    const rlimit seconds{3, 3};
+    ::setrlimit(RLIMIT_CORE, &no_core);
+    ::setrlimit(RLIMIT_CPU, &seconds);
+    ::close(STDERR_FILENO);
+    try {
+      const TrackReader reader(path);
+    } catch (const std::exception&) {
+      ::_exit(0);  // The parent meets the same error, and reports it.
+    }
+    ::_exit(0);
+  }
+  int status = 0;
+  if (child > 0 && ::waitpid(child, &status, 0) == child && status != 0) {
+    throw std::invalid_argument(path + " is damaged: HDF5 cannot read its header");
+  }
+  return TrackReader(path);
+}
+
+Outputs::Outputs(const std::optional<std::string>& file, const std::optional<std::string>& gallery,
+                 const Settings& settings, std::int64_t count)
+    : file_path_(file),
+      gallery_path_(gallery),
+      progress_(count),
+      gallery_(open_output<Gallery>(gallery)),
+      writer_(open_output<TrackWriter>(file, settings)) {}
+
+std::int64_t Outputs::tracks_with_points() const { return writer_ ? INT64_MAX : gallery_ ? Gallery::most_tracks : 0; }
+
+void Outputs::add(const TrackRef& track) {
+  summary_.add(track);
+  if (writer_) writer_->append(track);
+  if (gallery_) gallery_->add(track);
+  progress_.show(summary_.count());
+}
+
+double Outputs::commit() {
+  // The gallery is written first, so that a failure to write either file leaves neither.
+  const Stopwatch watch;
+  if (gallery_) gallery_->draw();
+  const double drawing = watch.seconds();
+  ignore_interrupts();
+  if (writer_) writer_->commit();
+  if (gallery_) gallery_->commit();
+  progress_.clear();
+  return drawing;
+}
+
+void Outputs::print_paths() const {
+  if (file_path_) std::cout << "output    " << *file_path_ << '\n';
+  if (gallery_path_) std::cout << "gallery   " << *gallery_path_ << '\n';
+}
+
+}  // namespace trackgen::cli

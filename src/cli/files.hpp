@@ -1,0 +1,47 @@
+#pragma once
+
+#include <trackgen/io/gallery.hpp>
+#include <trackgen/io/track_file.hpp>
+
+#include "commands.hpp"
+#include "progress.hpp"
+#include "summary.hpp"
+
+#include <optional>
+#include <string>
+
+namespace trackgen::cli {
+
+// Throws std::invalid_argument if both paths lead to one file.
+void require_different(const std::optional<std::string>& output, const std::optional<std::string>& other);
+
+// Like the constructor, but a file that would crash HDF5 is refused too.
+TrackReader open_track_file(const std::string& path);
+
+// Where a command's tracks go: into the summary, and into a file and a gallery if they are asked for.
+class Outputs {
+ public:
+  Outputs(const std::optional<std::string>& file, const std::optional<std::string>& gallery, const Settings& settings,
+          std::int64_t count);
+
+  // How many of the tracks add() reads the points of.
+  std::int64_t tracks_with_points() const;
+  void add(const TrackRef& track);
+
+  // Gives the files their names. Returns the seconds spent on drawing.
+  double commit();
+
+  const Summary& summary() const { return summary_; }
+  void print_paths() const;
+  ExitStatus status() const { return summary_.valid() == summary_.count() ? done : some_invalid; }
+
+ private:
+  std::optional<std::string> file_path_;
+  std::optional<std::string> gallery_path_;
+  Progress progress_;
+  Summary summary_;
+  std::optional<Gallery> gallery_;
+  std::optional<TrackWriter> writer_;
+};
+
+}  // namespace trackgen::cli

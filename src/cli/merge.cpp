@@ -1,0 +1,119 @@
+#include <trackgen/core/text.hpp>
+#include <trackgen/io/config.hpp>
+
+#include "commands.hpp"
+#include "files.hpp"
+
+#include <algorithm>
+#include <iostream>
+
+namespace trackgen::cli {
+namespace {
+
+struct Shard {
+  std::string path;
+  std::int64_t first;
+  std::int64_t count;
+
+  std::int64_t end() const { return first + count; }
+};
+
+Settings settings_of(const std::string& path, const TrackReader& reader) {
+  const auto refuse = [&](const std::string& why) {
+    throw std::invalid_argument(path + " is not a shard from trackgen generate: " + why);
+  };
+  // A key that the config lacks keeps the value that it had, so two starts show which are there.
+  Settings settings = program_settings();
+  Settings other = Settings(settings).set("count", 1).set("seed", 1).set("first", 1);
+  try {
+    apply_toml(settings, reader.config(), "its config");
+    apply_toml(other, reader.config());
+  } catch (const std::invalid_argument& error) {
+    refuse(error.what());
+  }
+  if (to_toml(settings) != to_toml(other)) refuse("its config does not give count, seed and first");
+  if (const auto count = settings.get<std::int64_t>("count"); count != reader.num_tracks())
+    refuse("it has " + std::to_string(reader.num_tracks()) + " tracks, and its config says " + std::to_string(count));
+  return settings;
+}
+
+[[noreturn]] void refuse_difference(const std::string& what, const std::string& path, const std::string& value,
+                                    const std::string& other_path, const std::string& other_value) {
+  throw std::invalid_argument("the shards' settings differ: " + what + " is " + value + " in " + path + ", and " +
+                              other_value + " in " + other_path);
+}
+
+std::string indices(std::int64_t first, std::int64_t end) {
+  return end - first == 1 ? "track " + std::to_string(first)
+                          : "tracks " + std::to_string(first) + " to " + std::to_string(end - 1);
+}
+
+void require_seamless(const Shard& a, const Shard& b) {
+  if (a.end() < b.first) {
+    throw std::invalid_argument("there is a gap between " + a.path + " and " + b.path + ": no shard has " +
+                                indices(a.end(), b.first));
+  }
+  if (a.end() > b.first) {
+    throw std::invalid_argument(a.path + " and " + b.path + " overlap: both have " +
+                                indices(b.first, std::min(a.end(), b.end())));
+  }
+}
+
+// The shards in order, and in `merged` the settings of the whole. One file is open at a time.
+std::vector<Shard> survey(const std::vector<std::string>& paths, Settings& merged) {
+  std::vector<Shard> shards;
+  std::string version;
+  for (const std::string& path : paths) {
+    const TrackReader reader = open_track_file(path);
+    const Settings settings = settings_of(path, reader);
+    if (shards.empty()) {
+      merged = settings;
+      version = reader.trackgen_version();
+    }
+    for (const Setting& setting : settings.table()) {
+      const Value& expected = merged.at(setting.key).value;
+      if (setting.key != "first" && setting.key != "count" && setting.value != expected)
+        refuse_difference(setting.key, paths[0], to_string(expected), path, to_string(setting.value));
+    }
+    if (reader.trackgen_version() != version) {
+      refuse_difference("trackgen_version", paths[0], detail::quote(version), path,
+                        detail::quote(reader.trackgen_version()));
+    }
+    shards.push_back({path, settings.get<std::int64_t>("first"), reader.num_tracks()});
+  }
+  std::stable_sort(shards.begin(), shards.end(), [](const Shard& a, const Shard& b) { return a.first < b.first; });
+  for (std::size_t i = 1; i < shards.size(); ++i) require_seamless(shards[i - 1], shards[i]);
+  merged.set("first", shards.front().first).set("count", shards.back().end() - shards.front().first);
+  return shards;
+}
+
+}  // namespace
+
+ExitStatus run(const MergeOptions& options) {
+  require_different(options.output, options.gallery);
+  for (const std::string& path : options.files) {
+    require_different(options.output, path);
+    require_different(options.gallery, path);
+  }
+  Settings settings;
+  const std::vector<Shard> shards = survey(options.files, settings);
+  Outputs outputs(options.output, options.gallery, settings, settings.get<std::int64_t>("count"));
+  for (const Shard& shard : shards) {
+    TrackReader reader(shard.path);
+    while (const auto track = reader.next()) outputs.add(*track);
+  }
+  outputs.commit();
+
+  if (options.json) {
+    outputs.summary().print_json({{"first", shards.front().first}, {"shards", std::int64_t(shards.size())}});
+    outputs.summary().print_causes(std::cerr);
+  } else {
+    std::cout << "shards    " << shards.size() << ", with " << indices(shards.front().first, shards.back().end())
+              << '\n';
+    outputs.summary().print(std::cout);
+    outputs.print_paths();
+  }
+  return outputs.status();
+}
+
+}  // namespace trackgen::cli

@@ -1,0 +1,63 @@
+#include <trackgen/core/start.hpp>
+#include <trackgen/mpi/gather.hpp>
+
+#include "generate.hpp"
+
+#include <algorithm>
+#include <thread>
+
+namespace trackgen::cli {
+namespace {
+
+using mpi::detail::together;
+
+// Ranks that the launcher has not bound to cores share their node's.
+int default_threads() {
+  const int neighbours = mpi::detail::place_on_node(MPI_COMM_WORLD, "trackgen-mpi").size;
+  const int cores = static_cast<int>(std::thread::hardware_concurrency());
+  return std::clamp(std::min(cores / neighbours, detail::count_cores()), 1, detail::max_threads);
+}
+
+ExitStatus generate(const GenerateOptions& options, bool is_root) {
+  const int gpu = mpi::choose_gpu(MPI_COMM_WORLD);
+  const int threads = default_threads();
+  Request request;
+  std::optional<detail::KokkosScope> kokkos;
+  together(MPI_COMM_WORLD, [&] {
+    request = make_request(options);
+    kokkos.emplace(options.threads > 0 || detail::environment_sets_threads() ? options.threads : threads, gpu);
+  });
+
+  const Stopwatch watch;
+  std::optional<Outputs> outputs;
+  together(MPI_COMM_WORLD, [&] {
+    if (!is_root) return;
+    review(request.settings);
+    outputs.emplace(options.output, options.gallery, request.settings, request.count);
+  });
+  mpi::gather_tracks(
+      MPI_COMM_WORLD, request.settings, request.seeds, request.count,
+      [&](const TrackRef& track) { outputs->add(track); }, is_root ? outputs->tracks_with_points() : 0);
+  return is_root ? finish(options, *outputs, watch) : done;
+}
+
+}  // namespace
+}  // namespace trackgen::cli
+
+int main(int argc, char** argv) {
+  using namespace trackgen::cli;
+  int support = 0;
+  int rank = 0;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &support);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  const auto body = [&] {
+    Command command;
+    together(MPI_COMM_WORLD, [&] { command = parse_arguments(Program::mpi, argc, argv); });
+    if (const auto* answer = std::get_if<Answer>(&command)) return rank == 0 ? run(*answer) : done;
+    return generate(std::get<GenerateOptions>(command), rank == 0);
+  };
+  // Every failure reaches rank 0, which alone reports it.
+  const int status = run_program(body, rank == 0);
+  MPI_Finalize();
+  return rank == 0 ? status : done;
+}

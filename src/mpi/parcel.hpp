@@ -1,0 +1,24 @@
+#pragma once
+
+#include <trackgen/io/track.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+namespace trackgen::mpi::detail {
+
+// Tracks as one message, without padding. Its ranks must agree on byte order.
+class Parcel {
+ public:
+  void clear() { words_.clear(); }
+  void add(const TrackRef& track, bool with_points);
+  void for_each(const std::function<void(const TrackRef&)>& visit) const;
+
+  std::vector<float>& words() { return words_; }
+
+ private:
+  std::vector<float> words_;
+};
+
+}  // namespace trackgen::mpi::detail
