@@ -32,7 +32,7 @@ provide_unstable_kokkos() {
   local lib=$root/usr/lib/x86_64-linux-gnu
   [[ $1 == kokkos4 ]] || packages=(libkokkos-dev '?name(^libkokkos5[0-9.]*$)')
   KOKKOS_PREFIX=$root/usr
-  KOKKOS_OPTIONS=("-DCMAKE_EXE_LINKER_FLAGS=-Wl,--allow-shlib-undefined,--disable-new-dtags,-rpath,$lib,--dynamic-linker=$lib/ld-linux-x86-64.so.2")
+  KOKKOS_OPTIONS=("-DCMAKE_EXE_LINKER_FLAGS=-Wl,--allow-shlib-undefined,--disable-new-dtags,-rpath,$lib:$lib/runtime,--dynamic-linker=$lib/ld-linux-x86-64.so.2")
   [[ ! -f $root/dev-stamp ]] || return 0
   say "fetching Kokkos ${1#kokkos} from Debian unstable"
   rm -rf "$root"
@@ -41,6 +41,9 @@ provide_unstable_kokkos() {
   grep -qs "set(PACKAGE_VERSION \"${1#kokkos}\." "$lib/cmake/Kokkos/KokkosConfigVersion.cmake" ||
     give_up "Debian unstable no longer has Kokkos ${1#kokkos} for x86-64 in ${packages[0]}"
   if [[ $1 == kokkos5 ]]; then
+    # The loader finds libgomp here by the run path. CMake would warn that it hides the compiler's.
+    mkdir "$lib/runtime"
+    mv "$lib"/libgomp.so* "$lib/runtime"
     # Its CMake files name two libraries that it lacks, and an absolute path. Kernels is still version 4.
     ar rc "$lib/libkokkosalgorithms.a"
     ar rc "$lib/libkokkossimd.a"

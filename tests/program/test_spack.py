@@ -99,7 +99,8 @@ def test_every_option_exists_and_configures(recipe, variants):
     if variants.get("mpi") and cache(BUILD)["TRACKGEN_ENABLE_MPI"] != "ON":
         pytest.skip("this build has no MPI")
     arguments = recipe(**variants).cmake_args()
-    found = [f"-D{name}={value}" for name, value in cache(BUILD).items() if re.fullmatch("(Kokkos|xsimd).*_DIR", name)]
+    paths = "(Kokkos|xsimd).*_DIR|CMAKE_PREFIX_PATH"
+    found = [f"-D{name}={value}" for name, value in cache(BUILD).items() if re.fullmatch(paths, name)]
     done = subprocess.run([CMAKE, "-S", ROOT, "-B", "build", *arguments, *found], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     for name, value in (argument[2:].split("=") for argument in arguments):

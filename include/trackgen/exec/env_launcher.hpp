@@ -13,12 +13,16 @@ inline namespace TRACKGEN_ISA {
 // An env on each warp of a block.
 struct WarpPerEnv {
   using Pack = float;
+#ifndef MT
+#define MT 256
+#endif
+  static constexpr int most_threads = MT;
   int warps = 4;
 };
 
 // How the fused kernel runs on each architecture; docs/architecture.md has the reasons.
 template <class ExecSpace>
-using QueueMapping = std::conditional_t<has_warps && !runs_on_host<ExecSpace>, WarpPerEnv, DefaultMapping<ExecSpace>>;
+using QueueMapping = std::conditional_t<runs_on_host<ExecSpace>, ThreadPerEnv<HostPack>, WarpPerEnv>;
 
 // The envs that are still to do. Workers draw from it, because envs differ in cost by their retries.
 struct EnvQueue {
@@ -69,8 +73,8 @@ struct Worker {
   int longest_run;
 
   template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Arena scratch, int worker) const {
-    const Arena arena(arenas + worker * arena_bytes, arena_bytes, scratch);
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Arena /*scratch*/, int worker) const {
+    const Arena arena(arenas + worker * arena_bytes, arena_bytes);
     const int size = *queue.size;
     // Long runs keep neighbouring envs' cache lines on one core. They shorten so that workers end together.
     for (int run = 1, first = 0; (first = team.broadcast([&] { return queue.draw(run); })) < size;) {
@@ -110,7 +114,7 @@ class EnvLauncher {
         workers_(count_workers(exec, std::max(max_envs, 1), mapping)),
         reset_(label + "::reset"),
         select_(label + "::select"),
-        run_(KernelOptions<>(label + "::run").scratch_bytes(on_teams ? team_scratch_bytes : 0)),
+        run_(label + "::run"),
         queue_(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label + "::queue"), max_envs + 2),
         arenas_(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label + "::arenas"), workers_ * arena_bytes_) {}
 
@@ -126,9 +130,11 @@ class EnvLauncher {
                        EnqueueSelected{queue, mask, num_envs});
     }
     if constexpr (std::is_same_v<Mapping, WarpPerEnv>) {
+      // Without the bound, a compiler saves registers for blocks of 1024 threads.
+      using Bounds = Kokkos::LaunchBounds<WarpPerEnv::most_threads>;
       const int lanes = runs_on_host<ExecSpace> ? 1 : warp_size;
       Kokkos::parallel_for(run_.name(),
-                           Kokkos::TeamPolicy<ExecSpace>(exec, workers_ / mapping_.warps, mapping_.warps, lanes),
+                           Kokkos::TeamPolicy<ExecSpace, Bounds>(exec, workers_ / mapping_.warps, mapping_.warps, lanes),
                            WarpWorkers<Body>{body, queue, arenas_.data(), arena_bytes_});
     } else {
       for_each_env(Mapped<ExecSpace, Mapping>{exec, mapping_}, run_, workers_,
@@ -137,9 +143,7 @@ class EnvLauncher {
   }
 
  private:
-  static constexpr bool on_teams = std::is_same_v<Mapping, TeamPerEnv>;
-  // Eight teams then share the 64 KiB of an AMD compute unit, as many as its registers hold.
-  static constexpr int team_scratch_bytes = 7 * 1024;
+    static constexpr bool on_teams = std::is_same_v<Mapping, TeamPerEnv>;
 
   template <class P>
   int count_workers(const ExecSpace& exec, int envs, ThreadPerEnv<P> mapping) const {
