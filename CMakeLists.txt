@@ -5,6 +5,7 @@ option(TRACKGEN_ENABLE_IO "Build trackgen::io, which needs HDF5, toml++ and libp
 option(TRACKGEN_ENABLE_C "Build the C interface trackgen::c, which needs toml++" ${TRACKGEN_ENABLE_IO})
 option(TRACKGEN_C_SHARED "Make trackgen::c a shared library, as ctypes needs, even if the others are static" OFF)
 option(TRACKGEN_ENABLE_MPI "Build trackgen::mpi, which needs io and MPI" OFF)
+option(TRACKGEN_ENABLE_VOLUMES "Build trackgen::volumes, which needs NanoVDB and zlib" OFF)
 option(TRACKGEN_BUILD_PROGRAM "Build the programs, which need io, CLI11 and nlohmann-json" ${TRACKGEN_ENABLE_IO})
 option(TRACKGEN_BUILD_TESTS "Build the tests, which need Catch2 3 and nlohmann-json" OFF)
 option(TRACKGEN_BUILD_EXAMPLES "Build the examples" OFF)

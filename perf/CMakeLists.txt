@@ -1,8 +1,14 @@
 find_package(benchmark REQUIRED)
 
-add_executable(trackgen_perf main.cpp scaling.cpp)
+add_executable(trackgen_perf main.cpp scaling.cpp textures.cpp)
 target_link_libraries(trackgen_perf PRIVATE trackgen::trackgen benchmark::benchmark)
 trackgen_private_options(trackgen_perf)
+
+if(TRACKGEN_ENABLE_VOLUMES)
+  target_sources(trackgen_perf PRIVATE volumes.cpp)
+  target_compile_definitions(trackgen_perf PRIVATE TRACKGEN_VOLUME_BENCHMARKS)
+  target_link_libraries(trackgen_perf PRIVATE trackgen::volumes)
+endif()
 
 # The rest measures a CPU's packs and threads.
 if(TRACKGEN_ENABLE_IO AND NOT TRACKGEN_GPU)

@@ -16,18 +16,45 @@ void add_scalar_pipelines();
 void add_stages();
 void add_scaling();
 void add_ops();
+void add_textures();
+void add_volumes();
 
 // Asks for the ratio of two benchmarks' rates to be printed after the run.
 void compare(const std::string& name, const std::string& baseline);
 
-// Registers body(state), which must call count_tracks.
+// Registers body(state), which must call count_items.
 template <class Body>
 void add(const std::string& name, Body body) {
   benchmark::RegisterBenchmark(name.c_str(), body)->UseRealTime()->Unit(benchmark::kMillisecond);
 }
 
-inline void count_tracks(benchmark::State& state, int per_iteration) {
-  state.counters["tracks"] = benchmark::Counter(per_iteration, benchmark::Counter::kIsIterationInvariantRate);
+// An item is a track, a sample or a query.
+inline void count_items(benchmark::State& state, int per_iteration) {
+  state.counters["items"] = benchmark::Counter(per_iteration, benchmark::Counter::kIsIterationInvariantRate);
+}
+
+// Times call(exec), on the default execution space.
+template <class Call>
+void time_call(benchmark::State& state, int items, Call call) {
+  const Kokkos::DefaultExecutionSpace exec;
+  exec.fence();
+  while (state.KeepRunning()) {
+    call(exec);
+    exec.fence();
+  }
+  count_items(state, items);
+}
+
+// A View on the device, of element(random) for a source of numbers in [0, 1).
+template <class Element>
+auto random_view(std::size_t size, Element element) {
+  std::uint32_t drawn = 0;
+  const auto random = [&] { return static_cast<float>(detail::hash32(++drawn) >> 8U) * 0x1p-24F; };
+  const Kokkos::View<decltype(element(random))*> view("perf::random", size);
+  const auto host = Kokkos::create_mirror_view(view);
+  for (std::size_t i = 0; i < size; ++i) host(i) = element(random);
+  Kokkos::deep_copy(view, host);
+  return view;
 }
 
 // Times whole batches of new seeds, and hands each to after(batch).
@@ -43,7 +70,7 @@ void time_generate(benchmark::State& state, Pipeline<Space> pipeline, After afte
     after(batch);
     seeds.first += batch.num_envs();
   }
-  count_tracks(state, batch.num_envs());
+  count_items(state, batch.num_envs());
 }
 
 template <class Space>

@@ -22,13 +22,13 @@ class RatioReporter : public benchmark::ConsoleReporter {
     for (const Run& run : runs) {
       if (run.run_type != Run::RT_Iteration) continue;
       double& best = rates_[run.run_name.function_name];
-      best = std::max(best, run.counters.at("tracks").value);
+      best = std::max(best, run.counters.at("items").value);
     }
     ConsoleReporter::ReportRuns(runs);
   }
 
   void Finalize() override {
-    std::cout << "\nRatios of tracks per second\n" << std::fixed << std::setprecision(2);
+    std::cout << "\nRatios of items per second\n" << std::fixed << std::setprecision(2);
     for (const auto& [name, baseline] : comparisons) {
       if (rates_.count(name) + rates_.count(baseline) < 2) continue;
       std::cout << std::setw(8) << rates_[name] / rates_[baseline] << "  " << name << " to " << baseline << '\n';
@@ -52,6 +52,10 @@ int main(int argc, char** argv) {
   trackgen::detail::start_kokkos(0);
   benchmark::AddCustomContext("simd", trackgen::build_info().simd);
   add_scaling();
+  add_textures();
+#ifdef TRACKGEN_VOLUME_BENCHMARKS
+  add_volumes();
+#endif
 #ifdef TRACKGEN_HOST_BENCHMARKS
   add_simd_pipelines();
   add_scalar_pipelines();

@@ -71,7 +71,7 @@ std::string add_op(const std::string& op_name, Shape shape, Op op) {
       Core().fence();
       benchmark::ClobberMemory();
     }
-    count_tracks(state, shape.envs);
+    count_items(state, shape.envs);
   });
   return name;
 }
@@ -84,7 +84,7 @@ void add_streaming(const std::string& op_name, Shape shape, double bytes, Op op)
     const std::vector<char> from(static_cast<std::size_t>(bytes / 2 * shape.envs * shape.stride), 1);
     std::vector<char> to(from.size());
     while (state.KeepRunning()) benchmark::DoNotOptimize(std::memcpy(to.data(), from.data(), from.size()));
-    count_tracks(state, shape.envs);
+    count_items(state, shape.envs);
   });
   compare(add_op(op_name, shape, op), copy);
 }

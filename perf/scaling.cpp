@@ -25,7 +25,7 @@ void time_regenerate(benchmark::State& state, int one_in) {
     exec.fence();
     ++seeds.base;
   }
-  count_tracks(state, envs / one_in);
+  count_items(state, envs / one_in);
 }
 
 }  // namespace

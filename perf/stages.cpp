@@ -82,7 +82,7 @@ void add_stage(const std::string& name, Stage stage) {
         benchmark::ClobberMemory();
       }
     }
-    count_tracks(state, tracks_per_batch);
+    count_items(state, tracks_per_batch);
   });
 }
 
@@ -97,7 +97,7 @@ void time_generator(benchmark::State& state) {
     for (int i = 0; i < tracks_per_batch; ++i) make.source.generator(team, arena, ++seed, raw);
     benchmark::ClobberMemory();
   }
-  count_tracks(state, tracks_per_batch);
+  count_items(state, tracks_per_batch);
 }
 
 }  // namespace

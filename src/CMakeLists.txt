@@ -4,12 +4,16 @@ trackgen_add_library(trackgen trackgen core
   core/text.cpp
   course/builtin.cpp
   course/presets.cpp
+  fields/texture.cpp
+  fields/texture_kernels.cpp
+  io/pending_file.cpp
   ops/ops.cpp
   pipeline/env_inputs.cpp
   pipeline/parameters.cpp
   pipeline/road_plan.cpp
   pipeline/row_kernel.cpp
   pipeline/settings.cpp
+  query/distance_field.cpp
   track/status.cpp)
 target_compile_features(trackgen PUBLIC cxx_std_17)
 target_compile_definitions(trackgen
@@ -17,21 +21,29 @@ target_compile_definitions(trackgen
   PRIVATE TRACKGEN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(trackgen PUBLIC Kokkos::kokkos ${TRACKGEN_KOKKOS_KERNELS} ${TRACKGEN_XSIMD})
 
+# nvcc cannot compile toml++ or NanoVDB's builder. This tells Kokkos' wrapper to call the host's compiler.
+get_property(nvcc GLOBAL PROPERTY TRACKGEN_USES_NVCC)
+set(host_only $<$<BOOL:${nvcc}>:--host-only>)
+
 if(TRACKGEN_ENABLE_IO OR TRACKGEN_ENABLE_C)
   trackgen_add_library(trackgen_config config config io/config.cpp)
   target_link_libraries(trackgen_config PUBLIC trackgen::trackgen PRIVATE tomlplusplus::tomlplusplus)
-  get_property(nvcc GLOBAL PROPERTY TRACKGEN_USES_NVCC)
-  if(nvcc)
-    # nvcc cannot compile toml++. This tells Kokkos' wrapper to call the host's compiler.
-    target_compile_options(trackgen_config PRIVATE --host-only)
-  endif()
+  set_property(SOURCE io/config.cpp PROPERTY COMPILE_OPTIONS ${host_only})
+endif()
+
+if(TRACKGEN_ENABLE_VOLUMES)
+  set(builders fields/grid.cpp io/nvdb_file.cpp io/nvdb_grid.cpp)
+  trackgen_add_library(trackgen_volumes volumes volumes
+    ${builders} fields/volume.cpp fields/volume_kernels.cpp query/track_volume.cpp)
+  target_link_libraries(trackgen_volumes PUBLIC trackgen::trackgen trackgen::nanovdb PRIVATE ZLIB::ZLIB)
+  target_compile_definitions(trackgen_volumes PRIVATE NANOVDB_USE_ZIP)
+  set_property(SOURCE ${builders} PROPERTY COMPILE_OPTIONS ${host_only})
 endif()
 
 if(TRACKGEN_ENABLE_IO)
   trackgen_add_library(trackgen_io io io
     io/gallery.cpp
     io/h5.cpp
-    io/pending_file.cpp
     io/png.cpp
     io/svg.cpp
     io/track_reader.cpp

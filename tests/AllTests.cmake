@@ -18,8 +18,14 @@ target_sources(trackgen_tests PRIVATE
   pipeline/test_plugins.cpp
   pipeline/test_settings.cpp
   pipeline/test_teams.cpp
-  pipeline/test_tracks.cpp)
+  pipeline/test_tracks.cpp
+  query/test_distance_field.cpp)
 target_link_libraries(trackgen_tests PRIVATE trackgen::io)
+if(TRACKGEN_ENABLE_VOLUMES)
+  target_sources(trackgen_tests PRIVATE io/test_nvdb.cpp query/test_track_volume.cpp)
+  target_link_libraries(trackgen_tests PRIVATE ZLIB::ZLIB)
+  set_property(SOURCE io/test_nvdb.cpp PROPERTY COMPILE_DEFINITIONS NANOVDB_USE_ZIP)
+endif()
 if(team_threads EQUAL 4)
   trackgen_add_test(teams 4 trackgen_tests "[teams]")
 endif()
@@ -32,7 +38,9 @@ function(trackgen_test_isa isa arch feature)
     message(WARNING "This processor lacks ${feature}, so the ${isa} kernels are not tested")
     return()
   endif()
-  add_executable(trackgen_digest_${isa} pipeline/test_digests.cpp ${PROJECT_SOURCE_DIR}/src/course/builtin.cpp)
+  set(kernels course/builtin.cpp fields/texture_kernels.cpp query/distance_field.cpp)
+  list(TRANSFORM kernels PREPEND ${PROJECT_SOURCE_DIR}/src/)
+  add_executable(trackgen_digest_${isa} fields/test_digests.cpp pipeline/test_digests.cpp ${kernels})
   target_compile_definitions(trackgen_digest_${isa} PRIVATE TRACKGEN_EXPECTED_ISA="${isa}" TRACKGEN_VERSION="test"
     $<$<STREQUAL:${isa},scalar>:TRACKGEN_SCALAR>)
   target_link_libraries(trackgen_digest_${isa} PRIVATE trackgen_test_main)

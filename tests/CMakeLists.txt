@@ -13,6 +13,9 @@ trackgen_private_options(trackgen_test_main)
 
 add_executable(trackgen_tests
   exec/test_launch.cpp
+  fields/test_digests.cpp
+  fields/test_texture_conformance.cpp
+  fields/test_textures.cpp
   generators/test_conformance.cpp
   ops/test_conformance.cpp
   ops/test_contracts.cpp
@@ -23,6 +26,10 @@ if(TRACKGEN_GPU)
   target_sources(trackgen_tests PRIVATE ops/test_properties.cpp pipeline/test_cuda_graph.cpp)
 else()
   target_sources(trackgen_tests PRIVATE ops/on_teams.cpp)
+endif()
+if(TRACKGEN_ENABLE_VOLUMES)
+  target_sources(trackgen_tests PRIVATE fields/test_volume_conformance.cpp fields/test_volumes.cpp)
+  target_link_libraries(trackgen_tests PRIVATE trackgen::volumes)
 endif()
 if(TRACKGEN_ENABLE_C)
   target_sources(trackgen_tests PRIVATE c/test_interface.cpp)
@@ -45,7 +52,8 @@ endif()
 trackgen_add_test(digest ${threads} trackgen_tests "[digest]")
 trackgen_add_test(conformance.generators ${team_threads} trackgen_tests "[conformance][generators]")
 trackgen_add_test(conformance.ops ${team_threads} trackgen_tests "[conformance][ops]")
-set_tests_properties(conformance.generators conformance.ops PROPERTIES LABELS conformance)
+trackgen_add_test(conformance.fields ${threads} trackgen_tests "[conformance][fields]")
+set_tests_properties(conformance.generators conformance.ops conformance.fields PROPERTIES LABELS conformance)
 trackgen_add_test(tools ${threads} trackgen_tests "[tools]")
 trackgen_add_test(ops ${team_threads} trackgen_tests "[ops]~[conformance]")
 trackgen_add_test(unit ${threads} trackgen_tests "~[conformance]~[digest]~[teams]~[ops]~[tools]~[graph]")

@@ -16,6 +16,13 @@ declare -A SOURCE_OF=(
   [libbenchmark-dev]="benchmark bookworm -DBENCHMARK_ENABLE_TESTING=OFF -DBENCHMARK_ENABLE_WERROR=OFF"
 )
 
+# Debian 12's own NanoVDB has no OnIndex grid.
+unpack_nanovdb() {
+  say "fetching NanoVDB from Debian unstable"
+  debian_unpack sid "$1" libnanovdb-dev ||
+    give_up "cannot fetch NanoVDB; copy the folder nanovdb/nanovdb of OpenVDB 13 to $SOURCES/nanovdb/include/nanovdb"
+}
+
 fetch_sources() {
   local package name suite download=$DEPS/download/library
   for package in "${!HEADERS_OF[@]}" "${!SOURCE_OF[@]}"; do
@@ -32,6 +39,11 @@ fetch_sources() {
     fi || give_up "cannot fetch $name from Debian 12; docs/building.md says how to fill $SOURCES by hand"
     mv -T "$download/usr" "$SOURCES/$name"
   done
+  if [[ ! -d $SOURCES/nanovdb ]]; then
+    rm -rf "$download"
+    unpack_nanovdb "$download"
+    mv -T "$download/usr" "$SOURCES/nanovdb"
+  fi
   [[ -d $SOURCES/kokkos ]] || unpack_debian_kokkos "$SOURCES"
   say "the sources are in $SOURCES"
 }
@@ -66,6 +78,10 @@ provide_libraries() {
       say "HDF5 or libpng is missing, so this build has no track files and no program"
       POSSIBLE_PARTS=$(tr ' ' '\n' <<<"$2" | grep -vxE 'io|program|mpi' | xargs)
     fi
+    if [[ -d $SOURCES ]] && lists "$missing" zlib1g-dev; then
+      say "zlib is missing, so this build has no volumes"
+      POSSIBLE_PARTS=${POSSIBLE_PARTS/volumes/}
+    fi
     missing=$(missing_libraries "$POSSIBLE_PARTS")
   else
     missing=$(missing_libraries "simd $2")
@@ -77,6 +93,11 @@ provide_libraries() {
       use_headers "${source[@]}"
     elif [[ -d $SOURCES/${source[0]} ]]; then
       install_project "${source[0]}" "$SOURCES/${source[0]}" "$LIBRARY_PREFIX" -DCMAKE_CXX_STANDARD=17 "${source[@]:2}"
+    elif [[ $package == libnanovdb-dev && -d $SOURCES/nanovdb/include ]]; then
+      mkdir -p "$LIBRARY_PREFIX/include"
+      cp -r "$SOURCES/nanovdb/include/nanovdb" "$LIBRARY_PREFIX/include"
+    elif [[ $package == libnanovdb-dev ]]; then
+      unpack_nanovdb "$DEPS/libraries"
     elif [[ $package == libcatch2-dev ]]; then
       say "fetching Catch2 3" # Debian 12 has it only in its backports
       debian_unpack bookworm-backports "$DEPS/libraries" libcatch2-dev/bookworm-backports || packages+=("$package")

@@ -1,4 +1,4 @@
-#include "conformance_case.hpp"
+#include "support/conformance_case.hpp"
 
 using namespace trackgen;
 using namespace trackgen::test;

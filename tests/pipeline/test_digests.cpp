@@ -1,10 +1,8 @@
+#include "support/digests.hpp"
 #include "support/variants.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 
-#include <fstream>
-#include <map>
-#include <sstream>
 
 using namespace trackgen;
 using namespace trackgen::test;
@@ -13,17 +11,11 @@ namespace {
 
 template <class Space>
 void check_digests() {
-  std::map<std::string, std::string> stored;
-  std::ifstream file(TRACKGEN_TESTS_DIR "/data/digests.txt");
-  for (std::string generator; file >> generator;) file >> stored[generator];
   for (const std::string& generator : generator_names()) {
     std::uint64_t hash = 0;
     for (const Settings& settings : variants_of(generator)) hash = digest(generate<Space>(settings, 200, {2026}), hash);
-    std::ostringstream hex;
-    hex << std::hex << hash;
-    CAPTURE(generator, Space::name(), Space().concurrency(), build_info().simd);
-    CHECK(hex.str() == stored[generator]);
-  }
+    check_digest<Space>(generator, hash);
+}
 }
 
 }  // namespace

@@ -12,6 +12,7 @@ from program import PROGRAM, TESTS
 
 PROLOGUE = """#include <trackgen/plugin.hpp>
 #include <trackgen/generators/polar.hpp>
+#include <trackgen/textures.hpp>
 using namespace trackgen;
 template <class T> using V = Kokkos::View<T>;
 void f(Kokkos::DefaultExecutionSpace e, V<Vec2*> p, V<int*> i, V<float*> x) {
@@ -29,6 +30,9 @@ MISTAKES = {
     "ops::check_array<float>(e, \"p\", p, {1});": "check_array: the View has the wrong element type",
     "KernelOptions<0, 2>(\"k\");": "MinBlocks needs MaxThreads",
     "for_each_element(e, KernelOptions<64>(\"k\"), 1, [](std::int64_t) {});": "cannot be combined with",
+    "Texture<2, Vec3>();": "has 1, 2 or 4 channels",
+    "Texture<1, Vec4>(e, {1}, p);": "another number of channels",
+    "Texture<1>(e, {1}, V<double*>());": "a texture's elements must be",
     "Registry<>().add<detail::Polar>();": "must not use fast maths",
 }
 

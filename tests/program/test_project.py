@@ -28,6 +28,15 @@ def test_the_core_includes_no_optional_library():
             assert not re.search(r"#include <(hdf5|H5|png|mpi|toml|nlohmann|CLI)", text), path
 
 
+def test_the_core_builds_without_nanovdb():
+    seen, pending = set(), [path for path in (ROOT / "include/trackgen").glob("*.hpp") if path.name != "volumes.hpp"]
+    while pending:
+        path = pending.pop()
+        seen.add(path)
+        pending += {ROOT / "include" / name for name in re.findall(r"#include <(trackgen/.*)>", path.read_text())} - seen
+    assert len(seen) > 50 and ROOT / "include/trackgen/compat/nanovdb.hpp" not in seen
+
+
 def test_back_ends_and_versions_are_told_apart_only_in_compat_and_pack():
     for path, layer, text in layered_sources():
         if layer != "compat" and path.name not in ("isa.hpp", "simd_pack.hpp"):

@@ -55,10 +55,13 @@ inline std::string bytes_of(const HostTrackBatch& batch, int env, bool with_padd
 }
 
 // 64-bit FNV-1a.
-inline std::uint64_t digest(const HostTrackBatch& batch, std::uint64_t hash = 0xCBF29CE484222325U) {
-  for (int env = 0; env < batch.num_envs(); ++env) {
-    for (const char byte : bytes_of(batch, env)) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3U;
-  }
+inline std::uint64_t digest(const std::string& bytes, std::uint64_t hash = 0xCBF29CE484222325U) {
+  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3U;
+  return hash;
+}
+
+inline std::uint64_t digest(const HostTrackBatch& batch, std::uint64_t hash = digest("")) {
+  for (int env = 0; env < batch.num_envs(); ++env) hash = digest(bytes_of(batch, env), hash);
   return hash;
 }
 

@@ -93,6 +93,12 @@ KOKKOS_FORCEINLINE_FUNCTION int lowest_set_bit(std::uint32_t bits) {
 #endif
 }
 
+KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* address) {
+#if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
+  __builtin_prefetch(address);
+#endif
+}
+
 // Keeps the compiler from moving memory accesses across this point. A team's barriers do that on a GPU.
 KOKKOS_FORCEINLINE_FUNCTION void compiler_fence() {
 #if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)

@@ -33,6 +33,11 @@ ArrayInfo info_of(const View& view) {
           Space::name()};
 }
 
+template <class T>
+T* address_as(const ArrayInfo& array) {
+  return static_cast<T*>(const_cast<void*>(array.address));
+}
+
 // A View of T as an argument. The wrong kind of View is a compile-time error. It owns nothing.
 template <class T>
 struct Array : ArrayInfo {

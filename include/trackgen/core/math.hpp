@@ -50,6 +50,16 @@ KOKKOS_FORCEINLINE_FUNCTION P finite_or_zero(P x) {
   }
 }
 
+// Processors differ in which NaN their arithmetic gives.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION P canonical(P x) {
+  if constexpr (std::is_arithmetic_v<P>) {
+    return x == x ? x : P(NAN);  // NOLINT(misc-redundant-expression): false for a NaN
+  } else {
+    return select(x == x, x, P(NAN));  // NOLINT(misc-redundant-expression)
+  }
+}
+
 // The range of a per-env size.
 inline constexpr float least_size = 0.1F;
 inline constexpr float greatest_size = 10;

@@ -51,6 +51,7 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr T max(T a, T b) {
 }
 
 KOKKOS_FORCEINLINE_FUNCTION float abs(float a) { return ::fabsf(a); }
+KOKKOS_FORCEINLINE_FUNCTION float floor(float a) { return ::floorf(a); }
 KOKKOS_FORCEINLINE_FUNCTION float sqrt(float a) { return ::sqrtf(a); }
 KOKKOS_FORCEINLINE_FUNCTION float select(bool where, float yes, float no) { return where ? yes : no; }
 KOKKOS_FORCEINLINE_FUNCTION std::uint32_t lane_bits(bool mask) { return mask ? 1U : 0U; }

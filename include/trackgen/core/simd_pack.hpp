@@ -131,6 +131,7 @@ struct Lanes<SimdPack> {
 };
 
 TRACKGEN_SIMD_INLINE SimdPack abs(SimdPack a) { return xsimd::abs(a.lanes); }
+TRACKGEN_SIMD_INLINE SimdPack floor(SimdPack a) { return xsimd::floor(a.lanes); }
 TRACKGEN_SIMD_INLINE SimdPack sqrt(SimdPack a) { return xsimd::sqrt(a.lanes); }
 TRACKGEN_SIMD_INLINE SimdPack select(SimdMask where, SimdPack yes, SimdPack no) {
   return xsimd::select(where.lanes, yes.lanes, no.lanes);

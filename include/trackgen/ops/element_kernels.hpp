@@ -51,8 +51,7 @@ void carry_channel(const Where& where, const Check& check, const TableArrays& ta
     for_each_element(where, KernelOptions<>(check.call()), static_cast<std::int64_t>(channel.dst.size),
                      CarryChannel<T, decltype(policy)::value>{
                          tables.i0.data, tables.i1.data, tables.frac.data, static_cast<std::uint32_t>(tables.n_src),
-                         static_cast<const T*>(channel.src.address),
-                         static_cast<T*>(const_cast<void*>(channel.dst.address)), padding});
+                         address_as<const T>(channel.src), address_as<T>(channel.dst), padding});
   };
   if (channel.interp == Interp::previous) launch(std::integral_constant<Interp, Interp::previous>{});
   if (channel.interp == Interp::nearest) launch(std::integral_constant<Interp, Interp::nearest>{});

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "support/conformance.hpp"
-#include "support/spaces.hpp"
+#include <trackgen/core/components.hpp>
+
+#include "conformance.hpp"
+#include "spaces.hpp"
 
 #include <any>
 #include <cmath>
@@ -16,6 +18,8 @@ class Case {
   explicit Case(const nlohmann::json& test) : test_(test), args_(test.at("args")) {}
 
   bool has(const char* key) const { return args_.contains(key); }
+  const nlohmann::json& argument(const char* key) const { return args_.at(key); }
+  bool expects(const char* key) const { return test_.at("expect").contains(key); }
   bool is_array(const char* key) const { return args_.at(key).is_array(); }
   bool flag(const char* key) const { return args_.value(key, false); }
   int integer(const char* key) const { return args_.at(key).get<int>(); }
@@ -52,13 +56,13 @@ class Case {
     results_[key] = {bytes_in(view), [view] { return bytes_in(view); },
                      [view] {
                        const auto* first = reinterpret_cast<const PartOf<T>*>(view.data());
-                       return std::vector<double>(first, first + view.size() * sizeof(T) / sizeof *first);
+                       return std::vector<long double>(first, first + view.size() * sizeof(T) / sizeof *first);
                      },
-                     std::is_integral_v<T>};
+                     std::is_integral_v<PartOf<T>>, std::is_same_v<PartOf<T>, float>};
     return view;
   }
 
-  bool expects_error() const { return test_.at("expect").contains("error"); }
+  bool expects_error() const { return expects("error"); }
 
   void check_nothing_written() const {
     for (const auto& entry : results_) CHECK((entry.second.bytes() == entry.second.before));
@@ -70,11 +74,12 @@ class Case {
       CAPTURE(item.key());
       const Result& result = results_.at(item.key());
       const auto wanted = item.value().is_array() ? item.value() : nlohmann::json::array({item.value()});
-      const std::vector<double> got = result.numbers();
+      const std::vector<long double> got = result.numbers();
       REQUIRE(got.size() == wanted.size());
       const double tolerance = result.is_integer ? 0 : test_.at("atol").get<double>();
       for (std::size_t i = 0; i < got.size(); ++i) {
-        const double want = result.is_integer ? number(wanted[i]) : static_cast<float>(number(wanted[i]));
+        long double want = result.is_integer ? static_cast<long double>(wanted[i].get<std::int64_t>()) : number(wanted[i]);
+        if (result.is_float) want = static_cast<float>(want);
         if (got[i] == want || std::abs(got[i] - want) <= tolerance || (std::isnan(got[i]) && std::isnan(want)))
           continue;
         FAIL_CHECK("element " << i << " is " << got[i] << ", expected " << want);
@@ -85,13 +90,14 @@ class Case {
 
  private:
   template <class T>
-  using PartOf = std::conditional_t<std::is_integral_v<T>, T, float>;
+  using PartOf = std::conditional_t<std::is_same_v<T, Vec3i>, int, std::conditional_t<std::is_same_v<T, Quat>, float, detail::ScalarOf<T>>>;
 
   struct Result {
     std::string before;
     std::function<std::string()> bytes;
-    std::function<std::vector<double>()> numbers;
+    std::function<std::vector<long double>()> numbers;
     bool is_integer;
+    bool is_float;
   };
 
   static double number(const nlohmann::json& value) {

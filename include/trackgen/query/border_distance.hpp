@@ -1,0 +1,113 @@
+#pragma once
+
+#include <trackgen/env/row.hpp>
+
+namespace trackgen::detail {
+inline namespace TRACKGEN_ISA {
+
+// Point (i, j) of a lattice is at origin + (i, j) * step, where i and j need not be whole.
+struct Lattice {
+  Vec2 origin;
+  Vec2 step;
+
+  template <class P>
+  KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> at(P i, P j) const {
+    return {origin.x + i * step.x, origin.y + j * step.y};
+  }
+};
+
+// From the point at `offset` from a segment's start.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION P squared_distance_to_segment(BasicVec2<P> offset, BasicVec2<P> edge, P inverse_square) {
+  return squared_length(offset - clamp(dot(offset, edge) * inverse_square, 0, 1) * edge);
+}
+
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION P inverse_square(BasicVec2<P> edge) {
+  return 1.0F / max(squared_length(edge), P(1e-20F));
+}
+
+// The distance from a tile of lattice points to the nearer border, positive on the road. It is that of a full scan:
+// a segment is left out only if it is farther from the tile's middle than the nearest one by the tile's diagonal.
+template <class P, int Columns, int Rows>
+class DistanceTile {
+  static constexpr int width = Lanes<P>::count;
+  static constexpr int packs = Columns / width;
+
+ public:
+  KOKKOS_FORCEINLINE_FUNCTION DistanceTile(Row<const Vec2> left, Row<const Vec2> right, Lattice lattice, Vec2 first) {
+    for (int p = 0; p < packs; ++p) x_[p] = lattice.at<P>(first.x + lane_index<P>(p * width), 0.0F).x;
+    for (int r = 0; r < Rows; ++r) {
+      y_[r] = lattice.at(0.0F, first.y + static_cast<float>(r)).y;
+      for (int p = 0; p < packs; ++p) {
+        nearest_[r][p] = FLT_MAX;
+        sign_[r][p] = -1.0F;
+      }
+    }
+    const Vec2 lo = lattice.at(first.x, first.y);
+    const Vec2 hi = lattice.at(first.x + (Columns - 1), first.y + (Rows - 1));
+    const Vec2 middle = 0.5F * (lo + hi);
+    const auto from_middle = [&](BasicVec2<P> a, BasicVec2<P> b) TRACKGEN_INLINE_LAMBDA {
+      return squared_distance_to_segment(broadcast<P>(middle) - a, b - a, inverse_square(b - a));
+    };
+
+    P closest = FLT_MAX;
+    P longest = 0.0F;
+    for_each_pack_of(left, right, [&](Row<const Vec2> /*border*/, int /*i*/, BasicVec2<P> a, BasicVec2<P> b) TRACKGEN_INLINE_LAMBDA {
+      closest = min(closest, from_middle(a, b));
+      longest = max(longest, squared_length(b - a));
+    });
+    const float rounding = 1e-5F * (abs(middle.x) + abs(middle.y) + sqrt(greatest_lane(longest)));
+    const float reach = 1.0001F * (sqrt(least_lane(closest)) + length(hi - lo)) + rounding;
+
+    for_each_pack_of(left, right, [&](Row<const Vec2> border, int i, BasicVec2<P> a, BasicVec2<P> b) TRACKGEN_INLINE_LAMBDA {
+      const auto real = lanes_before<P>(i, border.size);
+      for (auto lanes = lane_bits(real && from_middle(a, b) <= reach * reach); lanes != 0; lanes &= lanes - 1)
+        approach(border.at(i + lowest_set_bit(lanes)), border.at(i + lowest_set_bit(lanes) + 1));
+      const auto level = real && min(a.y, b.y) <= hi.y && max(a.y, b.y) >= lo.y && max(a.x, b.x) >= lo.x - rounding;
+      for (auto lanes = lane_bits(level); lanes != 0; lanes &= lanes - 1)
+        cross_over(border.at(i + lowest_set_bit(lanes)), border.at(i + lowest_set_bit(lanes) + 1));
+    });
+  }
+
+  // For a column that starts a pack.
+  KOKKOS_FORCEINLINE_FUNCTION P at(int column, int row) const {
+    return sign_[row][column / width] * sqrt(nearest_[row][column / width]);
+  }
+
+ private:
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION static void for_each_pack_of(Row<const Vec2> left, Row<const Vec2> right, Visit visit) {
+    TRACKGEN_GPU_UNROLL(1)
+    for (int side = 0; side < 2; ++side) {
+      const Row<const Vec2> border = side == 0 ? left : right;
+      for (int i = 0; i < border.size; i += width) visit(border, i, border.at<P>(i), border.at<P>(i + 1));
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void approach(Vec2 a, Vec2 b) {
+    const auto edge = broadcast<P>(b - a);
+    const P inverse = inverse_square(b - a);
+    for (int r = 0; r < Rows; ++r) {
+      for (int p = 0; p < packs; ++p)
+        nearest_[r][p] = min(nearest_[r][p], squared_distance_to_segment<P>({x_[p] - a.x, y_[r] - a.y}, edge, inverse));
+    }
+  }
+
+  // A point is on the road if a ray from it towards +x crosses the borders an odd number of times.
+  KOKKOS_FORCEINLINE_FUNCTION void cross_over(Vec2 a, Vec2 b) {
+    for (int r = 0; r < Rows; ++r) {
+      if ((a.y <= y_[r]) == (b.y <= y_[r])) continue;
+      const float x = a.x + (y_[r] - a.y) / (b.y - a.y) * (b.x - a.x);
+      for (int p = 0; p < packs; ++p) sign_[r][p] = select(x_[p] < x, -sign_[r][p], sign_[r][p]);
+    }
+  }
+
+  P x_[packs];
+  float y_[Rows];
+  P nearest_[Rows][packs];
+  P sign_[Rows][packs];
+};
+
+}  // namespace TRACKGEN_ISA
+}  // namespace trackgen::detail

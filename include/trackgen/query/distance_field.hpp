@@ -1,0 +1,100 @@
+#pragma once
+
+#include <trackgen/fields/texture.hpp>
+#include <trackgen/track/track_rows.hpp>
+
+namespace trackgen {
+
+/// Where an env's texture lies in the world: from `origin`, in texels of this size.
+struct FieldFrame {
+  Vec2 origin;
+  Vec2 texel;
+};
+
+namespace detail {
+
+struct DistanceJob {
+  TrackRows rows;
+  ArrayInfo tracks;
+  TextureLayout layout;
+  ArrayInfo storage;
+  FieldFrame* frames;
+  float margin;
+};
+
+template <class ExecSpace>
+void bake_distance(const ExecSpace& exec, const DistanceJob& job, const Array<const std::int32_t>& mask);
+
+}  // namespace detail
+
+/// Each env's distance to the nearer edge of its road, positive on the road. It is exact at the centres of the
+/// texels, and NaN for an env that is not baked or has no valid track. Copies share their data.
+template <class MemorySpace = Kokkos::DefaultExecutionSpace::memory_space>
+class DistanceField {
+ public:
+  using Textures = TextureBatch<2, float, MemorySpace>;
+
+  DistanceField() = default;
+
+  /// A texture covers its road's bounding box, and on each side `margin` times that box's longer side.
+  template <class ExecSpace>
+  DistanceField(const ExecSpace& exec, int num_envs, int width, int height, float margin = 0.05F)
+      : margin_(checked(margin)),
+        textures_(exec, num_envs, {width, height}, TexelType::float32, TextureOptions().normalized(false)),
+        frames_(detail::filled_view<MemorySpace>(exec, "trackgen::DistanceField::frames", num_envs,
+                                                 FieldFrame{{0, 0}, {1, 1}})) {
+    Kokkos::deep_copy(exec, textures_.texels(), NAN);
+  }
+
+  /// For all envs, or those whose mask is positive. It does not allocate or fence.
+  template <class ExecSpace, class TrackSpace>
+  void bake(const ExecSpace& exec, const TrackBatch<TrackSpace>& tracks, const typename Textures::Mask& mask = {}) const {
+    detail::bake_distance(exec,
+                          {detail::TrackRows(tracks), detail::info_of(tracks.left()), textures_.layout(),
+                           textures_.storage(), frames_.data(), margin_},
+                          mask);
+  }
+
+  /// Bilinear. Beyond the texture, it is the value at the texture's rim.
+  KOKKOS_FORCEINLINE_FUNCTION float distance(int env, Vec2 point) const { return textures_[env].sample(to_texel(env, point)); }
+
+  /// Points away from the nearer edge on the road, and towards it off the road.
+  KOKKOS_FORCEINLINE_FUNCTION Vec2 gradient(int env, Vec2 point) const {
+    const Vec2 per_texel = textures_[env].gradient(to_texel(env, point), 1).point;
+    return {per_texel.x / frame(env).texel.x, per_texel.y / frame(env).texel.y};
+  }
+
+  /// Between the world and the texture's coordinates, in which texel (i, j) has its centre at (i + 0.5, j + 0.5).
+  KOKKOS_FORCEINLINE_FUNCTION Vec2 to_texel(int env, Vec2 point) const {
+    const FieldFrame f = frame(env);
+    return {(tamed(point.x) - f.origin.x) / f.texel.x, (tamed(point.y) - f.origin.y) / f.texel.y};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Vec2 to_world(int env, Vec2 texel) const {
+    const FieldFrame f = frame(env);
+    return {f.origin.x + texel.x * f.texel.x, f.origin.y + texel.y * f.texel.y};
+  }
+
+  KOKKOS_FUNCTION const Textures& textures() const { return textures_; }
+  KOKKOS_FUNCTION const Kokkos::View<FieldFrame*, MemorySpace>& frames() const { return frames_; }
+
+ private:
+  static float checked(float margin) {
+    const detail::Check check("trackgen::DistanceField");
+    check.finite("margin", margin);
+    if (margin < 0 || margin > 100) check.fail("margin is " + std::to_string(margin), "0 to 100");
+    return margin;
+  }
+
+  // Or a huge coordinate would overflow.
+  KOKKOS_FORCEINLINE_FUNCTION static float tamed(float x) { return detail::is_finite(x) ? detail::clamp(x, -1e20F, 1e20F) : x; }
+
+  KOKKOS_FORCEINLINE_FUNCTION FieldFrame frame(int env) const {
+    return env >= 0 && env < textures_.count() ? frames_(env) : FieldFrame{{0, 0}, {1, 1}};
+  }
+
+  float margin_ = 0;
+  Textures textures_;
+  Kokkos::View<FieldFrame*, MemorySpace> frames_;
+};
+
+}  // namespace trackgen

@@ -1,0 +1,4 @@
+#pragma once
+
+#include <trackgen/fields/texture.hpp>
+#include <trackgen/query/distance_field.hpp>
