@@ -6,7 +6,8 @@
 int main(int argc, char** argv) {
   const Kokkos::ScopeGuard kokkos(argc, argv);
   const Kokkos::DefaultExecutionSpace exec;
-  auto pipeline = trackgen::make_pipeline(exec, trackgen::default_settings().set("scale", 400.0).set("half_width", 6.0), 1);
+  auto pipeline =
+      trackgen::make_pipeline(exec, trackgen::default_settings().set("scale", 400.0).set("half_width", 6.0), 1);
   const auto tracks = pipeline.make_batch(exec);
   pipeline.generate(exec, tracks, trackgen::SeedRange{});
 
@@ -25,8 +26,10 @@ int main(int argc, char** argv) {
       "sample", 1,
       KOKKOS_LAMBDA(int, float& sum) {
         const trackgen::Vec2 start = tracks.center()(0);
-        sum += volume.sample_index(volume.world_to_index({start.x, start.y, 0.3F}), trackgen::Filter::closest, friction, 0.0F);
+        sum += volume.sample_index(volume.world_to_index({start.x, start.y, 0.3F}), trackgen::Filter::closest, friction,
+                                   0.0F);
       },
       at_start);
-  std::cout << tracks.num_envs() << " circuit in " << volume.voxel_count() << " voxels, with friction " << at_start << " on the road\n";
+  std::cout << tracks.num_envs() << " circuit in " << volume.voxel_count() << " voxels, with friction " << at_start
+            << " on the road\n";
 }

@@ -18,7 +18,8 @@ struct Rgb {
 };
 
 KOKKOS_INLINE_FUNCTION Rgb rgb(float red, float green, float blue) {
-  return {static_cast<std::uint8_t>(255 * red), static_cast<std::uint8_t>(255 * green), static_cast<std::uint8_t>(255 * blue)};
+  return {static_cast<std::uint8_t>(255 * red), static_cast<std::uint8_t>(255 * green),
+          static_cast<std::uint8_t>(255 * blue)};
 }
 
 bool write_png(const char* path, const Kokkos::View<Rgb*>& pixels) {
@@ -46,7 +47,8 @@ int main(int argc, char** argv) {
   for (std::size_t k = 0; k < patches.size(); ++k) patches(k) = static_cast<std::uint8_t>(random());
 
   // Patches of grip that repeat across the world, and the distance to the road's edge.
-  const trackgen::TextureBatch<2> friction(exec, envs, {8, 8}, patches, trackgen::TextureOptions().address(trackgen::Address::wrap));
+  const trackgen::TextureBatch<2> friction(exec, envs, {8, 8}, patches,
+                                           trackgen::TextureOptions().address(trackgen::Address::wrap));
   const trackgen::DistanceField<> field(exec, envs, 128, 128);
   field.bake(exec, tracks);
 
@@ -63,7 +65,8 @@ int main(int argc, char** argv) {
 
         const float shade = 1 / (1 + 12 * fabsf(clearance));
         pixels(k) = clearance > 0 ? rgb(1, shade, shade * shade) : rgb(shade * shade, shade, 1);
-        pixels(k + side * envs * side) = clearance > 0 ? rgb(1 - grip, 0.2F + 0.5F * grip, 0.2F + 0.7F * grip) : rgb(1, 1, 1);
+        pixels(k + side * envs * side) =
+            clearance > 0 ? rgb(1 - grip, 0.2F + 0.5F * grip, 0.2F + 0.7F * grip) : rgb(1, 1, 1);
       });
 
   if (!write_png("friction_map.png", pixels)) {

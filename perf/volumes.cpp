@@ -14,7 +14,8 @@ Volume<> shell() {
   for (int x = -118; x <= 118; ++x) {
     for (int y = -118; y <= 118; ++y) {
       for (int z = -118; z <= 118; ++z) {
-        if (const int square = x * x + y * y + z * z; square >= 112 * 112 && square <= 118 * 118) voxels.push_back({x, y, z});
+        if (const int square = x * x + y * y + z * z; square >= 112 * 112 && square <= 118 * 118)
+          voxels.push_back({x, y, z});
       }
     }
   }
@@ -34,7 +35,8 @@ void time_shell(benchmark::State& state, bool adjoint) {
   const auto gradients = VolumeAdjoint<float>::alloc(Space(), volume, samples);
   state.counters["voxels"] = volume.voxel_count();
   time_call(state, samples, [&](const Space& exec) {
-    if (adjoint) return ops::volume_sample_index_adjoint(exec, volume, points, Filter::linear, data, 0.0F, values, gradients);
+    if (adjoint)
+      return ops::volume_sample_index_adjoint(exec, volume, points, Filter::linear, data, 0.0F, values, gradients);
     ops::volume_sample_index(exec, volume, points, Filter::linear, data, 0.0F, values);
   });
 }

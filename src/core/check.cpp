@@ -33,6 +33,14 @@ void Check::finite(const char* name, float value) const {
   if (!std::isfinite(value)) fail(std::string(name) + " is " + shortest(value), "a finite number");
 }
 
+void Check::number(const char* name, float value, float lo, float hi) const {
+  finite(name, value);
+  if (value < lo || value > hi) {
+    fail(std::string(name) + " is " + shortest(as_written(value)),
+         shortest(as_written(lo)) + " to " + shortest(as_written(hi)));
+  }
+}
+
 void Check::usable(Named argument) const {
   const ArrayInfo& array = argument.array;
   if (!(on_host_ ? array.host_can_access : array.device_can_access)) {

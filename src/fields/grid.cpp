@@ -67,7 +67,9 @@ std::array<double, 9> checked_inverse(const char* call, const Transform& transfo
   if (!in_range(transform.matrix) || !in_range(transform.translation))
     refuse(call, "the transform has a value that is not finite, or beyond 1e30");
   const auto m = [&](int row, int column) { return transform.matrix[row % 3 * 3 + column % 3]; };
-  const auto cofactor = [&](int r, int c) { return m(r + 1, c + 1) * m(r + 2, c + 2) - m(r + 1, c + 2) * m(r + 2, c + 1); };
+  const auto cofactor = [&](int r, int c) {
+    return m(r + 1, c + 1) * m(r + 2, c + 2) - m(r + 1, c + 2) * m(r + 2, c + 1);
+  };
   const double determinant = m(0, 0) * cofactor(0, 0) + m(0, 1) * cofactor(0, 1) + m(0, 2) * cofactor(0, 2);
   const auto row_length = [&](int r) { return std::hypot(m(r, 0), m(r, 1), m(r, 2)); };
   const bool regular = std::abs(determinant) > 1e-12 * row_length(0) * row_length(1) * row_length(2);
@@ -87,8 +89,10 @@ HostGrid build_grid(const char* call, const std::vector<Voxel>& voxels, const Tr
   // Without slots for statistics or tiles.
   const auto handle = nanovdb::tools::createNanoGrid<decltype(source), ValueOnIndex>(source, 0U, false, false);
 
-  HostGrid result{std::vector<GridBlock>(handle.gridSize() / sizeof(GridBlock)),
-                  !whole_leaves ? GridKind::on_index : kind == GridKind::value ? kind : GridKind::index};
+  HostGrid result{std::vector<GridBlock>(handle.gridSize() / sizeof(GridBlock)), !whole_leaves ? GridKind::on_index
+                                                                                 : kind == GridKind::value
+                                                                                     ? kind
+                                                                                     : GridKind::index};
   std::memcpy(result.blocks.data(), handle.data(), handle.gridSize());
   auto& grid = *reinterpret_cast<nanovdb::NanoGrid<ValueOnIndex>*>(result.blocks.data());
   grid.mChecksum.disable();

@@ -85,7 +85,7 @@ struct TexturePoints {
 template <int Rank, class P>
 struct SampleTexture {
   static constexpr int width = Lanes<P>::count;
-  static constexpr int run = width > 1 ? 256 : 1;
+  static constexpr int run = width > 1 ? 1024 : 1;
   TexturePoints in;
   float* out;
 
@@ -96,10 +96,10 @@ struct SampleTexture {
       const int texture = own.texture_of(i);
       const std::int64_t stop = min(end, (texture + 1) * own.per_texture);
       if constexpr (width > 1) {
-        while (own.lod == nullptr && i + width <= stop) {
-          sample_pack(own, texture, i);
-          i += width;
-        }
+        const int packs = own.lod == nullptr ? static_cast<int>(stop - i) / width : 0;
+        own.layout.filter == Filter::linear ? sample_packs<Filter::linear>(own, texture, i, packs)
+                                            : sample_packs<Filter::closest>(own, texture, i, packs);
+        i += packs * width;
       }
       for (; i < stop; ++i) {
         sample_texture<Rank>(own.layout, texture, own.points + i * Rank, own.lod_of(i), own.layout.channels,
@@ -108,9 +108,38 @@ struct SampleTexture {
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void sample_pack(const TexturePoints& own, int texture, std::int64_t i) const {
-    const float* first = own.points + i * Rank;
-    P point[Rank];
+  // A pack is read a few packs after its texels were asked for, since random points miss the cache.
+  template <Filter Kind>
+  KOKKOS_FORCEINLINE_FUNCTION void sample_packs(const TexturePoints& own, int texture, std::int64_t i,
+                                                int packs) const {
+    constexpr int depth = 64 / width;
+    Footprint<Rank, P, Kind> footprints[depth];
+    std::uint32_t finite[depth];
+    const int channels = own.layout.channels;
+    const std::size_t first = own.layout.first_element(0, texture);
+    for (int k = 0; k < packs + depth; ++k) {
+      auto& footprint = footprints[k % depth];
+      for (int channel = 0; channel < channels && k >= depth; ++channel) {
+        const P value =
+            select(Lanes<P>::mask(finite[k % depth]), canonical(footprint.filter(own.layout, first + channel)), P(NAN));
+        float* const to = out + (i + (k - depth) * width) * channels + channel;
+        float lanes[width];
+        store(Span<float>(channels == 1 ? to : lanes, width), 0, value);
+        for (int lane = 0; lane < width && channels > 1; ++lane) to[lane * channels] = lanes[lane];
+      }
+      if (k >= packs) continue;
+      prefetch(out + (i + k * width) * channels, 512);
+      P point[Rank];
+      finite[k % depth] = load_points(own.points + (i + k * width) * Rank, point);
+      footprint.aim(own.layout, 0, point);
+      footprint.prefetch_texels(own.layout, first);
+    }
+  }
+
+  // Returns the lanes that are finite, and zeroes the others.
+  KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t load_points(const float* first, P (&point)[Rank]) {
+    // The texels' misses starve the processor's own prefetcher.
+    for (int k = 0; k < Rank * width; k += 16) prefetch(first, 2048 + k * sizeof(float));
     if constexpr (Rank == 2) {
       const auto pairs = Lanes<P>::load_pairs(reinterpret_cast<const Vec2*>(first));
       point[0] = pairs.x;
@@ -125,14 +154,7 @@ struct SampleTexture {
       coordinate = finite_or_zero(given);
       finite = finite && coordinate == given;
     }
-    const int channels = own.layout.channels;
-    sample_level<Rank>(own.layout, texture, 0, point, channels, [&](int channel, P value) TRACKGEN_INLINE_LAMBDA {
-      const P result = select(finite, canonical(value), P(NAN));
-      if (channels == 1) return store(Span<float>(out + i, width), 0, result);
-      float lanes[width];
-      store(Span<float>(lanes, width), 0, result);
-      for (int lane = 0; lane < width; ++lane) out[(i + lane) * channels + channel] = lanes[lane];
-    });
+    return lane_bits(finite);
   }
 };
 
@@ -145,8 +167,8 @@ struct TextureAdjoint {
 
   KOKKOS_FUNCTION void operator()(std::int64_t i) const {
     const int channels = in.layout.channels;
-    const float slope = texture_gradient<Rank>(in.layout, in.texture_of(i), in.points + i * Rank, in.lod_of(i), channels,
-                                               cotangents + i * channels, to_points + i * Rank);
+    const float slope = texture_gradient<Rank>(in.layout, in.texture_of(i), in.points + i * Rank, in.lod_of(i),
+                                               channels, cotangents + i * channels, to_points + i * Rank);
     if (to_lod != nullptr) to_lod[i] = slope;
   }
 };
@@ -192,8 +214,8 @@ void TextureKernels<ExecSpace>::update(const ExecSpace& exec, const Check& check
 }
 
 template <class ExecSpace>
-void TextureKernels<ExecSpace>::sample(const ExecSpace& exec, const TextureLayout& layout, const TextureSamples& samples,
-                                       const ArrayInfo& out) {
+void TextureKernels<ExecSpace>::sample(const ExecSpace& exec, const TextureLayout& layout,
+                                       const TextureSamples& samples, const ArrayInfo& out) {
   const auto check = Check::on<ExecSpace>("trackgen::ops::sample_texture");
   const TexturePoints in = checked_points(check, layout, samples);
   check.exactly({"out", out}, in.size);
@@ -213,10 +235,9 @@ void TextureKernels<ExecSpace>::adjoint(const ExecSpace& exec, const TextureLayo
   const TexturePoints in = checked_points(check, layout, samples);
   for (const Named& array : {Named{"cotangents", cotangents}, {"grad_points", to_points}, {"grad_lod", to_lod}})
     check.exactly(array, in.size);
-  check.apart({{"grad_points", to_points}, {"grad_lod", to_lod}}, {{"points", samples.points},
-                                                                   {"lod", samples.lod},
-                                                                   {"cotangents", cotangents},
-                                                                   {"the texture", samples.storage}});
+  check.apart(
+      {{"grad_points", to_points}, {"grad_lod", to_lod}},
+      {{"points", samples.points}, {"lod", samples.lod}, {"cotangents", cotangents}, {"the texture", samples.storage}});
   visit_rank(samples.rank, [&](auto rank) {
     for_each_element(exec, KernelOptions<>(check.call()), in.size,
                      TextureAdjoint<decltype(rank)::value>{in, address_as<const float>(cotangents),

@@ -34,7 +34,7 @@ std::vector<Vec3i> voxels_of(const HostGrid& grid) {
   const GridRef ref{reinterpret_cast<const IndexGrid*>(grid.blocks.data()), grid.kind != GridKind::on_index};
   std::vector<Vec3i> voxels(ref.grid->valueCount() - 1, Vec3i{INT_MIN, INT_MIN, INT_MIN});
   for (std::uint32_t k = 0; k < ref.grid->tree().nodeCount(0); ++k) {
-    const Brick brick{ref.grid->tree().getFirstLeaf() + k};
+    const Brick brick{ref.grid->tree().getFirstLeaf() + k, 0, nullptr};
     for (std::uint32_t n = 0; n < IndexLeaf::SIZE; ++n) {
       const nanovdb::Coord voxel = brick.leaf->offsetToGlobalCoord(n);
       if (const int slot = brick.slot(ref, voxel); slot >= 0) voxels[slot] = {voxel[0], voxel[1], voxel[2]};

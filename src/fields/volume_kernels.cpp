@@ -33,15 +33,32 @@ struct SampleVolume {
   S* out;
 
   KOKKOS_FUNCTION void operator()(std::int64_t item) const {
-    const VolumePoints<S> own = in;  // which no store can change
+    VolumePoints<S> own = in;  // which no store can change
+    if (Run > 1 && own.filter == Filter::linear && own.data.components == 1 && !own.grid.whole_leaves) {
+      // The commonest case again, where the compiler knows all that.
+      own.filter = Filter::linear;
+      own.data.components = 1;
+      own.grid.whole_leaves = false;
+      return sample_run(own, item);
+    }
+    sample_run(own, item);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void sample_run(const VolumePoints<S>& own, std::int64_t item) const {
     const std::int64_t first = item * Run;
     const auto count = static_cast<int>(min<std::int64_t>(own.size - first, Run));
     const int components = own.data.components;
     Cell cells[Run];
     for (int k = 0; k < count; ++k) {
-      cells[k] = own.cell(first + k);
-      for (int corner = 0; Run > 1 && corner < min(cells[k].corners, 4); ++corner)
-        prefetch(own.data.values + std::int64_t{max(cells[k].slots[corner], 0)} * components);
+      cells[k].find_parent(own.grid, own.points[first + k], own.filter);
+      if (Run > 1) prefetch(own.points + first + k, Run * sizeof(Vec3));
+    }
+    for (int k = 0; k < count; ++k) cells[k].find_bricks(own.grid);
+    for (int k = 0; k < count; ++k) {
+      cells[k].find_slots(own.grid);
+      if (Run == 1 || cells[k].corners < 8) continue;
+      for (int corner = 0; corner < 4; ++corner)
+        prefetch(own.data.values, cells[k].slots[corner] * sizeof(S) * components);
     }
     for (int k = 0; k < count; ++k) {
       for (int component = 0; component < components; ++component)
@@ -111,7 +128,9 @@ struct VolumeAdjointStep {
     return min(61 - headroom - (static_cast<int>(sums[num_sums]) - 1023), 1000);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION static bool is_finite_point(Vec3 p) { return is_finite(p.x) && is_finite(p.y) && is_finite(p.z); }
+  KOKKOS_FORCEINLINE_FUNCTION static bool is_finite_point(Vec3 p) {
+    return is_finite(p.x) && is_finite(p.y) && is_finite(p.z);
+  }
 
   // As a double stores it: 2047 if x is not finite.
   KOKKOS_FORCEINLINE_FUNCTION static int exponent_of(double x) {
@@ -163,7 +182,7 @@ void sample_volume(const ExecSpace& exec, const VolumeSamples& samples, const Ar
   const VolumePoints<S> in = checked_points<S>(check, samples);
   check.exactly({"out", out}, in.size);
   check.apart({{"out", out}}, {{"points", samples.points}, {"data", samples.data}});
-  constexpr int run = runs_on_host<ExecSpace> ? 16 : 1;
+  constexpr int run = runs_on_host<ExecSpace> ? 32 : 1;
   for_each_element(exec, KernelOptions<>(check.call()), (in.size + run - 1) / run,
                    SampleVolume<S, run>{in, address_as<S>(out)});
 }
@@ -198,15 +217,15 @@ void sample_volume_adjoint(const ExecSpace& exec, const VolumeSamples& samples, 
   }
 }
 
-#define TRACKGEN_INSTANTIATE(Space)                                                                                    \
-  template void lookup_voxels(const Space&, GridRef, const ArrayInfo&, const Array<const Vec3i>&,                      \
-                              const Array<std::int32_t>&);                                                             \
-  template void sample_volume<float>(const Space&, const VolumeSamples&, const ArrayInfo&);                            \
-  template void sample_volume<double>(const Space&, const VolumeSamples&, const ArrayInfo&);                           \
-  template void sample_volume<std::int32_t>(const Space&, const VolumeSamples&, const ArrayInfo&);                     \
-  template void sample_volume<std::uint32_t>(const Space&, const VolumeSamples&, const ArrayInfo&);                    \
-  template void sample_volume<std::int64_t>(const Space&, const VolumeSamples&, const ArrayInfo&);                     \
-  template void sample_volume_adjoint<float>(const Space&, const VolumeSamples&, const VolumeGradients&);              \
+#define TRACKGEN_INSTANTIATE(Space)                                                                       \
+  template void lookup_voxels(const Space&, GridRef, const ArrayInfo&, const Array<const Vec3i>&,         \
+                              const Array<std::int32_t>&);                                                \
+  template void sample_volume<float>(const Space&, const VolumeSamples&, const ArrayInfo&);               \
+  template void sample_volume<double>(const Space&, const VolumeSamples&, const ArrayInfo&);              \
+  template void sample_volume<std::int32_t>(const Space&, const VolumeSamples&, const ArrayInfo&);        \
+  template void sample_volume<std::uint32_t>(const Space&, const VolumeSamples&, const ArrayInfo&);       \
+  template void sample_volume<std::int64_t>(const Space&, const VolumeSamples&, const ArrayInfo&);        \
+  template void sample_volume_adjoint<float>(const Space&, const VolumeSamples&, const VolumeGradients&); \
   template void sample_volume_adjoint<double>(const Space&, const VolumeSamples&, const VolumeGradients&);
 TRACKGEN_FOR_EACH_SPACE(TRACKGEN_INSTANTIATE)
 

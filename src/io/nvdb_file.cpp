@@ -30,7 +30,8 @@ class Input {
   std::uint64_t left() const { return left_; }
 
   void require(std::uint64_t bytes) const {
-    if (bytes > left_) throw BadNvdb("is truncated or damaged: it lacks " + std::to_string(bytes - left_) + " bytes or more");
+    if (bytes > left_)
+      throw BadNvdb("is truncated or damaged: it lacks " + std::to_string(bytes - left_) + " bytes or more");
   }
 
   // A null destination skips them.
@@ -58,7 +59,8 @@ FileHeader read_header(Input& input) {
   if (input.left() < sizeof(FileHeader)) throw BadNvdb("is truncated, or not a NanoVDB file");
   const auto header = input.read<FileHeader>();
   const nanovdb::MagicType magic = nanovdb::toMagic(header.magic);
-  if (magic == nanovdb::MagicType::OpenVDB) throw BadNvdb("is an OpenVDB file; nanovdb_convert makes a NanoVDB one of it");
+  if (magic == nanovdb::MagicType::OpenVDB)
+    throw BadNvdb("is an OpenVDB file; nanovdb_convert makes a NanoVDB one of it");
   if (magic == nanovdb::MagicType::NanoGrid) throw BadNvdb("is a raw NanoVDB grid, without a file's header");
   if (!header.isValid()) throw BadNvdb("is not a NanoVDB file");
   if (!header.version.isCompatible())
@@ -146,7 +148,9 @@ void write_nvdb(const std::string& path, const NvdbData& data, Compression compr
   PendingFile pending(path);
   const std::uint64_t tree_end = data.grid.blocks.size() * sizeof(GridBlock);
   // As in NanoVDB's own channels, a first value stands for the background.
-  const auto padded = [](const HostChannel& channel) { return nanovdb::math::AlignUp<32>(channel.value_bytes + channel.bytes.size()); };
+  const auto padded = [](const HostChannel& channel) {
+    return nanovdb::math::AlignUp<32>(channel.value_bytes + channel.bytes.size());
+  };
   std::uint64_t size = tree_end;
   for (const HostChannel& channel : data.channels) size += sizeof(GridBlindMetaData) + padded(channel);
   auto buffer = nanovdb::HostBuffer::create(size);
@@ -163,8 +167,9 @@ void write_nvdb(const std::string& path, const NvdbData& data, Compression compr
   auto* meta = reinterpret_cast<GridBlindMetaData*>(first + tree_end);
   auto* values = reinterpret_cast<unsigned char*>(meta + data.channels.size());
   for (const HostChannel& channel : data.channels) {
-    new (meta) GridBlindMetaData(0, grid.mData1, channel.value_bytes, nanovdb::GridBlindDataSemantic::Unknown,
-                                 nanovdb::GridBlindDataClass::ChannelArray, static_cast<nanovdb::GridType>(channel.type));
+    new (meta)
+        GridBlindMetaData(0, grid.mData1, channel.value_bytes, nanovdb::GridBlindDataSemantic::Unknown,
+                          nanovdb::GridBlindDataClass::ChannelArray, static_cast<nanovdb::GridType>(channel.type));
     meta->setName(channel.name.c_str());
     (meta++)->setBlindData(values);
     std::copy(channel.bytes.begin(), channel.bytes.end(), values + channel.value_bytes);
@@ -174,7 +179,8 @@ void write_nvdb(const std::string& path, const NvdbData& data, Compression compr
 
   std::ofstream file(pending.partial_path(), std::ios::binary);
   try {
-    nanovdb::io::writeGrid(file, nanovdb::GridHandle<>(std::move(buffer)), compression == Compression::zip ? Codec::ZIP : Codec::NONE);
+    nanovdb::io::writeGrid(file, nanovdb::GridHandle<>(std::move(buffer)),
+                           compression == Compression::zip ? Codec::ZIP : Codec::NONE);
     file.close();
   } catch (const std::runtime_error&) {
     file.setstate(std::ios::failbit);

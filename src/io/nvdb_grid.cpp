@@ -98,7 +98,8 @@ class TreeWalk {
       for (std::uint32_t n = 0; n < Node::SIZE; ++n) {
         const auto& entry = node->data()->mTable[n];
         if (node->childMask().isOn(n)) {
-          children.emplace_back(&bytes_.at<Child>(node, entry.child), origin + (Node::OffsetToLocalCoord(n) << Child::TOTAL));
+          children.emplace_back(&bytes_.at<Child>(node, entry.child),
+                                origin + (Node::OffsetToLocalCoord(n) << Child::TOTAL));
         } else {
           note_tile(entry.value);
         }
@@ -142,7 +143,9 @@ std::vector<HostChannel> read_channels(const Bytes& bytes, const nanovdb::GridDa
     const std::uint64_t size = meta->mValueCount * meta->mValueSize;
     const auto* first = &bytes.at<unsigned char>(meta, meta->mDataOffset, size);
     require((total += size) <= grid.mGridSize, "its channels overlap");
-    channels.push_back({text_in(meta->mName), static_cast<std::uint32_t>(meta->mDataType), meta->mValueSize,
+    channels.push_back({text_in(meta->mName),
+                        static_cast<std::uint32_t>(meta->mDataType),
+                        meta->mValueSize,
                         {first + skipped * meta->mValueSize, first + size}});
   }
   return channels;
@@ -164,7 +167,8 @@ NvdbData unpack_index_grid(std::vector<GridBlock> blocks) {
     const auto* data = leaf->data();
     std::uint64_t slots = 0;
     for (unsigned word = 0; word < 8; ++word) {
-      require(whole_leaves || word == 0 || (data->mPrefixSum >> (9 * (word - 1)) & 511U) == slots, "a leaf's counts are wrong");
+      require(whole_leaves || word == 0 || (data->mPrefixSum >> (9 * (word - 1)) & 511U) == slots,
+              "a leaf's counts are wrong");
       slots += whole_leaves ? 64 : nanovdb::util::countOn(data->mValueMask.words()[word]);
     }
     require(slots == 0 || (data->mOffset >= 1 && data->mOffset < values && slots <= values - data->mOffset),
@@ -172,7 +176,8 @@ NvdbData unpack_index_grid(std::vector<GridBlock> blocks) {
     require(leaf->origin() == origin, "a leaf is out of place");
   }
 
-  NvdbData result{text_in(grid.mGridName), {{}, whole_leaves ? GridKind::index : GridKind::on_index}, read_channels(bytes, grid)};
+  NvdbData result{
+      text_in(grid.mGridName), {{}, whole_leaves ? GridKind::index : GridKind::on_index}, read_channels(bytes, grid)};
   const std::array<double, 9> inverse = checked_inverse("", checked_transform(grid.mMap));
   std::copy(inverse.begin(), inverse.end(), grid.mMap.mInvMatD);
   grid.mChecksum.disable();
@@ -196,7 +201,9 @@ NvdbData unpack_value_grid(const std::vector<GridBlock>& blocks) {
   verify_checksum(source);
   std::vector<Voxel> origins;
   for (const auto& leaf : walk.leaves) origins.push_back({leaf.second[0], leaf.second[1], leaf.second[2]});
-  NvdbData result{text_in(source.mGridName), build_grid("reading a value grid", origins, checked_transform(source.mMap), GridKind::value), {}};
+  NvdbData result{text_in(source.mGridName),
+                  build_grid("reading a value grid", origins, checked_transform(source.mMap), GridKind::value),
+                  {}};
 
   auto& grid = *reinterpret_cast<IndexGrid*>(result.grid.blocks.data());
   require(grid.tree().nodeCount(0) == walk.leaves.size(), "it has a leaf twice");
@@ -204,7 +211,8 @@ NvdbData unpack_value_grid(const std::vector<GridBlock>& blocks) {
   grid.tree().root().data()->mBBox = source.tree().root().bbox();
   grid.tree().mVoxelCount = source.tree().mVoxelCount;
   for (std::size_t k = 0; k < walk.leaves.size(); ++k) {
-    auto* leaf = const_cast<nanovdb::NanoLeaf<nanovdb::ValueOnIndex>*>(grid.tree().root().probeLeaf(walk.leaves[k].second));
+    auto* leaf =
+        const_cast<nanovdb::NanoLeaf<nanovdb::ValueOnIndex>*>(grid.tree().root().probeLeaf(walk.leaves[k].second));
     leaf->data()->mOffset = 1 + 512 * k;
     leaf->data()->mValueMask = walk.leaves[k].first->valueMask();
   }

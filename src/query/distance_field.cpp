@@ -34,8 +34,9 @@ struct BakeDistance {
     const Vec2 lo = bound(Min{});
     const Vec2 size = bound(Max{}) - lo;
     const float rim = margin * max(size.x, size.y);
-    const Lattice lattice{lo - Vec2{rim, rim},
-                          {(size.x + 2 * rim) / static_cast<float>(width), (size.y + 2 * rim) / static_cast<float>(height)}};
+    const Lattice lattice{
+        lo - Vec2{rim, rim},
+        {(size.x + 2 * rim) / static_cast<float>(width), (size.y + 2 * rim) / static_cast<float>(height)}};
     team.single([&] { frames[env] = {lattice.origin, lattice.step}; });
 
     // A tile shares one search among its texels. A GPU's thread keeps its tile in registers.

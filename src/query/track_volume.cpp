@@ -28,8 +28,9 @@ struct MeasurePatch {
   KOKKOS_FUNCTION void operator()(const Team& /*one_thread*/, Arena /*arena*/, int index) const {
     using P = typename Team::Pack;
     constexpr int side = Patch::side;
-    const DistanceTile<P, side, side> tile(left, right, {{0, 0}, {voxel_size, voxel_size}},
-                                           {static_cast<float>(patches[index].x * side), static_cast<float>(patches[index].y * side)});
+    const DistanceTile<P, side, side> tile(
+        left, right, {{0, 0}, {voxel_size, voxel_size}},
+        {static_cast<float>(patches[index].x * side), static_cast<float>(patches[index].y * side)});
     const Span<float> out(distances + static_cast<std::size_t>(index) * side * side, side * side);
     for (int k = 0; k < side * side; k += Lanes<P>::count) store(out, k, tile.at(k % side, k / side));
   }
@@ -43,14 +44,9 @@ constexpr double max_voxels = 1 << 28;
 
 int count_layers(const Check& check, const std::vector<Vec2>& left, const std::vector<Vec2>& right,
                  const BandOptions& options) {
-  const auto within = [&](const char* name, float value, double lo, double hi) {
-    check.finite(name, value);
-    if (value < lo || value > hi)
-      check.fail(std::string(name) + " is " + shortest(as_written(value)), shortest(lo) + " to " + shortest(hi));
-  };
-  within("voxel_size", options.voxel_size(), 1e-9, 1e9);
-  within("band", options.band(), 0, 1e9);
-  within("height", options.height(), 0, 1e9);
+  check.number("voxel_size", options.voxel_size(), 1e-9F, 1e9F);
+  check.number("band", options.band(), 0, 1e9F);
+  check.number("height", options.height(), 0, 1e9F);
   check.finite("the friction on the road", options.friction_on_road());
   check.finite("the friction off the road", options.friction_off_road());
 
@@ -60,7 +56,8 @@ int count_layers(const Check& check, const std::vector<Vec2>& left, const std::v
   double farthest = 0;
   for (std::size_t i = 0; i < left.size(); ++i) {
     const std::size_t next = (i + 1) % left.size();
-    area += (length(left[i] - right[i]) + 2 * band) * (length(left[next] - left[i]) + length(right[next] - right[i])) / 2;
+    area +=
+        (length(left[i] - right[i]) + 2 * band) * (length(left[next] - left[i]) + length(right[next] - right[i])) / 2;
     farthest = std::max<double>({farthest, length(left[i]), length(right[i])});
   }
   const double layers = std::ceil(options.height() / size - 1e-4) + 1;
@@ -71,7 +68,8 @@ int count_layers(const Check& check, const std::vector<Vec2>& left, const std::v
 }
 
 // All that meet the box around a piece of the road, grown by the band.
-std::vector<Patch> patches_near(const std::vector<Vec2>& left, const std::vector<Vec2>& right, const BandOptions& options) {
+std::vector<Patch> patches_near(const std::vector<Vec2>& left, const std::vector<Vec2>& right,
+                                const BandOptions& options) {
   const auto patch_of = [&](double x) { return static_cast<int>(std::floor(x / options.voxel_size() / Patch::side)); };
   const double reach = options.band() + options.voxel_size();
   std::set<std::pair<int, int>> found;
@@ -99,8 +97,10 @@ HostBand bake_band(const Check& check, const std::vector<Vec2>& left, const std:
   std::vector<float> distances(patches.size() * area);
   const Kokkos::DefaultHostExecutionSpace host;
   const auto count = static_cast<int>(left.size());
-  for_each_env(host, KernelOptions<>(check.call()), static_cast<int>(patches.size()),
-               MeasurePatch{{left.data(), count}, {right.data(), count}, options.voxel_size(), patches.data(), distances.data()});
+  for_each_env(
+      host, KernelOptions<>(check.call()), static_cast<int>(patches.size()),
+      MeasurePatch{
+          {left.data(), count}, {right.data(), count}, options.voxel_size(), patches.data(), distances.data()});
   host.fence();
 
   const auto for_each_voxel = [&](auto visit) {
@@ -108,7 +108,8 @@ HostBand bake_band(const Check& check, const std::vector<Vec2>& left, const std:
       const Patch patch = patches[k / area];
       const auto inside = static_cast<int>(k % area);
       for (int z = 0; z < layers && distances[k] >= -options.band(); ++z)
-        visit(patch.x * Patch::side + inside % Patch::side, patch.y * Patch::side + inside / Patch::side, z, distances[k]);
+        visit(patch.x * Patch::side + inside % Patch::side, patch.y * Patch::side + inside / Patch::side, z,
+              distances[k]);
     }
   };
   std::vector<Voxel> voxels;

@@ -25,7 +25,8 @@ TextureOptions options_of(const Case& c) {
 std::pair<std::string, TexelType> data_of(const Case& c) {
   const auto as = [&](auto element) {
     using T = decltype(element);
-    return std::pair(bytes_in(c.array<std::conditional_t<std::is_same_v<T, Half>, std::uint16_t, T>>("data")), detail::texel_type_of<T>());
+    return std::pair(bytes_in(c.array<std::conditional_t<std::is_same_v<T, Half>, std::uint16_t, T>>("data")),
+                     detail::texel_type_of<T>());
   };
   const std::string name = c.text("dtype");
   if (name == "float16") return as(Half{});
@@ -44,7 +45,8 @@ void run(Case& c) {
   using Point = detail::TexturePoint<Rank>;
   const Device exec;
   const auto [bytes, type] = data_of(c);
-  const Texture<Rank, Value, SharedSpace> texture(exec, c.argument("size").get<std::array<int, Rank>>(), type, options_of(c));
+  const Texture<Rank, Value, SharedSpace> texture(exec, c.argument("size").get<std::array<int, Rank>>(), type,
+                                                  options_of(c));
   exec.fence();
   std::copy(bytes.begin(), bytes.end(), texture.layout().texels);
   texture.build_mips(exec);
@@ -57,7 +59,8 @@ void run(Case& c) {
   ops::sample_texture(exec, texture, points, c.output<Value>("value", points.size()), lod);
   if (c.has("cotangent")) {
     ops::sample_texture_adjoint(exec, texture, points, c.optional<Value>("cotangent"),
-                                c.output<Point>("grad_coords", points.size()), lod, c.output<float>("grad_lod", points.size()));
+                                c.output<Point>("grad_coords", points.size()), lod,
+                                c.output<float>("grad_lod", points.size()));
   }
   exec.fence();
 }

@@ -169,7 +169,9 @@ TEST_CASE("textures refuse bad arguments by name") {
   const auto six = zeros<float>(6);
   check_refused("height is 0", [&] { Textures<2>(exec, 1, {6, 0}, six); });
   check_refused("count is -1", [&] { Textures<1>(exec, -1, {6}, six); });
-  check_refused("data has 6 elements, expected 12 for 6 texels of 2 channels", [&] { Textures<2, Vec2>(exec, 1, {3, 2}, six); });
+  check_refused("data has 6 elements, expected 12 for 6 texels of 2 channels", [&] {
+    Textures<2, Vec2>(exec, 1, {3, 2}, six);
+  });
   check_refused("data has 6 elements", [&] { Textures<2>(exec, 1000, {30000, 30000}, six); });
   check_refused("2^31 elements", [&] { Textures<3>(exec, 1, {4096, 4096, 4096}, TexelType::uint8); });
   check_refused("2^40 elements", [&] { Textures<2>(exec, INT_MAX, {1024, 1024}, TexelType::uint8); });

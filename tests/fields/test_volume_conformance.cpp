@@ -48,10 +48,9 @@ void run_transform(const SharedVolume& volume, Case& c) {
 
 template <class T>
 void run_sample(const SharedVolume& volume, Case& c) {
-  using Scalar = detail::ScalarOf<T>;
   const Device exec;
   const auto data = zeros<T>(volume.voxel_count());
-  std::fill_n(reinterpret_cast<Scalar*>(data.data()), data.size() * detail::Components<T>::count, c.argument("fill").get<Scalar>());
+  std::fill_n(data.data(), data.size(), c.array<T>("fill")(0));
   const auto voxels = c.array<Vec3i>("data_voxels");
   const auto values = c.array<T>("data");
   for (std::size_t k = 0; k < voxels.size(); ++k) {
@@ -66,12 +65,14 @@ void run_sample(const SharedVolume& volume, Case& c) {
   if constexpr (!std::is_integral_v<T>) {
     if (!c.has("cotangent")) return;
     const auto gradients = VolumeAdjoint<T, SharedSpace>::alloc(exec, volume, points.size());
-    ops::volume_sample_index_adjoint(exec, volume, points, filter, data, background, c.optional<T>("cotangent"), gradients);
+    ops::volume_sample_index_adjoint(exec, volume, points, filter, data, background, c.optional<T>("cotangent"),
+                                     gradients);
     exec.fence();
     c.result("grad_points", gradients.points);
     c.result("grad_background", gradients.background);
     const auto listed = c.output<T>("grad_data", voxels.size());
-    for (std::size_t k = 0; k < voxels.size(); ++k) listed(k) = std::exchange(gradients.data(volume.lookup(voxels(k))), T{});
+    for (std::size_t k = 0; k < voxels.size(); ++k)
+      listed(k) = std::exchange(gradients.data(volume.lookup(voxels(k))), T{});
     CHECK((bytes_in(gradients.data) == bytes_in(zeros<T>(data.size()))));
   }
 }
@@ -79,18 +80,17 @@ void run_sample(const SharedVolume& volume, Case& c) {
 }  // namespace
 
 TEST_CASE("volumes pass the conformance cases", "[conformance][fields]") {
-  const std::map<std::string, void (*)(const SharedVolume&, Case&)> runners{
-      {"order", run_order},
-      {"transform", run_transform},
-      {"float32", run_sample<float>},
-      {"float64", run_sample<double>},
-      {"vec3f", run_sample<Vec3>},
-      {"vec4f", run_sample<Vec4>},
-      {"vec3d", run_sample<Vec3d>},
-      {"vec4d", run_sample<Vec4d>},
-      {"int32", run_sample<std::int32_t>},
-      {"uint32", run_sample<std::uint32_t>},
-      {"int64", run_sample<std::int64_t>}};
+  const std::map<std::string, void (*)(const SharedVolume&, Case&)> runners{{"order", run_order},
+                                                                            {"transform", run_transform},
+                                                                            {"float32", run_sample<float>},
+                                                                            {"float64", run_sample<double>},
+                                                                            {"vec3f", run_sample<Vec3>},
+                                                                            {"vec4f", run_sample<Vec4>},
+                                                                            {"vec3d", run_sample<Vec3d>},
+                                                                            {"vec4d", run_sample<Vec4d>},
+                                                                            {"int32", run_sample<std::int32_t>},
+                                                                            {"uint32", run_sample<std::uint32_t>},
+                                                                            {"int64", run_sample<std::int64_t>}};
   const auto run_case = [&](const std::string& /*op*/, const nlohmann::json& test) {
     Case c(test);
     runners.at(c.text(c.text("kind") == "sample" ? "dtype" : "kind"))(volume_of(c), c);

@@ -74,7 +74,9 @@ struct SampleEach {
   Vec2 background;
   SharedView<Vec2> out;
 
-  KOKKOS_FUNCTION void operator()(int i) const { out(i) = volume.sample_index(points(i), Filter::linear, data, background); }
+  KOKKOS_FUNCTION void operator()(int i) const {
+    out(i) = volume.sample_index(points(i), Filter::linear, data, background);
+  }
 };
 
 template <class Space>
@@ -122,7 +124,8 @@ TEST_CASE("a volume's adjoints agree with finite differences") {
     // The sum is linear in the data, so any step is exact.
     for (int slot = 0; slot < p.volume.voxel_count(); slot += p.volume.voxel_count() / 100)
       CHECK(std::abs(p.gradients.data(slot).y - central_difference(p.data(slot).y, 1, [&] { return p.sum(); })) < 1e-5);
-    CHECK(std::abs(p.gradients.background(0).x - central_difference(p.background.x, 1, [&] { return p.sum(); })) < 1e-4);
+    CHECK(std::abs(p.gradients.background(0).x - central_difference(p.background.x, 1, [&] { return p.sum(); })) <
+          1e-4);
   }
 }
 
@@ -136,7 +139,8 @@ TEST_CASE("the data's adjoint does not depend on the order of the points") {
   CHECK((p.sums() == forward));
 }
 
-TEST_CASE("in a volume, a point that is not finite gives NaN or for integers the background, and a huge one the background") {
+TEST_CASE(
+    "in a volume, a point that is not finite gives NaN or for integers the background, and a huge one the background") {
   const Problem p(8);
   for (int i = 0; i < 11; ++i) p.points(i).y = i < 3 ? not_finite[i] : huge[i - 3];
   const auto each = junk<Vec2>(Problem::size);
@@ -146,7 +150,8 @@ TEST_CASE("in a volume, a point that is not finite gives NaN or for integers the
     const FloatingPointTraps traps;
     p.run(Device());
     ops::volume_sample_index(Device(), p.volume, p.points, Filter::closest, labels, -7, found);
-    Kokkos::parallel_for(Kokkos::RangePolicy<Device>(0, Problem::size), SampleEach{p.volume, p.points, p.data, p.background, each});
+    Kokkos::parallel_for(Kokkos::RangePolicy<Device>(0, Problem::size),
+                         SampleEach{p.volume, p.points, p.data, p.background, each});
   }
   CHECK((bytes_in(each) == bytes_in(p.out)));
   for (int i = 0; i < 11; ++i) {
@@ -189,8 +194,10 @@ TEST_CASE("volumes refuse bad arguments by name") {
   std::vector<Vec3i> scattered(100000);
   for (int k = 0; k < 100000; ++k) scattered[k] = {4096 * k, 0, 0};
   check_refused("so scattered", [&] { SharedVolume::from_voxels(exec, view_of(scattered)); });
-  check_refused("data has 9", [&] { ops::volume_sample_index(exec, p.volume, p.points, Filter::linear, zeros<Vec2>(9), {}, p.out); });
+  check_refused("data has 9",
+                [&] { ops::volume_sample_index(exec, p.volume, p.points, Filter::linear, zeros<Vec2>(9), {}, p.out); });
   check_refused("closest for integers", [&] {
-    ops::volume_sample_index(exec, p.volume, p.points, Filter::linear, zeros<int>(p.data.size()), 0, zeros<int>(Problem::size));
+    ops::volume_sample_index(exec, p.volume, p.points, Filter::linear, zeros<int>(p.data.size()), 0,
+                             zeros<int>(Problem::size));
   });
 }

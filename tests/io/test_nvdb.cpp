@@ -37,15 +37,17 @@ VolumeFile our_file(GridKind kind = GridKind::on_index) {
   const auto volume = SharedVolume::from_voxels(Host(), view_of(voxels), Transform::uniform(0.5, {1, 2, 3}), kind);
   const auto values = zeros<float>(volume.voxel_count());
   for (const Vec3i voxel : voxels) values(volume.lookup(voxel)) = value_of(voxel);
-  return VolumeFile(volume, "<road>").add_channel("grip", values).add_channel("flow", Draws(1).view<Vec3d>(values.size(), 0, 1));
+  return VolumeFile(volume, "<road>")
+      .add_channel("grip", values)
+      .add_channel("flow", Draws(1).view<Vec3d>(values.size(), 0, 1));
 }
 
-nanovdb::tools::build::Grid<float> source_grid(const std::string& name) {
-  nanovdb::tools::build::Grid<float> grid(0, name);
-  grid.setTransform(0.5);
-  for (const Vec3i v : voxels) grid.tree().root().setValue(nanovdb::Coord(v.x, v.y, v.z), value_of(v));
-  return grid;
-}
+struct SourceGrid : nanovdb::tools::build::Grid<float> {
+  explicit SourceGrid(const std::string& name) : Grid(0, name) {
+    setTransform(0.5);
+    for (const Vec3i v : voxels) tree().root().setValue(nanovdb::Coord(v.x, v.y, v.z), value_of(v));
+  }
+};
 
 }  // namespace
 
@@ -78,12 +80,12 @@ TEST_CASE("files by NanoVDB's own writer load") {
   const Folder folder;
   for (const Codec codec : {Codec::NONE, Codec::ZIP}) {
     std::vector<nanovdb::GridHandle<>> grids;
-    grids.push_back(nanovdb::tools::createNanoGrid(source_grid("floats")));
-    grids.push_back(nanovdb::tools::createNanoGrid<Source, nanovdb::ValueOnIndex>(source_grid("on"), 1U, false, false));
+    grids.push_back(nanovdb::tools::createNanoGrid<Source>(SourceGrid("floats")));
+    grids.push_back(nanovdb::tools::createNanoGrid<Source, nanovdb::ValueOnIndex>(SourceGrid("on"), 1U, false, false));
     nanovdb::io::writeGrids(folder / "two.nvdb", grids, codec);
     check_voxels(VolumeFile(folder / "two.nvdb"), GridKind::value, "values");
     check_voxels(VolumeFile(folder / "two.nvdb", "on"), GridKind::on_index, "channel_0");
-    check_refused("no grid named 'off', but 'floats', 'on'", [&] { VolumeFile(folder / "two.nvdb", "off"); });
+    check_refused(R"(no grid named "off", but "floats", "on")", [&] { VolumeFile(folder / "two.nvdb", "off"); });
   }
 }
 

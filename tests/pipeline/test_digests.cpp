@@ -3,7 +3,6 @@
 
 #include <catch2/catch_test_macros.hpp>
 
-
 using namespace trackgen;
 using namespace trackgen::test;
 
@@ -15,7 +14,7 @@ void check_digests() {
     std::uint64_t hash = 0;
     for (const Settings& settings : variants_of(generator)) hash = digest(generate<Space>(settings, 200, {2026}), hash);
     check_digest<Space>(generator, hash);
-}
+  }
 }
 
 }  // namespace

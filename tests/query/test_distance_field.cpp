@@ -13,7 +13,8 @@ using namespace trackgen::test;
 TEST_CASE("a baked distance is exact at each texel's centre") {
   Draws draws(1);
   for (const std::string& generator : generator_names()) {
-    const auto tracks = generate(settings_for(generator).set("direction", "random").set("half_width", draws.between(0.02F, 0.12F)), 3);
+    const auto tracks =
+        generate(settings_for(generator).set("direction", "random").set("half_width", draws.between(0.02F, 0.12F)), 3);
     const int width = 1 + draws.below(70);
     const int height = 1 + draws.below(70);
     CAPTURE(generator, width, height);
@@ -71,5 +72,6 @@ TEST_CASE("a masked bake leaves the other envs, and only launches a kernel", "[t
 TEST_CASE("a distance field refuses bad arguments by name") {
   check_refused("width is 0", [] { DistanceField<SharedSpace>(Host(), 1, 0, 8); });
   check_refused("margin is -1", [] { DistanceField<SharedSpace>(Host(), 1, 8, 8, -1); });
-  check_refused("tracks has 2 envs", [] { DistanceField<SharedSpace>(Host(), 1, 8, 8).bake(Host(), HostTrackBatch(Host(), 2, 9)); });
+  check_refused("tracks has 2 envs",
+                [] { DistanceField<SharedSpace>(Host(), 1, 8, 8).bake(Host(), HostTrackBatch(Host(), 2, 9)); });
 }

@@ -35,7 +35,9 @@ TEST_CASE("a band has the voxels near the road, with their exact distance and fr
 TEST_CASE("a circuit of 7 km at 0.25 m takes under a tenth of its dense box") {
   const auto tracks = generate(default_settings().set("scale", 1400.0).set("half_width", 6.0), 8);
   const float* lengths = tracks.length().data();
-  const auto env = static_cast<int>(std::min_element(lengths, lengths + 8, [](float a, float b) { return std::abs(a - 7000) < std::abs(b - 7000); }) - lengths);
+  const auto env = static_cast<int>(
+      std::min_element(lengths, lengths + 8, [](float a, float b) { return std::abs(a - 7000) < std::abs(b - 7000); }) -
+      lengths);
   REQUIRE(std::abs(lengths[env] - 7000) < 350);
   const auto band = bake_volume(Host(), tracks, env, BandOptions(0.25F).height(0.5F));
   const auto size = static_cast<const detail::IndexGrid*>(band.volume.grid())->indexBBox().dim();

@@ -78,7 +78,8 @@ class Case {
       REQUIRE(got.size() == wanted.size());
       const double tolerance = result.is_integer ? 0 : test_.at("atol").get<double>();
       for (std::size_t i = 0; i < got.size(); ++i) {
-        long double want = result.is_integer ? static_cast<long double>(wanted[i].get<std::int64_t>()) : number(wanted[i]);
+        long double want =
+            result.is_integer ? static_cast<long double>(wanted[i].get<std::int64_t>()) : number(wanted[i]);
         if (result.is_float) want = static_cast<float>(want);
         if (got[i] == want || std::abs(got[i] - want) <= tolerance || (std::isnan(got[i]) && std::isnan(want)))
           continue;
@@ -90,7 +91,8 @@ class Case {
 
  private:
   template <class T>
-  using PartOf = std::conditional_t<std::is_same_v<T, Vec3i>, int, std::conditional_t<std::is_same_v<T, Quat>, float, detail::ScalarOf<T>>>;
+  using PartOf = std::conditional_t<std::is_same_v<T, Vec3i>, int,
+                                    std::conditional_t<std::is_same_v<T, Quat>, float, detail::ScalarOf<T>>>;
 
   struct Result {
     std::string before;

@@ -23,7 +23,8 @@ class Draws {
     using Scalar = detail::ScalarOf<T>;
     const auto result = zeros<T>(size);
     auto* const scalars = reinterpret_cast<Scalar*>(result.data());
-    for (std::size_t k = 0; k < size * detail::Components<T>::count; ++k) scalars[k] = static_cast<Scalar>(between(lo, hi));
+    for (std::size_t k = 0; k < size * detail::Components<T>::count; ++k)
+      scalars[k] = static_cast<Scalar>(between(lo, hi));
     return result;
   }
 

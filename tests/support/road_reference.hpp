@@ -18,7 +18,8 @@ inline double dot(Point a, Point b) { return a.real() * b.real() + a.imag() * b.
 inline double cross(Point a, Point b) { return a.real() * b.imag() - a.imag() * b.real(); }
 
 inline double distance_to_segment(Point p, Point a, Point b) {
-  return std::sqrt(std::norm(p - a - std::clamp(dot(p - a, b - a) / std::max(std::norm(b - a), 1e-300), 0.0, 1.0) * (b - a)));
+  return std::sqrt(
+      std::norm(p - a - std::clamp(dot(p - a, b - a) / std::max(std::norm(b - a), 1e-300), 0.0, 1.0) * (b - a)));
 }
 
 inline double distance_to(const Polygon& polygon, Point p) {

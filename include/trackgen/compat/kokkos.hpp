@@ -85,6 +85,14 @@ KOKKOS_FORCEINLINE_FUNCTION int count_set_bits(std::uint32_t bits) {
 #endif
 }
 
+KOKKOS_FORCEINLINE_FUNCTION int count_set_bits(std::uint64_t bits) {
+#ifdef __CUDA_ARCH__
+  return __popcll(bits);
+#else
+  return __builtin_popcountll(bits);
+#endif
+}
+
 KOKKOS_FORCEINLINE_FUNCTION int lowest_set_bit(std::uint32_t bits) {
 #ifdef __CUDA_ARCH__
   return __ffs(bits) - 1;
@@ -93,9 +101,11 @@ KOKKOS_FORCEINLINE_FUNCTION int lowest_set_bit(std::uint32_t bits) {
 #endif
 }
 
-KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* address) {
+// Of any address, valid or not.
+KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* base, [[maybe_unused]] std::size_t bytes = 0) {
 #if !defined(__CUDA_ARCH__) && !defined(__HIP_DEVICE_COMPILE__)
-  __builtin_prefetch(address);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not leave its array
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(base) + bytes), 0, 2);
 #endif
 }
 

@@ -32,6 +32,7 @@ class Check {
 
   void between(const char* name, std::int64_t value, std::int64_t lo, std::int64_t hi) const;
   void finite(const char* name, float value) const;
+  void number(const char* name, float value, float lo, float hi) const;
 
   // That the execution space can use the array as one run of elements.
   void usable(Named argument) const;

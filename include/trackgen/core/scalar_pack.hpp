@@ -54,6 +54,8 @@ KOKKOS_FORCEINLINE_FUNCTION float abs(float a) { return ::fabsf(a); }
 KOKKOS_FORCEINLINE_FUNCTION float floor(float a) { return ::floorf(a); }
 KOKKOS_FORCEINLINE_FUNCTION float sqrt(float a) { return ::sqrtf(a); }
 KOKKOS_FORCEINLINE_FUNCTION float select(bool where, float yes, float no) { return where ? yes : no; }
+// Drops the first lane, and appends `next`.
+KOKKOS_FORCEINLINE_FUNCTION float shift_in(float /*a*/, float next) { return next; }
 KOKKOS_FORCEINLINE_FUNCTION std::uint32_t lane_bits(bool mask) { return mask ? 1U : 0U; }
 KOKKOS_FORCEINLINE_FUNCTION float least_lane(float a) { return a; }
 KOKKOS_FORCEINLINE_FUNCTION float greatest_lane(float a) { return a; }

@@ -107,6 +107,11 @@ struct Lanes<SimdPack> {
     return shuffle<(First + Lane / 2 + Lane % 2 * count)...>(a, b);
   }
 
+  template <int... Lane>
+  TRACKGEN_SIMD_INLINE static SimdPack shift(SimdPack a, SimdPack b, std::integer_sequence<int, Lane...> /*lanes*/) {
+    return shuffle<(Lane + 1)...>(a, b);
+  }
+
   // Picks from the lanes of a, followed by those of b.
   template <int... Lane>
   TRACKGEN_SIMD_INLINE static SimdPack shuffle(SimdPack a, SimdPack b) {
@@ -135,6 +140,9 @@ TRACKGEN_SIMD_INLINE SimdPack floor(SimdPack a) { return xsimd::floor(a.lanes); 
 TRACKGEN_SIMD_INLINE SimdPack sqrt(SimdPack a) { return xsimd::sqrt(a.lanes); }
 TRACKGEN_SIMD_INLINE SimdPack select(SimdMask where, SimdPack yes, SimdPack no) {
   return xsimd::select(where.lanes, yes.lanes, no.lanes);
+}
+TRACKGEN_SIMD_INLINE SimdPack shift_in(SimdPack a, float next) {
+  return Lanes<SimdPack>::shift(a, next, std::make_integer_sequence<int, Lanes<SimdPack>::count>{});
 }
 TRACKGEN_SIMD_INLINE void store(Span<float> to, int i, SimdPack a) {
   a.lanes.store_unaligned(to.run(i, Lanes<SimdPack>::count));

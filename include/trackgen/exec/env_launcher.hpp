@@ -13,10 +13,7 @@ inline namespace TRACKGEN_ISA {
 // An env on each warp of a block.
 struct WarpPerEnv {
   using Pack = float;
-#ifndef MT
-#define MT 256
-#endif
-  static constexpr int most_threads = MT;
+  static constexpr int most_threads = 256;
   int warps = 4;
 };
 
@@ -133,9 +130,9 @@ class EnvLauncher {
       // Without the bound, a compiler saves registers for blocks of 1024 threads.
       using Bounds = Kokkos::LaunchBounds<WarpPerEnv::most_threads>;
       const int lanes = runs_on_host<ExecSpace> ? 1 : warp_size;
-      Kokkos::parallel_for(run_.name(),
-                           Kokkos::TeamPolicy<ExecSpace, Bounds>(exec, workers_ / mapping_.warps, mapping_.warps, lanes),
-                           WarpWorkers<Body>{body, queue, arenas_.data(), arena_bytes_});
+      Kokkos::parallel_for(
+          run_.name(), Kokkos::TeamPolicy<ExecSpace, Bounds>(exec, workers_ / mapping_.warps, mapping_.warps, lanes),
+          WarpWorkers<Body>{body, queue, arenas_.data(), arena_bytes_});
     } else {
       for_each_env(Mapped<ExecSpace, Mapping>{exec, mapping_}, run_, workers_,
                    Worker<Body>{body, queue, arenas_.data(), arena_bytes_, workers_, on_teams ? 1 : 16});
@@ -143,7 +140,7 @@ class EnvLauncher {
   }
 
  private:
-    static constexpr bool on_teams = std::is_same_v<Mapping, TeamPerEnv>;
+  static constexpr bool on_teams = std::is_same_v<Mapping, TeamPerEnv>;
 
   template <class P>
   int count_workers(const ExecSpace& exec, int envs, ThreadPerEnv<P> mapping) const {

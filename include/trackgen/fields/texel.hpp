@@ -60,9 +60,9 @@ namespace detail {
 
 template <class T>
 constexpr TexelType texel_type_of() {
-  static_assert(is_one_of<T, float, Half, std::uint8_t, std::int8_t, std::uint16_t, std::int16_t, std::uint32_t,
-                          std::int32_t>,
-                "trackgen: a texture's elements must be float, Half, or integers of 8, 16 or 32 bits");
+  static_assert(
+      is_one_of<T, float, Half, std::uint8_t, std::int8_t, std::uint16_t, std::int16_t, std::uint32_t, std::int32_t>,
+      "trackgen: a texture's elements must be float, Half, or integers of 8, 16 or 32 bits");
   constexpr int width = sizeof(T) == 1 ? 2 : sizeof(T) == 2 ? 4 : 6;
   if constexpr (std::is_integral_v<T>) {
     return static_cast<TexelType>(width + (std::is_signed_v<T> ? 1 : 0));
@@ -82,14 +82,14 @@ KOKKOS_FORCEINLINE_FUNCTION void visit_texel_type(TexelType type, Visit visit) {
     case TexelType::uint16: return visit(std::uint16_t{});
     case TexelType::int16: return visit(std::int16_t{});
     case TexelType::uint32: return visit(std::uint32_t{});
-    case TexelType::int32: return visit(std::int32_t{});
+    default: return visit(std::int32_t{});
   }
 }
 
 KOKKOS_FORCEINLINE_FUNCTION int texel_bytes(TexelType type) {
-  return type == TexelType::uint8 || type == TexelType::int8                                     ? 1
+  return type == TexelType::uint8 || type == TexelType::int8                                   ? 1
          : type == TexelType::float16 || type == TexelType::uint16 || type == TexelType::int16 ? 2
-                                                                                                 : 4;
+                                                                                               : 4;
 }
 
 inline namespace TRACKGEN_ISA {

@@ -86,7 +86,8 @@ class TextureRef {
     float lod;
   };
 
-  KOKKOS_FORCEINLINE_FUNCTION TextureRef(const detail::TextureLayout& layout, int index) : layout_(layout), index_(index) {}
+  KOKKOS_FORCEINLINE_FUNCTION TextureRef(const detail::TextureLayout& layout, int index)
+      : layout_(layout), index_(index) {}
 
   /// NaN if a coordinate or the lod is not finite, or if the batch has no such texture.
   KOKKOS_FORCEINLINE_FUNCTION Value sample(Point point, float lod = -1) const {
@@ -144,7 +145,8 @@ class TextureBatch {
     using Element = typename View::non_const_value_type;
     check_data(detail::Check("trackgen::Texture"), data);
     allocate(exec);
-    Kokkos::deep_copy(exec, texels<Element>(), Kokkos::View<const Element*, typename View::memory_space>(data.data(), data.size()));
+    Kokkos::deep_copy(exec, texels<Element>(),
+                      Kokkos::View<const Element*, typename View::memory_space>(data.data(), data.size()));
     build_mips(exec);
     exec.fence();
   }
@@ -185,7 +187,7 @@ class TextureBatch {
   }
 
   // For the library's own use.
-  const detail::TextureLayout& layout() const { return layout_; }
+  KOKKOS_FUNCTION const detail::TextureLayout& layout() const { return layout_; }
   detail::ArrayInfo storage() const { return detail::info_of(storage_); }
 
  private:

@@ -30,8 +30,8 @@ class Footprint {
   P fractions[Rank];
   float scales[Rank];  // texels for each unit of a coordinate
 
-  KOKKOS_FORCEINLINE_FUNCTION Footprint(const TextureLayout& layout, int texture, int level, const P* point)
-      : layout_(layout), first_(layout.first_element(level, texture)) {
+  KOKKOS_FORCEINLINE_FUNCTION void aim(const TextureLayout& layout, int level, const P* point) {
+    int along[Rank][sides][width];
     int step = layout.channels;
     for (int axis = 0; axis < Rank; step *= layout.size_at(level, axis++)) {
       const auto n = static_cast<float>(layout.size_at(level, axis));
@@ -45,65 +45,69 @@ class Footprint {
         const P wanted = low + static_cast<float>(side);
         const P read = address_texel(layout.address[axis], wanted, n);
         outside_[axis][side] = wanted - read;
-        store_truncated(Span<int>(offsets_[axis][side], width), 0, read);
-        for (int& offset : offsets_[axis][side]) offset *= step;
+        store_truncated(Span<int>(along[axis][side], width), 0, read);
+        for (int& offset : along[axis][side]) offset *= step;
+      }
+    }
+    for (int corner = 0; corner < corners; ++corner) {
+      for (int lane = 0; lane < width; ++lane) {
+        std::uint32_t sum = 0;
+        for (int axis = 0; axis < Rank; ++axis) sum += along[axis][corner >> axis & 1][lane];
+        offsets_[corner][lane] = sum;
       }
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void read(int channel, P* values) const {
-    if (layout_.type == TexelType::float32) {
-      const float* texels = reinterpret_cast<const float*>(layout_.texels) + first_ + channel;
+  // Neighbours along x mostly share a cache line.
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_texels(const TextureLayout& layout, std::size_t first) const {
+    const std::size_t bytes = texel_bytes(layout.type);
+    for (int corner = 0; corner < corners; corner += 2) {
+      for (const std::uint32_t offset : offsets_[corner]) prefetch(layout.texels + (first + offset) * bytes);
+    }
+  }
+
+  // `first` is the element at which the texture's level and the channel begin.
+  KOKKOS_FORCEINLINE_FUNCTION void read(const TextureLayout& layout, std::size_t first, P* values) const {
+    if (layout.type == TexelType::float32) {
+      const float* texels = reinterpret_cast<const float*>(layout.texels) + first;
       for (int corner = 0; corner < corners; ++corner)
-        values[corner] = Lanes<P>::make([&](int lane) TRACKGEN_INLINE_LAMBDA { return texels[offset(corner, lane)]; });
+        values[corner] =
+            Lanes<P>::make([&](int lane) TRACKGEN_INLINE_LAMBDA { return texels[offsets_[corner][lane]]; });
     } else {
       float decoded[corners][width];
-      visit_texel_type(layout_.type, [&](auto type) TRACKGEN_INLINE_LAMBDA {
-        const auto* texels = reinterpret_cast<const decltype(type)*>(layout_.texels) + first_ + channel;
-        for (int k = 0; k < corners * width; ++k) decoded[k / width][k % width] = decode(texels[offset(k / width, k % width)]);
+      visit_texel_type(layout.type, [&](auto type) TRACKGEN_INLINE_LAMBDA {
+        const auto* texels = reinterpret_cast<const decltype(type)*>(layout.texels) + first;
+        for (int k = 0; k < corners * width; ++k)
+          decoded[k / width][k % width] = decode(texels[offsets_[k / width][k % width]]);
       });
       for (int corner = 0; corner < corners; ++corner) values[corner] = Lanes<P>::load(decoded[corner]);
     }
     for (int axis = 0; axis < Rank; ++axis) {
-      if (layout_.address[axis] != Address::border) continue;
+      if (layout.address[axis] != Address::border) continue;
       for (int corner = 0; corner < corners; ++corner)
         values[corner] = select(outside_[axis][corner >> axis & 1] == 0.0F, values[corner], P(0.0F));
     }
   }
 
- private:
-  KOKKOS_FORCEINLINE_FUNCTION int offset(int corner, int lane) const {
-    int sum = 0;
-    for (int axis = 0; axis < Rank; ++axis) sum += offsets_[axis][corner >> axis & 1][lane];
-    return sum;
+  KOKKOS_FORCEINLINE_FUNCTION P filter(const TextureLayout& layout, std::size_t first) const {
+    P values[corners];
+    read(layout, first, values);
+    return blend < Kind == Filter::linear ? Rank : 0 > (values, fractions);
   }
 
-  const TextureLayout& layout_;
-  std::size_t first_;
-  int offsets_[Rank][sides][width];
+ private:
+  std::uint32_t offsets_[corners][width];
   P outside_[Rank][sides];
 };
 
-template <Filter Kind, int Rank, class P, class Emit>
-KOKKOS_FORCEINLINE_FUNCTION void filter_level(const TextureLayout& layout, int texture, int level, const P* point,
+// emit(channel, value) for a finite point on one level.
+template <Filter Kind, int Rank, class Emit>
+KOKKOS_FORCEINLINE_FUNCTION void filter_level(const TextureLayout& layout, int texture, int level, const float* point,
                                               int channels, Emit emit) {
-  const Footprint<Rank, P, Kind> footprint(layout, texture, level, point);
-  for (int channel = 0; channel < channels; ++channel) {
-    P values[Footprint<Rank, P, Kind>::corners];
-    footprint.read(channel, values);
-    emit(channel, blend<Kind == Filter::linear ? Rank : 0>(values, footprint.fractions));
-  }
-}
-
-// emit(channel, value) for a pack of finite points on one level.
-template <int Rank, class P, class Emit>
-KOKKOS_FORCEINLINE_FUNCTION void sample_level(const TextureLayout& layout, int texture, int level, const P* point,
-                                              int channels, Emit emit) {
-  if (layout.filter == Filter::linear) {
-    filter_level<Filter::linear, Rank>(layout, texture, level, point, channels, emit);
-  } else {
-    filter_level<Filter::closest, Rank>(layout, texture, level, point, channels, emit);
-  }
+  Footprint<Rank, float, Kind> footprint;
+  footprint.aim(layout, level, point);
+  const std::size_t first = layout.first_element(level, texture);
+  for (int channel = 0; channel < channels; ++channel) emit(channel, footprint.filter(layout, first + channel));
 }
 
 // The one or two levels that a lod reads.
@@ -143,9 +147,14 @@ KOKKOS_FORCEINLINE_FUNCTION void sample_texture(const TextureLayout& layout, int
   const LevelMix mix(layout, lod, false);
   TRACKGEN_GPU_UNROLL(1)
   for (int k = 0; k < mix.count; ++k) {
-    sample_level<Rank>(layout, texture, mix.first + k, point, channels, [&](int channel, float value) TRACKGEN_INLINE_LAMBDA {
+    const auto emit = [&](int channel, float value) TRACKGEN_INLINE_LAMBDA {
       out[channel] = canonical(k == 0 ? value : mix.weight(0) * out[channel] + mix.weight(1) * value);
-    });
+    };
+    if (layout.filter == Filter::linear) {
+      filter_level<Filter::linear, Rank>(layout, texture, mix.first + k, point, channels, emit);
+    } else {
+      filter_level<Filter::closest, Rank>(layout, texture, mix.first + k, point, channels, emit);
+    }
   }
 }
 
@@ -167,10 +176,11 @@ KOKKOS_FORCEINLINE_FUNCTION float texture_gradient(const TextureLayout& layout, 
       filter_level<Filter::closest, Rank>(layout, texture, mix.first + k, point, channels, add_to_lod);
       continue;
     }
-    const Footprint<Rank, float, Filter::linear> footprint(layout, texture, mix.first + k, point);
+    Footprint<Rank, float, Filter::linear> footprint;
+    footprint.aim(layout, mix.first + k, point);
     for (int channel = 0; channel < channels; ++channel) {
       float values[1 << Rank];
-      footprint.read(channel, values);
+      footprint.read(layout, layout.first_element(mix.first + k, texture) + channel, values);
       add_to_lod(channel, blend<Rank>(values, footprint.fractions));
       for (int axis = 0; axis < Rank && mix.weight(k) > 0; ++axis) {
         const float slope = footprint.scales[axis] * blend<Rank>(values, footprint.fractions, axis);

@@ -17,7 +17,8 @@ inline constexpr bool is_voxel_value =
 
 template <class T>
 KOKKOS_FORCEINLINE_FUNCTION VoxelData<ScalarOf<T>> voxel_data(const T* values, std::size_t size, const T& background) {
-  static_assert(is_voxel_value<T>, "trackgen: voxel data must be float, double, a Vec of those, int32_t, uint32_t or int64_t");
+  static_assert(is_voxel_value<T>,
+                "trackgen: voxel data must be float, double, a Vec of those, int32_t, uint32_t or int64_t");
   VoxelData<ScalarOf<T>> data{reinterpret_cast<const ScalarOf<T>*>(values), size, Components<T>::count, {}};
   memcpy(data.background, &background, sizeof background);
   return data;
@@ -34,7 +35,8 @@ std::vector<T> to_vector(const Check& check, const char* name, const View& view)
 }
 
 template <class T, class MemorySpace, class ExecSpace>
-Kokkos::View<T*, MemorySpace> to_view(const ExecSpace& exec, const std::string& label, const T* values, std::size_t size) {
+Kokkos::View<T*, MemorySpace> to_view(const ExecSpace& exec, const std::string& label, const T* values,
+                                      std::size_t size) {
   Kokkos::View<T*, MemorySpace> view(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label), size);
   Kokkos::deep_copy(exec, view, Kokkos::View<const T*, Kokkos::HostSpace>(values, size));
   exec.fence();
@@ -123,10 +125,18 @@ class Volume {
         .gradient(detail::Cell(grid_, point, filter), detail::Components(cotangent).values);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Vec3 index_to_world(Vec3 p) const { return detail::apply_map(matrix_, nullptr, translation_, p); }
-  KOKKOS_FORCEINLINE_FUNCTION Vec3 world_to_index(Vec3 p) const { return detail::apply_map(inverse_, translation_, nullptr, p); }
-  KOKKOS_FORCEINLINE_FUNCTION Vec3 index_to_world_dir(Vec3 d) const { return detail::apply_map(matrix_, nullptr, nullptr, d); }
-  KOKKOS_FORCEINLINE_FUNCTION Vec3 world_to_index_dir(Vec3 d) const { return detail::apply_map(inverse_, nullptr, nullptr, d); }
+  KOKKOS_FORCEINLINE_FUNCTION Vec3 index_to_world(Vec3 p) const {
+    return detail::apply_map(matrix_, nullptr, translation_, p);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Vec3 world_to_index(Vec3 p) const {
+    return detail::apply_map(inverse_, translation_, nullptr, p);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Vec3 index_to_world_dir(Vec3 d) const {
+    return detail::apply_map(matrix_, nullptr, nullptr, d);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Vec3 world_to_index_dir(Vec3 d) const {
+    return detail::apply_map(inverse_, nullptr, nullptr, d);
+  }
 
   /// NanoVDB's own grid, of the type OnIndex for GridKind::on_index and else Index.
   KOKKOS_FUNCTION const nanovdb::GridData* grid() const { return grid_.grid; }
@@ -134,7 +144,8 @@ class Volume {
   // For the library's own use.
   template <class ExecSpace>
   Volume(const ExecSpace& exec, const detail::HostGrid& host)
-      : blocks_(detail::to_view<detail::GridBlock, MemorySpace>(exec, "trackgen::Volume", host.blocks.data(), host.blocks.size())),
+      : blocks_(detail::to_view<detail::GridBlock, MemorySpace>(exec, "trackgen::Volume", host.blocks.data(),
+                                                                host.blocks.size())),
         grid_{reinterpret_cast<const detail::IndexGrid*>(blocks_.data()), host.kind != GridKind::on_index},
         kind_(host.kind) {
     const auto& grid = *reinterpret_cast<const detail::IndexGrid*>(host.blocks.data());

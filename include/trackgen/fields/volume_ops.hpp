@@ -38,8 +38,14 @@ void sample_volume_adjoint(const ExecSpace& exec, const VolumeSamples& samples, 
 template <class MemorySpace, class T>
 VolumeSamples volume_samples(const Volume<MemorySpace>& volume, const Array<const Vec3>& points, Filter filter,
                              const Array<const T>& data, const T& background) {
-  return {volume.ref(), volume.storage(), volume.voxel_count(), points, filter, data,
-          voxel_data<T>(nullptr, 0, background).components, &background};
+  return {volume.ref(),
+          volume.storage(),
+          volume.voxel_count(),
+          points,
+          filter,
+          data,
+          voxel_data<T>(nullptr, 0, background).components,
+          &background};
 }
 
 }  // namespace detail
@@ -89,10 +95,10 @@ void volume_sample_index_adjoint(const ExecSpace& exec, const Volume<MemorySpace
                                  const detail::Array<const std::decay_t<T>>& cotangents,
                                  const VolumeAdjoint<T, AdjointSpace>& gradients) {
   static_assert(!std::is_integral_v<T>, "trackgen: integer data has no gradient");
-  detail::sample_volume_adjoint<detail::ScalarOf<T>>(
-      exec, detail::volume_samples(volume, points, filter, data, background),
-      {cotangents, gradients.points, detail::info_of(gradients.data), detail::info_of(gradients.background),
-       gradients.scratch});
+  detail::sample_volume_adjoint<detail::ScalarOf<T>>(exec,
+                                                     detail::volume_samples(volume, points, filter, data, background),
+                                                     {cotangents, gradients.points, detail::info_of(gradients.data),
+                                                      detail::info_of(gradients.background), gradients.scratch});
 }
 
 }  // namespace ops

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trackgen/env/row.hpp>
+#include <trackgen/query/segments.hpp>
 
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
@@ -15,17 +15,6 @@ struct Lattice {
     return {origin.x + i * step.x, origin.y + j * step.y};
   }
 };
-
-// From the point at `offset` from a segment's start.
-template <class P>
-KOKKOS_FORCEINLINE_FUNCTION P squared_distance_to_segment(BasicVec2<P> offset, BasicVec2<P> edge, P inverse_square) {
-  return squared_length(offset - clamp(dot(offset, edge) * inverse_square, 0, 1) * edge);
-}
-
-template <class P>
-KOKKOS_FORCEINLINE_FUNCTION P inverse_square(BasicVec2<P> edge) {
-  return 1.0F / max(squared_length(edge), P(1e-20F));
-}
 
 // The distance from a tile of lattice points to the nearer border, positive on the road. It is that of a full scan:
 // a segment is left out only if it is farther from the tile's middle than the nearest one by the tile's diagonal.
@@ -48,24 +37,27 @@ class DistanceTile {
     const Vec2 hi = lattice.at(first.x + (Columns - 1), first.y + (Rows - 1));
     const Vec2 middle = 0.5F * (lo + hi);
     const auto from_middle = [&](BasicVec2<P> a, BasicVec2<P> b) TRACKGEN_INLINE_LAMBDA {
-      return squared_distance_to_segment(broadcast<P>(middle) - a, b - a, inverse_square(b - a));
+      return squared_distance_to_segment(broadcast<P>(middle) - a, b - a);
     };
 
     P closest = FLT_MAX;
     P longest = 0.0F;
-    for_each_pack_of(left, right, [&](Row<const Vec2> /*border*/, int /*i*/, BasicVec2<P> a, BasicVec2<P> b) TRACKGEN_INLINE_LAMBDA {
-      closest = min(closest, from_middle(a, b));
-      longest = max(longest, squared_length(b - a));
-    });
+    for_each_segment_of(left, right,
+                        [&](Row<const Vec2> /*border*/, const SegmentPack<P>& pack) TRACKGEN_INLINE_LAMBDA {
+                          closest = min(closest, from_middle(pack.start, pack.end));
+                          longest = max(longest, squared_length(pack.end - pack.start));
+                        });
     const float rounding = 1e-5F * (abs(middle.x) + abs(middle.y) + sqrt(greatest_lane(longest)));
     const float reach = 1.0001F * (sqrt(least_lane(closest)) + length(hi - lo)) + rounding;
 
-    for_each_pack_of(left, right, [&](Row<const Vec2> border, int i, BasicVec2<P> a, BasicVec2<P> b) TRACKGEN_INLINE_LAMBDA {
-      const auto real = lanes_before<P>(i, border.size);
-      for (auto lanes = lane_bits(real && from_middle(a, b) <= reach * reach); lanes != 0; lanes &= lanes - 1)
+    for_each_segment_of(left, right, [&](Row<const Vec2> border, const SegmentPack<P>& pack) TRACKGEN_INLINE_LAMBDA {
+      const auto a = pack.start;
+      const auto b = pack.end;
+      const int i = pack.first;
+      for (auto lanes = lane_bits(from_middle(a, b) <= reach * reach) & pack.fresh; lanes != 0; lanes &= lanes - 1)
         approach(border.at(i + lowest_set_bit(lanes)), border.at(i + lowest_set_bit(lanes) + 1));
-      const auto level = real && min(a.y, b.y) <= hi.y && max(a.y, b.y) >= lo.y && max(a.x, b.x) >= lo.x - rounding;
-      for (auto lanes = lane_bits(level); lanes != 0; lanes &= lanes - 1)
+      const auto level = min(a.y, b.y) <= hi.y && max(a.y, b.y) >= lo.y && max(a.x, b.x) >= lo.x - rounding;
+      for (auto lanes = lane_bits(level) & pack.fresh; lanes != 0; lanes &= lanes - 1)
         cross_over(border.at(i + lowest_set_bit(lanes)), border.at(i + lowest_set_bit(lanes) + 1));
     });
   }
@@ -77,11 +69,12 @@ class DistanceTile {
 
  private:
   template <class Visit>
-  KOKKOS_FORCEINLINE_FUNCTION static void for_each_pack_of(Row<const Vec2> left, Row<const Vec2> right, Visit visit) {
+  KOKKOS_FORCEINLINE_FUNCTION static void for_each_segment_of(Row<const Vec2> left, Row<const Vec2> right,
+                                                              Visit visit) {
     TRACKGEN_GPU_UNROLL(1)
     for (int side = 0; side < 2; ++side) {
       const Row<const Vec2> border = side == 0 ? left : right;
-      for (int i = 0; i < border.size; i += width) visit(border, i, border.at<P>(i), border.at<P>(i + 1));
+      for_each_segment<P>(border, [&](const SegmentPack<P>& pack) TRACKGEN_INLINE_LAMBDA { visit(border, pack); });
     }
   }
 

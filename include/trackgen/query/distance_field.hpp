@@ -13,6 +13,38 @@ struct FieldFrame {
 
 namespace detail {
 
+// One env's field.
+struct FieldRef {
+  TextureLayout layout;
+  int env;
+  FieldFrame frame;
+
+  KOKKOS_FORCEINLINE_FUNCTION float distance(Vec2 point) const { return texture().sample(to_texel(point)); }
+
+  KOKKOS_FORCEINLINE_FUNCTION Vec2 gradient(Vec2 point) const {
+    const Vec2 per_texel = texture().gradient(to_texel(point), 1).point;
+    return {per_texel.x / frame.texel.x, per_texel.y / frame.texel.y};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Vec2 to_texel(Vec2 point) const {
+    return {(tamed(point.x) - frame.origin.x) / frame.texel.x, (tamed(point.y) - frame.origin.y) / frame.texel.y};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Vec2 to_world(Vec2 texel) const {
+    return {frame.origin.x + texel.x * frame.texel.x, frame.origin.y + texel.y * frame.texel.y};
+  }
+
+  // With what is the same for all fields as constants, so that the compiler drops the other cases.
+  KOKKOS_FORCEINLINE_FUNCTION TextureRef<2, float> texture() const {
+    TextureLayout known{layout.texels, layout.count, {layout.size[0], layout.size[1], 1}};
+    known.normalized = false;
+    return {known, env};
+  }
+
+  // Or a huge coordinate would overflow.
+  KOKKOS_FORCEINLINE_FUNCTION static float tamed(float x) { return is_finite(x) ? clamp(x, -1e20F, 1e20F) : x; }
+};
+
 struct DistanceJob {
   TrackRows rows;
   ArrayInfo tracks;
@@ -48,7 +80,8 @@ class DistanceField {
 
   /// For all envs, or those whose mask is positive. It does not allocate or fence.
   template <class ExecSpace, class TrackSpace>
-  void bake(const ExecSpace& exec, const TrackBatch<TrackSpace>& tracks, const typename Textures::Mask& mask = {}) const {
+  void bake(const ExecSpace& exec, const TrackBatch<TrackSpace>& tracks,
+            const typename Textures::Mask& mask = {}) const {
     detail::bake_distance(exec,
                           {detail::TrackRows(tracks), detail::info_of(tracks.left()), textures_.layout(),
                            textures_.storage(), frames_.data(), margin_},
@@ -56,40 +89,27 @@ class DistanceField {
   }
 
   /// Bilinear. Beyond the texture, it is the value at the texture's rim.
-  KOKKOS_FORCEINLINE_FUNCTION float distance(int env, Vec2 point) const { return textures_[env].sample(to_texel(env, point)); }
+  KOKKOS_FORCEINLINE_FUNCTION float distance(int env, Vec2 point) const { return ref(env).distance(point); }
 
   /// Points away from the nearer edge on the road, and towards it off the road.
-  KOKKOS_FORCEINLINE_FUNCTION Vec2 gradient(int env, Vec2 point) const {
-    const Vec2 per_texel = textures_[env].gradient(to_texel(env, point), 1).point;
-    return {per_texel.x / frame(env).texel.x, per_texel.y / frame(env).texel.y};
-  }
+  KOKKOS_FORCEINLINE_FUNCTION Vec2 gradient(int env, Vec2 point) const { return ref(env).gradient(point); }
 
   /// Between the world and the texture's coordinates, in which texel (i, j) has its centre at (i + 0.5, j + 0.5).
-  KOKKOS_FORCEINLINE_FUNCTION Vec2 to_texel(int env, Vec2 point) const {
-    const FieldFrame f = frame(env);
-    return {(tamed(point.x) - f.origin.x) / f.texel.x, (tamed(point.y) - f.origin.y) / f.texel.y};
-  }
-  KOKKOS_FORCEINLINE_FUNCTION Vec2 to_world(int env, Vec2 texel) const {
-    const FieldFrame f = frame(env);
-    return {f.origin.x + texel.x * f.texel.x, f.origin.y + texel.y * f.texel.y};
-  }
+  KOKKOS_FORCEINLINE_FUNCTION Vec2 to_texel(int env, Vec2 point) const { return ref(env).to_texel(point); }
+  KOKKOS_FORCEINLINE_FUNCTION Vec2 to_world(int env, Vec2 texel) const { return ref(env).to_world(texel); }
 
   KOKKOS_FUNCTION const Textures& textures() const { return textures_; }
   KOKKOS_FUNCTION const Kokkos::View<FieldFrame*, MemorySpace>& frames() const { return frames_; }
 
- private:
-  static float checked(float margin) {
-    const detail::Check check("trackgen::DistanceField");
-    check.finite("margin", margin);
-    if (margin < 0 || margin > 100) check.fail("margin is " + std::to_string(margin), "0 to 100");
-    return margin;
+  // For the library's own use.
+  KOKKOS_FORCEINLINE_FUNCTION detail::FieldRef ref(int env) const {
+    return {textures_.layout(), env, env >= 0 && env < textures_.count() ? frames_(env) : FieldFrame{{0, 0}, {1, 1}}};
   }
 
-  // Or a huge coordinate would overflow.
-  KOKKOS_FORCEINLINE_FUNCTION static float tamed(float x) { return detail::is_finite(x) ? detail::clamp(x, -1e20F, 1e20F) : x; }
-
-  KOKKOS_FORCEINLINE_FUNCTION FieldFrame frame(int env) const {
-    return env >= 0 && env < textures_.count() ? frames_(env) : FieldFrame{{0, 0}, {1, 1}};
+ private:
+  static float checked(float margin) {
+    detail::Check("trackgen::DistanceField").number("margin", margin, 0, 100);
+    return margin;
   }
 
   float margin_ = 0;

@@ -10,7 +10,7 @@ struct TrackRows {
   TrackRows() = default;
 
   template <class MemorySpace>
-  explicit TrackRows(const TrackBatch<MemorySpace>& batch)
+  KOKKOS_FORCEINLINE_FUNCTION explicit TrackRows(const TrackBatch<MemorySpace>& batch)
       : num_envs(batch.num_envs()),
         stride(batch.stride()),
         center(batch.center().data()),
