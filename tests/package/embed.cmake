@@ -3,7 +3,8 @@ cmake_minimum_required(VERSION 3.21)
 
 execute_process(COMMAND mktemp -d OUTPUT_VARIABLE work OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 load_cache(${BUILD} READ_WITH_PREFIX built_ CMAKE_CXX_COMPILER CMAKE_GENERATOR CMAKE_EXE_LINKER_FLAGS Kokkos_DIR
-  KokkosKernels_DIR xsimd_DIR TRACKGEN_ENABLE_IO TRACKGEN_ENABLE_C TRACKGEN_ENABLE_MPI TRACKGEN_BUILD_PROGRAM)
+  KokkosKernels_DIR xsimd_DIR TRACKGEN_ENABLE_IO TRACKGEN_ENABLE_C TRACKGEN_ENABLE_MPI TRACKGEN_ENABLE_VOLUMES
+  TRACKGEN_BUILD_PROGRAM)
 
 set(ENV{OMP_PROC_BIND} false)
 
@@ -67,9 +68,9 @@ if(WAY STREQUAL "installed")
   if(built_TRACKGEN_ENABLE_C)
     build_and_run(c ${SOURCE}/examples/c tracks_c "valid 100" -DCMAKE_PREFIX_PATH=${prefix})
   endif()
-  file(COPY ${SOURCE}/examples/save_and_load.cpp DESTINATION ${work}/components)
+  file(COPY ${SOURCE}/examples/save_and_load.cpp ${SOURCE}/examples/sample_volume.cpp DESTINATION ${work}/components)
   build_and_run(components ${SOURCE}/tests/package/components components "^(read 100 tracks\n|)$" -DCMAKE_PREFIX_PATH=${prefix}
-    -DIO=${built_TRACKGEN_ENABLE_IO} -DMPI=${built_TRACKGEN_ENABLE_MPI})
+    -DIO=${built_TRACKGEN_ENABLE_IO} -DMPI=${built_TRACKGEN_ENABLE_MPI} -DVOLUMES=${built_TRACKGEN_ENABLE_VOLUMES})
 else()
   set(found -DKokkos_DIR=${built_Kokkos_DIR} -DKokkosKernels_DIR=${built_KokkosKernels_DIR} -Dxsimd_DIR=${built_xsimd_DIR})
   if(WAY STREQUAL "subdirectory")

@@ -9,7 +9,8 @@ foreach(request IN ITEMS "99" "COMPONENTS;no_such_component")
 endforeach()
 
 find_package(trackgen 0.1 REQUIRED COMPONENTS core OPTIONAL_COMPONENTS no_such_component)
-if(TARGET trackgen::io OR TARGET HDF5::HDF5 OR TARGET MPI::MPI_CXX OR trackgen_no_such_component_FOUND)
+if(TARGET trackgen::io OR TARGET HDF5::HDF5 OR TARGET MPI::MPI_CXX OR TARGET trackgen::nanovdb
+   OR trackgen_no_such_component_FOUND)
   message(FATAL_ERROR "core brings more than it needs")
 endif()
 
@@ -27,4 +28,10 @@ if(IO)
 else()
   file(WRITE ${CMAKE_BINARY_DIR}/empty.cpp "int main() {}\n")
   add_executable(components ${CMAKE_BINARY_DIR}/empty.cpp)
+endif()
+
+if(VOLUMES)
+  find_package(trackgen REQUIRED COMPONENTS volumes)
+  add_executable(sample_volume sample_volume.cpp)
+  target_link_libraries(sample_volume PRIVATE trackgen::volumes)
 endif()
