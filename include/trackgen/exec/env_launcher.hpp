@@ -127,8 +127,8 @@ class EnvLauncher {
                        EnqueueSelected{queue, mask, num_envs});
     }
     if constexpr (std::is_same_v<Mapping, WarpPerEnv>) {
-      // Without the bound, a compiler saves registers for blocks of 1024 threads.
-      using Bounds = Kokkos::LaunchBounds<WarpPerEnv::most_threads>;
+      // Without both bounds, a compiler spills registers so that more threads fit.
+      using Bounds = Kokkos::LaunchBounds<WarpPerEnv::most_threads, 1>;
       const int lanes = runs_on_host<ExecSpace> ? 1 : warp_size;
       Kokkos::parallel_for(
           run_.name(), Kokkos::TeamPolicy<ExecSpace, Bounds>(exec, workers_ / mapping_.warps, mapping_.warps, lanes),
