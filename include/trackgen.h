@@ -88,6 +88,103 @@ int trackgen_regenerate(TrackgenPipeline* pipeline, TrackgenBatch* batch, const 
 int trackgen_regenerate_with_seeds(TrackgenPipeline* pipeline, TrackgenBatch* batch, const int32_t* mask,
                                    const int32_t* seeds, size_t size);
 
+/* The queries, which docs/queries.md describes. Each env has `cars` cars, and arrays hold one env's after the
+ * other's, in the batch's memory. `mask` has an element for each env, or is null for all. */
+
+typedef struct {
+  float x, y, heading;
+} TrackgenPose;
+
+/* Flagged if the segment is -1. One that is all zeros is no hint. */
+typedef struct {
+  float arclength, lateral, heading_error;
+  int32_t segment;
+  uint32_t stamp;
+} TrackgenLocation;
+
+typedef struct {
+  float x, y, radius;
+} TrackgenDisc;
+
+typedef struct {
+  float x, y, heading, length, width;
+} TrackgenBox;
+
+/* Clear if the clearance is at least 0, and flagged if it is NaN. */
+typedef struct {
+  float clearance, nearest[2], normal[2];
+} TrackgenContact;
+
+typedef struct {
+  TrackgenContact contact;
+  int32_t obstacle;
+} TrackgenObstacleContact;
+
+/* Fill it with zeros to reset a car. */
+typedef struct {
+  float reward;
+  int32_t new_checkpoints, new_laps, wrong_way, flagged;
+  float distance;
+  int32_t checkpoints, laps;
+  float lap_time, last_lap_time, best_lap_time;
+  uint32_t internal[6];
+} TrackgenProgress;
+
+enum { TRACKGEN_GRID = 0, TRACKGEN_RANDOM = 1 };
+
+typedef struct {
+  int32_t kind;
+  float gap, lateral, heading;
+} TrackgenStart;
+
+typedef struct {
+  float lateral, acceleration, braking, top_speed;
+} TrackgenSpeedLimits;
+
+/* What `shapes` points to: float[2], TrackgenDisc or TrackgenBox. */
+enum { TRACKGEN_POINTS = 0, TRACKGEN_DISCS = 1, TRACKGEN_BOXES = 2 };
+
+/* `hints` may be null, or `out` itself. */
+int trackgen_localize(const TrackgenBatch* batch, int32_t cars, const TrackgenPose* poses,
+                      const TrackgenLocation* hints, TrackgenLocation* out, const int32_t* mask);
+int trackgen_place(const TrackgenBatch* batch, int32_t cars, const TrackgenLocation* locations, TrackgenPose* out,
+                   const int32_t* mask);
+
+int trackgen_collide(const TrackgenBatch* batch, int32_t cars, int32_t shape, const void* shapes, TrackgenContact* out,
+                     const int32_t* mask);
+
+/* Each env has `discs` obstacles. */
+int trackgen_collide_obstacles(const TrackgenBatch* batch, int32_t cars, const TrackgenBox* boxes, int32_t discs,
+                               const TrackgenDisc* obstacles, TrackgenObstacleContact* out, const int32_t* mask);
+
+int trackgen_advance(const TrackgenBatch* batch, int32_t cars, const TrackgenLocation* locations, float dt,
+                     int32_t checkpoints, TrackgenProgress* progress, const int32_t* mask);
+
+/* `ranges` is float [envs][cars][rays]. */
+int trackgen_scan(const TrackgenBatch* batch, int32_t cars, const TrackgenPose* poses, int32_t rays,
+                  float field_of_view, float range, float* ranges, const int32_t* mask);
+
+/* `out` is float [envs][cars][points][5]. */
+int trackgen_look_ahead(const TrackgenBatch* batch, int32_t cars, const TrackgenPose* poses,
+                        const TrackgenLocation* locations, int32_t points, float spacing, float* out,
+                        const int32_t* mask);
+
+/* `start` is on the host, or null for the default grid. `seeds` has one for each env, or is null for the tracks'. */
+int trackgen_start_poses(const TrackgenBatch* batch, int32_t cars, const TrackgenStart* start, const int32_t* seeds,
+                         TrackgenPose* out, const int32_t* mask);
+
+/* `limits` is on the host. `speeds` is float [envs][stride], and `lap_times` float [envs]. */
+int trackgen_speed_profile(const TrackgenBatch* batch, const TrackgenSpeedLimits* limits, float* speeds,
+                           float* lap_times, const int32_t* mask);
+
+/* A distance field of width by height texels for each env, in the batch's memory. Bake it after each generation. */
+typedef struct TrackgenField TrackgenField;
+int trackgen_field_create(const TrackgenBatch* batch, int32_t width, int32_t height, TrackgenField** field);
+void trackgen_field_destroy(TrackgenField* field);
+int trackgen_field_bake(TrackgenField* field, const TrackgenBatch* batch, const int32_t* mask);
+int trackgen_field_collide(const TrackgenField* field, int32_t cars, int32_t shape, const void* shapes,
+                           TrackgenContact* out, const int32_t* mask);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,6 +1,7 @@
 find_package(benchmark REQUIRED)
 
-add_executable(trackgen_perf main.cpp scaling.cpp textures.cpp)
+add_executable(trackgen_perf main.cpp queries.cpp rollout.cpp scaling.cpp textures.cpp)
+target_include_directories(trackgen_perf PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 target_link_libraries(trackgen_perf PRIVATE trackgen::trackgen benchmark::benchmark)
 trackgen_private_options(trackgen_perf)
 

@@ -18,6 +18,8 @@ void add_scaling();
 void add_ops();
 void add_textures();
 void add_volumes();
+void add_queries();
+void add_rollouts();
 
 // Asks for the ratio of two benchmarks' rates to be printed after the run.
 void compare(const std::string& name, const std::string& baseline);

@@ -53,6 +53,8 @@ int main(int argc, char** argv) {
   benchmark::AddCustomContext("simd", trackgen::build_info().simd);
   add_scaling();
   add_textures();
+  add_queries();
+  add_rollouts();
 #ifdef TRACKGEN_VOLUME_BENCHMARKS
   add_volumes();
 #endif

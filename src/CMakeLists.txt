@@ -3,6 +3,8 @@ trackgen_add_library(trackgen trackgen core
   core/start.cpp
   core/text.cpp
   course/builtin.cpp
+  course/course.cpp
+  course/drive.cpp
   course/presets.cpp
   fields/texture.cpp
   fields/texture_kernels.cpp
@@ -13,7 +15,9 @@ trackgen_add_library(trackgen trackgen core
   pipeline/road_plan.cpp
   pipeline/row_kernel.cpp
   pipeline/settings.cpp
+  query/batched.cpp
   query/distance_field.cpp
+  query/options.cpp
   track/status.cpp)
 target_compile_features(trackgen PUBLIC cxx_std_17)
 target_compile_definitions(trackgen
@@ -46,6 +50,7 @@ if(TRACKGEN_ENABLE_IO)
     io/h5.cpp
     io/png.cpp
     io/svg.cpp
+    io/track.cpp
     io/track_reader.cpp
     io/track_stream.cpp
     io/track_writer.cpp)
@@ -58,7 +63,7 @@ if(TRACKGEN_ENABLE_C)
     set(type SHARED)
   endif()
   set(TRACKGEN_C_TYPE ${type} PARENT_SCOPE)
-  trackgen_add_library(trackgen_c c c ${type} c/trackgen.cpp)
+  trackgen_add_library(trackgen_c c c ${type} c/queries.cpp c/trackgen.cpp)
   target_compile_definitions(trackgen_c PRIVATE TRACKGEN_VERSION="${PROJECT_VERSION}")
   if(type STREQUAL "SHARED")
     target_link_libraries(trackgen_c PRIVATE $<BUILD_INTERFACE:trackgen::config>)
@@ -75,6 +80,7 @@ endif()
 if(TRACKGEN_BUILD_PROGRAM)
   add_library(trackgen_cli STATIC
     cli/arguments.cpp
+    cli/drive.cpp
     cli/files.cpp
     cli/generate.cpp
     cli/info.cpp

@@ -2,7 +2,7 @@
 
 add_library(trackgen_test_lax_plugin OBJECT pipeline/lax_plugin.cpp)
 target_link_libraries(trackgen_test_lax_plugin PRIVATE trackgen::trackgen)
-target_compile_options(trackgen_test_lax_plugin PRIVATE -ffp-contract=fast $<$<BOOL:${TRACKGEN_ARCH}>:-march=${TRACKGEN_ARCH}>)
+target_compile_options(trackgen_test_lax_plugin PRIVATE -O2 -ffp-contract=fast $<$<BOOL:${TRACKGEN_ARCH}>:-march=${TRACKGEN_ARCH}>)
 
 target_sources(trackgen_tests PRIVATE
   $<TARGET_OBJECTS:trackgen_test_lax_plugin>
@@ -19,7 +19,10 @@ target_sources(trackgen_tests PRIVATE
   pipeline/test_settings.cpp
   pipeline/test_teams.cpp
   pipeline/test_tracks.cpp
-  query/test_distance_field.cpp)
+  query/test_collision.cpp
+  query/test_distance_field.cpp
+  query/test_localize.cpp
+  query/test_progress.cpp)
 target_link_libraries(trackgen_tests PRIVATE trackgen::io)
 if(TRACKGEN_ENABLE_VOLUMES)
   target_sources(trackgen_tests PRIVATE io/test_nvdb.cpp query/test_track_volume.cpp)
@@ -38,15 +41,16 @@ function(trackgen_test_isa isa arch feature)
     message(WARNING "This processor lacks ${feature}, so the ${isa} kernels are not tested")
     return()
   endif()
-  set(kernels course/builtin.cpp fields/texture_kernels.cpp query/distance_field.cpp)
+  set(kernels course/builtin.cpp fields/texture_kernels.cpp query/batched.cpp query/distance_field.cpp)
   list(TRANSFORM kernels PREPEND ${PROJECT_SOURCE_DIR}/src/)
-  add_executable(trackgen_digest_${isa} fields/test_digests.cpp pipeline/test_digests.cpp ${kernels})
-  target_compile_definitions(trackgen_digest_${isa} PRIVATE TRACKGEN_EXPECTED_ISA="${isa}" TRACKGEN_VERSION="test"
+  add_executable(trackgen_digest_${isa} ${kernels})
+  target_compile_definitions(trackgen_digest_${isa} PRIVATE TRACKGEN_VERSION="test"
     $<$<STREQUAL:${isa},scalar>:TRACKGEN_SCALAR>)
-  target_link_libraries(trackgen_digest_${isa} PRIVATE trackgen_test_main)
+  target_link_libraries(trackgen_digest_${isa} PRIVATE trackgen_test_main trackgen_test_digests)
   set_target_properties(trackgen_digest_${isa} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   trackgen_private_options(trackgen_digest_${isa} ARCH ${arch})
   trackgen_add_test(digest.${isa} ${threads} trackgen_digest_${isa})
+  set_property(TEST digest.${isa} APPEND PROPERTY ENVIRONMENT TRACKGEN_EXPECTED_ISA=${isa})
 endfunction()
 
 # A Kokkos that sets the instruction set itself would override these.
@@ -68,7 +72,7 @@ if(NOT TRACKGEN_TEST_PYTHON)
   message(FATAL_ERROR "The tests need a python3 with h5py, pytest, scipy and shapely")
 endif()
 
-set(subjects generate bad_input tracks gallery merge project compiling spack)
+set(subjects generate bad_input tracks gallery merge drive project compiling spack)
 if(TRACKGEN_ENABLE_C AND TRACKGEN_C_TYPE STREQUAL "SHARED" AND TRACKGEN_BUILD_EXAMPLES)
   list(APPEND subjects c_interface)
 endif()

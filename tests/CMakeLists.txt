@@ -5,21 +5,29 @@ option(TRACKGEN_TEST_EACH_ISA "Build and test the kernels for each instruction s
 
 find_package(Catch2 3 REQUIRED)
 
+# The library has the optimised kernels. This halves the time that the tests take to compile.
+string(REPLACE "-O3" "-O1" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
 add_library(trackgen_test_main OBJECT support/main.cpp)
-target_include_directories(trackgen_test_main PUBLIC .)
+target_include_directories(trackgen_test_main PUBLIC . ${PROJECT_SOURCE_DIR}/examples)
 target_compile_definitions(trackgen_test_main PUBLIC TRACKGEN_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(trackgen_test_main PUBLIC trackgen::trackgen Catch2::Catch2)
 trackgen_private_options(trackgen_test_main)
 
+# Several programs check these.
+add_library(trackgen_test_digests OBJECT course/test_digests.cpp fields/test_digests.cpp pipeline/test_digests.cpp)
+target_link_libraries(trackgen_test_digests PRIVATE trackgen_test_main)
+trackgen_private_options(trackgen_test_digests)
+
 add_executable(trackgen_tests
+  course/test_course.cpp
   exec/test_launch.cpp
-  fields/test_digests.cpp
+  exec/test_rollout.cpp
   fields/test_texture_conformance.cpp
   fields/test_textures.cpp
   generators/test_conformance.cpp
   ops/test_conformance.cpp
   ops/test_contracts.cpp
-  pipeline/test_digests.cpp
   pipeline/test_seeds.cpp)
 trackgen_private_options(trackgen_tests)
 if(TRACKGEN_GPU)
@@ -32,10 +40,10 @@ if(TRACKGEN_ENABLE_VOLUMES)
   target_link_libraries(trackgen_tests PRIVATE trackgen::volumes)
 endif()
 if(TRACKGEN_ENABLE_C)
-  target_sources(trackgen_tests PRIVATE c/test_interface.cpp)
+  target_sources(trackgen_tests PRIVATE c/test_interface.cpp c/test_queries.cpp)
   target_link_libraries(trackgen_tests PRIVATE trackgen::c)
 endif()
-target_link_libraries(trackgen_tests PRIVATE trackgen_test_main nlohmann_json::nlohmann_json)
+target_link_libraries(trackgen_tests PRIVATE trackgen_test_main trackgen_test_digests nlohmann_json::nlohmann_json)
 
 function(trackgen_add_test name threads)
   add_test(NAME ${name} COMMAND ${ARGN})

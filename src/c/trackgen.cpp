@@ -1,43 +1,9 @@
-#include <trackgen.h>
-#include <trackgen/core/check.hpp>
 #include <trackgen/io/config.hpp>
-#include <trackgen/trackgen.hpp>
 
-#include "session.hpp"
-
-#include <variant>
+#include "handles.hpp"
 
 using namespace trackgen;
 using namespace trackgen::c;
-
-namespace {
-
-using Host = Kokkos::DefaultHostExecutionSpace;
-using Device = Kokkos::DefaultExecutionSpace;
-
-// The index is TRACKGEN_HOST or TRACKGEN_DEVICE. Without a GPU the two types are one.
-using AnyPipeline = std::variant<Pipeline<Host>, Pipeline<Device>>;
-using AnyBatch = std::variant<Pipeline<Host>::Batch, Pipeline<Device>::Batch>;
-
-// make(exec), as the alternative for `where`.
-template <class Any, class Make>
-Any make_in(const char* call, int where, Make make) {
-  detail::Check(call).between("where", where, TRACKGEN_HOST, TRACKGEN_DEVICE);
-  Any made = where == TRACKGEN_HOST ? Any(std::in_place_index<TRACKGEN_HOST>, make(Host()))
-                                    : Any(std::in_place_index<TRACKGEN_DEVICE>, make(Device()));
-  where == TRACKGEN_HOST ? Host().fence() : Device().fence();
-  return made;
-}
-
-}  // namespace
-
-struct TrackgenPipeline {
-  AnyPipeline any;
-};
-
-struct TrackgenBatch {
-  AnyBatch any;
-};
 
 namespace {
 
@@ -91,7 +57,7 @@ int trackgen_finalize() {
     if (session.initializations == 0) throw BadState("trackgen_finalize has no matching trackgen_initialize");
     if (session.initializations == 1 && session.owns_kokkos && Kokkos::is_initialized()) {
       if (session.handles > 0) {
-        throw BadState("destroy all pipelines and batches before trackgen_finalize; " +
+        throw BadState("destroy all pipelines, batches and fields before trackgen_finalize; " +
                        std::to_string(session.handles) + " are left");
       }
       Kokkos::finalize();

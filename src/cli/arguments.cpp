@@ -7,6 +7,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <climits>
 #include <sstream>
 
 namespace trackgen::cli {
@@ -47,6 +48,12 @@ void add_shared_options(CLI::App& command, std::optional<std::string>& gallery, 
   command.add_flag("--json", json, "Print the summary as one JSON object");
 }
 
+void add_threads(CLI::App& command, int& threads) {
+  command.add_option("--threads", threads, "Host threads of each process; by default, one for each of its cores")
+      ->type_name("N")
+      ->check(CLI::Range(1, detail::max_threads));
+}
+
 void add_generate(CLI::App& app, GenerateOptions& options) {
   CLI::App* command = app.add_subcommand("generate", "Generate tracks");
   // Callbacks run in the order in which options are added, so --set has the last word.
@@ -69,10 +76,7 @@ void add_generate(CLI::App& app, GenerateOptions& options) {
   command->add_option_function<std::vector<std::string>>("--set", append, "Change one setting; may be repeated")
       ->type_name("KEY=VALUE")
       ->allow_extra_args(false);
-  command
-      ->add_option("--threads", options.threads, "Host threads of each process; by default, one for each of its cores")
-      ->type_name("N")
-      ->check(CLI::Range(1, detail::max_threads));
+  add_threads(*command, options.threads);
   add_shared_options(*command, options.gallery, options.json);
   command->footer(settings_help);
 }
@@ -91,6 +95,21 @@ void add_merge(CLI::App& app, MergeOptions& options) {
   add_shared_options(*command, options.gallery, options.json);
 }
 
+void add_drive(CLI::App& app, DriveCommand& options) {
+  CLI::App* command = app.add_subcommand("drive", "Drive a car around each track of a file");
+  command->add_option("file", options.file, "The track file")->type_name("FILE.h5")->required();
+  command->add_option("--laps", options.laps, "The laps to finish")
+      ->type_name("N")
+      ->check(CLI::Range(1, 10000))
+      ->capture_default_str();
+  command->add_option("--max-steps", options.max_steps, "The steps of 1/60 s after which a car has timed out")
+      ->type_name("N")
+      ->check(CLI::Range(1, INT_MAX))
+      ->capture_default_str();
+  add_threads(*command, options.threads);
+  add_shared_options(*command, options.gallery, options.json);
+}
+
 }  // namespace
 
 Command parse_arguments(Program program, int argc, char** argv) {
@@ -100,10 +119,12 @@ Command parse_arguments(Program program, int argc, char** argv) {
   GenerateOptions generate;
   InfoOptions info;
   MergeOptions merge;
+  DriveCommand drive;
   add_generate(app, generate);
   if (program == Program::serial) {
     add_info(app, info);
     add_merge(app, merge);
+    add_drive(app, drive);
   }
   app.footer(settings_help);
 
@@ -122,6 +143,7 @@ Command parse_arguments(Program program, int argc, char** argv) {
     throw std::invalid_argument(error.what() + ("; see " + app.get_name() + " --help"));
   }
   const std::string name = app.get_subcommands().front()->get_name();
+  if (name == "drive") return drive;
   return name == "generate" ? Command(generate) : name == "info" ? Command(info) : Command(merge);
 }
 

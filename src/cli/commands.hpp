@@ -35,12 +35,21 @@ struct MergeOptions {
   bool json = false;
 };
 
+struct DriveCommand {
+  std::string file;
+  int laps = 1;
+  int max_steps = 1000000;
+  std::optional<std::string> gallery;
+  int threads = 0;
+  bool json = false;
+};
+
 // The text of --help or --version.
 struct Answer {
   std::string text;
 };
 
-using Command = std::variant<Answer, GenerateOptions, InfoOptions, MergeOptions>;
+using Command = std::variant<Answer, GenerateOptions, InfoOptions, MergeOptions, DriveCommand>;
 
 enum class Program { serial, mpi };
 
@@ -57,5 +66,6 @@ ExitStatus run(const Answer& answer);
 ExitStatus run(const GenerateOptions& options);
 ExitStatus run(const InfoOptions& options);
 ExitStatus run(const MergeOptions& options);
+ExitStatus run(const DriveCommand& options);
 
 }  // namespace trackgen::cli

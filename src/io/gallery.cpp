@@ -35,10 +35,11 @@ struct Outline {
   Ring left;
   Ring right;
   float extent = 0;
+  DriveResult drive;
 };
 
-Outline outline_of(const TrackRef& track) {
-  Outline outline{track.status == TrackStatus::valid, {}, {}, 0};
+Outline outline_of(const TrackRef& track, const DriveResult& drive) {
+  Outline outline{track.status == TrackStatus::valid, {}, {}, 0, drive};
   Vec2 lo{FLT_MAX, FLT_MAX};
   Vec2 hi{-FLT_MAX, -FLT_MAX};
   for (int i = 0; i < track.count; i += 1 + track.count / most_points_drawn) {
@@ -54,6 +55,7 @@ Outline outline_of(const TrackRef& track) {
   for (Ring* border : {&outline.left, &outline.right}) {
     for (Vec2& point : *border) point = point - 0.5F * (lo + hi);
   }
+  for (PathPoint& point : outline.drive.path) point.position = point.position - 0.5F * (lo + hi);
   outline.extent = std::max(hi.x - lo.x, hi.y - lo.y);
   return outline;
 }
@@ -78,6 +80,30 @@ void draw_start(Picture& picture, Vec2 left, Vec2 right) {
   picture.shapes.push_back({{{at(4, size), at(4 + 1.8F * size, 0), at(4, -size)}}, arrow});
 }
 
+// One shape for each shade.
+template <class Place>
+void draw_path(Picture& picture, const DriveResult& drive, Place place) {
+  constexpr std::uint32_t shades[] = {0x4D7CFF, 0x35A2F5, 0x22C3DD, 0x2FDBB0, 0x6BE87C, 0xB4EC51, 0xFDE725};
+  const std::vector<PathPoint>& path = drive.path;
+  if (path.empty()) return;
+  const auto [slowest, fastest] =
+      std::minmax_element(path.begin(), path.end(), [](auto a, auto b) { return a.speed < b.speed; });
+  const std::size_t first = picture.shapes.size();
+  for (const std::uint32_t shade : shades) picture.shapes.push_back({{}, shade});
+  for (std::size_t i = 0; i + 1 < path.size(); ++i) {
+    const Vec2 a = place(path[i].position);
+    const Vec2 b = place(path[i + 1].position);
+    const float share = (path[i].speed - slowest->speed) / std::max(fastest->speed - slowest->speed, 1e-30F);
+    if (!std::isfinite(dot(a, b) + share) || dot(b - a, b - a) < 1e-6F) continue;
+    const Vec2 along = 1.2F * detail::unit(b - a);
+    const Vec2 side{-along.y, along.x};
+    picture.shapes[first + static_cast<int>(std::clamp(share, 0.0F, 0.999F) * std::size(shades))].rings.push_back(
+        {a + side, b + 0.3F * along + side, b + 0.3F * along - side, a - side});
+  }
+  if (drive.outcome == DriveOutcome::crashed && detail::is_finite(path.back().position))
+    picture.shapes.push_back({{square(place(path.back().position), 8)}, flagged});
+}
+
 void draw_track(Picture& picture, const Outline& outline, Vec2 centre, float scale) {
   if (outline.left.empty()) {
     Ring hole = square(centre, 24);
@@ -85,10 +111,10 @@ void draw_track(Picture& picture, const Outline& outline, Vec2 centre, float sca
     picture.shapes.push_back({{square(centre, 32), hole}, flagged});
     return;
   }
+  const auto place = [&](Vec2 point) { return centre + scale * Vec2{point.x, -point.y}; };
   Ring left;
   Ring right;
   for (std::size_t i = 0; i < outline.left.size(); ++i) {
-    const auto place = [&](Vec2 point) { return centre + scale * Vec2{point.x, -point.y}; };
     const Vec2 middle = 0.5F * (place(outline.left[i]) + place(outline.right[i]));
     const Vec2 side = place(outline.left[i]) - middle;
     // Never thinner than a line and a half.
@@ -97,6 +123,7 @@ void draw_track(Picture& picture, const Outline& outline, Vec2 centre, float sca
     right.push_back(middle - widen * side);
   }
   picture.shapes.push_back({{left, Ring(right.rbegin(), right.rend())}, outline.valid ? asphalt : flagged});
+  draw_path(picture, outline.drive, place);
   draw_start(picture, left[0], right[0]);
 }
 
@@ -144,9 +171,11 @@ Gallery::~Gallery() = default;
 
 const std::string& Gallery::partial_path() const { return state_->pending.partial_path(); }
 
-void Gallery::add(const TrackRef& track) {
+void Gallery::add(const TrackRef& track) { add(track, {}); }
+
+void Gallery::add(const TrackRef& track, const DriveResult& drive) {
   if (state_->outlines.size() == most_tracks) return;
-  state_->outlines.push_back(outline_of(track));
+  state_->outlines.push_back(outline_of(track, drive));
   state_->drawn = false;
 }
 

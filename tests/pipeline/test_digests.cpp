@@ -20,9 +20,7 @@ void check_digests() {
 }  // namespace
 
 TEST_CASE("each generator's tracks have the stored digest", "[digest]") {
-#ifdef TRACKGEN_EXPECTED_ISA
-  REQUIRE(build_info().simd == TRACKGEN_EXPECTED_ISA);
-#endif
+  if (const char* expected = std::getenv("TRACKGEN_EXPECTED_ISA")) REQUIRE(build_info().simd == expected);
 #define TRACKGEN_CHECK_DIGESTS(Space) check_digests<Space>();
   TRACKGEN_FOR_EACH_SPACE(TRACKGEN_CHECK_DIGESTS)
 }

@@ -93,11 +93,12 @@ KOKKOS_FORCEINLINE_FUNCTION int count_set_bits(std::uint64_t bits) {
 #endif
 }
 
-KOKKOS_FORCEINLINE_FUNCTION int lowest_set_bit(std::uint32_t bits) {
+template <class Bits>
+KOKKOS_FORCEINLINE_FUNCTION int lowest_set_bit(Bits bits) {
 #ifdef __CUDA_ARCH__
-  return __ffs(bits) - 1;
+  return (sizeof bits > 4 ? __ffsll(bits) : __ffs(bits)) - 1;
 #else
-  return __builtin_ctz(bits);
+  return sizeof bits > 4 ? __builtin_ctzll(bits) : __builtin_ctz(bits);
 #endif
 }
 

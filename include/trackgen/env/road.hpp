@@ -10,9 +10,9 @@ struct Borders {
   Loop right;
 };
 
-template <class P>
-KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> tangent_at(Loop center, int i) {
-  return unit(center.at<P>(i + 1) - center.at<P>(i - 1));
+template <class P, class Polygon>
+KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> tangent_at(Polygon center, int i) {
+  return unit(center.template at<P>(i + 1) - center.template at<P>(i - 1));
 }
 
 // `sides`, unless it is empty, replaces `half_width` with each point's own: left as x, right as y.

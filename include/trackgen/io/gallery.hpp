@@ -1,5 +1,6 @@
 #pragma once
 
+#include <trackgen/course/drive.hpp>
 #include <trackgen/io/track.hpp>
 
 #include <memory>
@@ -21,6 +22,8 @@ class Gallery {
 
   /// Copies the track, if there is room.
   void add(const TrackRef& track);
+  /// With a car's path, from blue where it is slowest to yellow where it is fastest. A red square marks a crash.
+  void add(const TrackRef& track, const DriveResult& drive);
 
   /// Writes the picture without publishing it. Optional: it lets a caller meet any failure early.
   void draw();

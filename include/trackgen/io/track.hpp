@@ -33,4 +33,7 @@ inline TrackRef track_of(const HostTrackBatch& batch, int env) {
           batch.attempts()(env),     batch.status()(env)};
 }
 
+/// Copies a track into an env of a batch, whose stride must hold it.
+void put_track(const HostTrackBatch& batch, int env, const TrackRef& track);
+
 }  // namespace trackgen

@@ -64,6 +64,7 @@ void bake_distance(const ExecSpace& exec, const DistanceJob& job, const Array<co
 template <class MemorySpace = Kokkos::DefaultExecutionSpace::memory_space>
 class DistanceField {
  public:
+  using memory_space = MemorySpace;
   using Textures = TextureBatch<2, float, MemorySpace>;
 
   DistanceField() = default;

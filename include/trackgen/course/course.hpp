@@ -1,0 +1,129 @@
+#pragma once
+
+#include <trackgen/course/builtin.hpp>
+#include <trackgen/query/batched.hpp>
+
+#include <optional>
+
+namespace trackgen {
+
+/// What a Course keeps for its cars. Lidar, look-ahead, speeds and the distance field are left out unless asked for.
+class CourseOptions {
+ public:
+  /// For each env; 1 by default.
+  CourseOptions& cars(int count) { return set(cars_, count); }
+  /// The box that collides with the borders; by default a point.
+  CourseOptions& car_size(float length, float width) { return set(size_, Vec2{length, width}); }
+  /// For each lap; 1 by default.
+  CourseOptions& checkpoints(int count) { return set(checkpoints_, count); }
+  CourseOptions& start(Start how) { return set(start_, how); }
+  CourseOptions& lidar(Lidar fan) { return set(lidar_, fan); }
+  CourseOptions& look_ahead(LookAhead ahead) { return set(ahead_, ahead); }
+  CourseOptions& speed_limits(SpeedLimits limits) { return set(limits_, limits); }
+  /// In texels. Contacts then come from the field, and are no longer exact.
+  CourseOptions& distance_field(int width, int height) { return set(field_, std::pair(width, height)); }
+
+ private:
+  template <class ExecSpace>
+  friend class Course;
+
+  template <class Field, class T>
+  CourseOptions& set(Field& field, T value) {
+    field = value;
+    return *this;
+  }
+
+  int cars_ = 1;
+  Vec2 size_{0, 0};
+  int checkpoints_ = 1;
+  Start start_;
+  std::optional<Lidar> lidar_;
+  std::optional<LookAhead> ahead_;
+  std::optional<SpeedLimits> limits_;
+  std::optional<std::pair<int, int>> field_;
+};
+
+/// Tracks, the cars on them, and all that is derived from the two. Your simulator moves poses(), and calls step().
+/// Car c of env e is element e * cars + c. The constructor takes all memory, and no other call allocates, fences
+/// or reads back. A bad argument throws std::invalid_argument, and changes nothing.
+template <class ExecSpace = Kokkos::DefaultExecutionSpace>
+class Course {
+ public:
+  using memory_space = typename ExecSpace::memory_space;
+  template <class T>
+  using View = Kokkos::View<T*, memory_space>;
+  /// One integer for each env. A mask selects those where it is positive.
+  using PerEnv = typename Pipeline<ExecSpace>::PerEnv;
+
+  Course(const ExecSpace& exec, const Settings& settings, int num_envs, const CourseOptions& options = {});
+  /// With a pipeline of your own, for all of its envs.
+  Course(const ExecSpace& exec, Pipeline<ExecSpace> pipeline, const CourseOptions& options = {});
+  /// On tracks that you keep. Call refresh() after you fill or change them; generate() is refused.
+  Course(const ExecSpace& exec, const TrackBatch<memory_space>& tracks, const CourseOptions& options = {});
+
+  /// New tracks, with the cars at their start. `seeds` is a SeedRange or a PerEnv.
+  template <class Seeds = SeedRange>
+  void generate(const ExecSpace& exec, const Seeds& seeds = {}) {
+    pipeline().generate(exec, tracks_, seeds);
+    refresh(exec);
+  }
+
+  template <class Seeds = SeedRange>
+  void regenerate(const ExecSpace& exec, const PerEnv& mask, const Seeds& seeds) {
+    pipeline().regenerate(exec, tracks_, mask, seeds);
+    refresh(exec, mask);
+  }
+
+  /// The same, where each env draws a seed from that of its present track.
+  void regenerate(const ExecSpace& exec, const PerEnv& mask);
+
+  /// Renews what is derived from the tracks, and resets the cars.
+  void refresh(const ExecSpace& exec, const detail::EnvMask& mask = {});
+
+  /// Puts the cars at a start, which if it is random is a new one, and begins their race. It causes no event.
+  void reset(const ExecSpace& exec, const detail::EnvMask& mask = {});
+
+  /// Brings everything up to date with poses(), which have moved for the time dt.
+  void step(const ExecSpace& exec, float dt) { observe(exec, dt, {}); }
+
+  int num_envs() const { return tracks_.num_envs(); }
+  int cars() const { return options_.cars_; }
+  const TrackBatch<memory_space>& tracks() const { return tracks_; }
+
+  // For each car.
+  const View<Pose>& poses() const { return poses_; }
+  View<const Location> locations() const { return locations_; }
+  View<const Contact> contacts() const { return contacts_; }
+  View<const Progress> progress() const { return progress_; }
+  View<const float> ranges() const { return ranges_; }
+  View<const float> look_ahead() const { return ahead_; }
+
+  /// For each point of the batch, and for each env.
+  View<const float> speeds() const { return speeds_; }
+  View<const float> ideal_lap_times() const { return lap_times_; }
+  const DistanceField<memory_space>& distance_field() const { return field_; }
+
+ private:
+  static const CourseOptions& checked(const CourseOptions& options, int num_envs);
+  Pipeline<ExecSpace>& pipeline();
+  void begin(const ExecSpace& exec, const detail::EnvMask& mask, bool new_tracks);
+  void observe(const ExecSpace& exec, float dt, const detail::EnvMask& mask);
+
+  CourseOptions options_;
+  std::optional<Pipeline<ExecSpace>> pipeline_;
+  TrackBatch<memory_space> tracks_;
+  DistanceField<memory_space> field_;
+  View<std::int32_t> start_seeds_;
+  View<std::int32_t> track_seeds_;
+  View<Pose> poses_;
+  View<Box> boxes_;
+  View<Location> locations_;
+  View<Contact> contacts_;
+  View<Progress> progress_;
+  View<float> ranges_;
+  View<float> ahead_;
+  View<float> speeds_;
+  View<float> lap_times_;
+};
+
+}  // namespace trackgen

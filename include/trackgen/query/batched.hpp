@@ -1,0 +1,101 @@
+#pragma once
+
+// The queries as ops. Each env has an equal run of the cars. With a mask, they skip the envs where it is not
+// positive. They do not allocate or fence, and a bad argument throws std::invalid_argument. See docs/queries.md.
+
+#include <trackgen/query/field_collision.hpp>
+#include <trackgen/query/lidar.hpp>
+#include <trackgen/query/look_ahead.hpp>
+#include <trackgen/query/obstacles.hpp>
+#include <trackgen/query/progress.hpp>
+#include <trackgen/query/speed_profile.hpp>
+#include <trackgen/query/start.hpp>
+
+namespace trackgen {
+namespace detail {
+
+using EnvMask = Array<const std::int32_t>;
+
+// A DistanceField in any memory, as an op's argument.
+struct Field {
+  TextureLayout layout;
+  ArrayInfo storage;
+  const FieldFrame* frames;
+
+  template <class MemorySpace>
+  Field(const DistanceField<MemorySpace>& field)
+      : layout(field.textures().layout()), storage(field.textures().storage()), frames(field.frames().data()) {}
+};
+
+void check_option(const Check& check, const Lidar& lidar);
+void check_option(const Check& check, const LookAhead& ahead);
+void check_option(const Check& check, const Start& start);
+void check_option(const Check& check, const SpeedLimits& limits);
+
+// Compiled in the library for each execution space, and for the shapes Vec2, Disc and Box.
+template <class ExecSpace, class Shape>
+void collide_each(const ExecSpace& exec, const Tracks& tracks, const Array<const Shape>& shapes,
+                  const Array<Contact>& out, const EnvMask& mask);
+template <class ExecSpace, class Shape>
+void collide_each(const ExecSpace& exec, const Field& field, const Array<const Shape>& shapes,
+                  const Array<Contact>& out, const EnvMask& mask);
+
+}  // namespace detail
+
+namespace ops {
+
+/// `hints` is optional, and may be `out` itself.
+template <class ExecSpace>
+void localize(const ExecSpace& exec, const detail::Tracks& tracks, const detail::Array<const Pose>& poses,
+              const detail::Array<Location>& out, const detail::Array<const Location>& hints = {},
+              const detail::EnvMask& mask = {});
+
+/// The inverse. It reads each location's arc length, lateral offset and heading error.
+template <class ExecSpace>
+void place(const ExecSpace& exec, const detail::Tracks& tracks, const detail::Array<const Location>& locations,
+           const detail::Array<Pose>& out, const detail::EnvMask& mask = {});
+
+/// `roads` is a TrackBatch, or a DistanceField. `shapes` is a View of Vec2, Disc or Box.
+template <class ExecSpace, class Roads, class Shapes>
+void collide(const ExecSpace& exec, const Roads& roads, const Shapes& shapes, const detail::Array<Contact>& out,
+             const detail::EnvMask& mask = {}) {
+  using Shape = typename Shapes::non_const_value_type;
+  static_assert(detail::is_one_of<Shape, Vec2, Disc, Box>,
+                "trackgen::ops::collide: a shape is a Vec2, a Disc or a Box");
+  detail::collide_each<ExecSpace, Shape>(exec, roads, shapes, out, mask);
+}
+
+/// Each of the envs also has an equal run of the obstacles.
+template <class ExecSpace>
+void collide_obstacles(const ExecSpace& exec, int num_envs, const detail::Array<const Box>& boxes,
+                       const detail::Array<const Disc>& obstacles, const detail::Array<ObstacleContact>& out,
+                       const detail::EnvMask& mask = {});
+
+template <class ExecSpace>
+void advance(const ExecSpace& exec, const detail::Tracks& tracks, const detail::Array<const Location>& locations,
+             float dt, int checkpoints, const detail::Array<Progress>& progress, const detail::EnvMask& mask = {});
+
+/// `ranges` has lidar.rays values for each car.
+template <class ExecSpace>
+void scan(const ExecSpace& exec, const detail::Tracks& tracks, const detail::Array<const Pose>& poses, Lidar lidar,
+          const detail::Array<float>& ranges, const detail::EnvMask& mask = {});
+
+/// `out` has ahead.size() values for each car.
+template <class ExecSpace>
+void look_ahead(const ExecSpace& exec, const detail::Tracks& tracks, const detail::Array<const Pose>& poses,
+                const detail::Array<const Location>& locations, LookAhead ahead, const detail::Array<float>& out,
+                const detail::EnvMask& mask = {});
+
+/// `seeds` has one for each env. Without it, the tracks' own seeds are used.
+template <class ExecSpace>
+void start_poses(const ExecSpace& exec, const detail::Tracks& tracks, Start start, const detail::Array<Pose>& out,
+                 const detail::Array<const std::int32_t>& seeds = {}, const detail::EnvMask& mask = {});
+
+/// `speeds` is laid out like the batch's points, padding included. `lap_times` has one for each env.
+template <class ExecSpace>
+void speed_profile(const ExecSpace& exec, const detail::Tracks& tracks, SpeedLimits limits,
+                   const detail::Array<float>& speeds, const detail::Array<float>& lap_times,
+                   const detail::EnvMask& mask = {});
+
+}  // namespace ops
+}  // namespace trackgen

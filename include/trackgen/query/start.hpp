@@ -1,0 +1,45 @@
+#pragma once
+
+#include <trackgen/core/random.hpp>
+#include <trackgen/query/localize.hpp>
+
+namespace trackgen {
+
+enum class StartKind : std::int32_t {
+  grid,   ///< car 0 on the start line, and the others behind it, left and right in turn
+  random  ///< evenly around the lap, from a random place
+};
+
+struct Start {
+  StartKind kind = StartKind::grid;
+  float gap = 0.75F;     ///< from car to car on a grid, in widths of the road at the start line
+  float lateral = 0.4F;  ///< the share of a side's width that a car stands off the centre, or at most; a lone car on a
+                         ///< grid does not
+  float heading = 0;     ///< the greatest heading error of a random start
+};
+
+inline namespace TRACKGEN_ISA {
+
+/// For one of an env's cars, which must all be given the same seed.
+KOKKOS_FORCEINLINE_FUNCTION Pose start_pose(const TrackView& track, Start start, int car, int cars,
+                                            std::uint32_t seed) {
+  if (!track.ok()) return place(track, 0);
+  const auto uniform = [&](int draw) TRACKGEN_INLINE_LAMBDA {
+    return static_cast<float>(
+               detail::hash32(detail::hash32(seed) + static_cast<std::uint32_t>(draw + 1) * 0x9E3779B9U) >> 8U) *
+           0x1p-24F;
+  };
+  const bool on_grid = start.kind == StartKind::grid;
+  const float share = track.length() / static_cast<float>(cars);
+  const float gap = on_grid ? detail::min(start.gap * (track.left_width(0) + track.right_width(0)), share) : share;
+  const float arclength = (on_grid ? 0 : uniform(0) * track.length()) - static_cast<float>(car) * gap;
+  const float side = !on_grid ? 2 * uniform(2 * car + 1) - 1 : cars == 1 ? 0.0F : car % 2 == 0 ? 1.0F : -1.0F;
+  const detail::Station s = track.station(arclength);
+  const float width = side > 0 ? s.mix(track.left_width(s.segment), track.left_width(s.next))
+                               : s.mix(track.right_width(s.segment), track.right_width(s.next));
+  return place(track, arclength, side * start.lateral * width,
+               on_grid ? 0 : (2 * uniform(2 * car + 2) - 1) * start.heading);
+}
+
+}  // namespace TRACKGEN_ISA
+}  // namespace trackgen

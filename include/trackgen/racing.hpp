@@ -1,0 +1,7 @@
+#pragma once
+
+// The per-step queries, Course, and the built-in driver.
+
+#include <trackgen/course/course.hpp>
+#include <trackgen/course/drive.hpp>
+#include <trackgen/trackgen.hpp>

@@ -1,0 +1,3 @@
+#pragma once
+
+#include <trackgen/exec/rollout.hpp>

@@ -1,0 +1,190 @@
+#include <trackgen/query/batched.hpp>
+
+#include "handles.hpp"
+
+using namespace trackgen;
+using namespace trackgen::c;
+
+struct TrackgenField {
+  std::variant<DistanceField<Host::memory_space>, DistanceField<Device::memory_space>> any;
+};
+
+namespace {
+
+// Wraps the caller's arrays, which are in the memory of the execution space.
+template <class Exec>
+struct Arguments {
+  Exec exec;
+  detail::Check check;
+  std::size_t envs;
+  std::size_t cars;  // in all
+
+  template <class T, class C>
+  auto array(C* data, const char* name, std::size_t size) const {
+    static_assert(sizeof(T) == sizeof(C) && alignof(T) == alignof(C));
+    using Element = std::conditional_t<std::is_const_v<C>, const T, T>;
+    if (size > 0 && !detail::can_read<Exec>(&required(data, name)))
+      check.fail(std::string(name) + " is in other memory", "the batch's");
+    return Kokkos::View<Element*, typename Exec::memory_space>(reinterpret_cast<Element*>(data), size);
+  }
+
+  template <class T, class C>
+  auto per_car(C* data, const char* name, std::size_t values = 1) const {
+    return array<T>(data, name, cars * values);
+  }
+
+  template <class T, class C>
+  detail::Array<const T> optional(const C* data, const char* name, std::size_t size) const {
+    return data != nullptr ? array<T>(data, name, size) : detail::Array<const T>();
+  }
+
+  detail::EnvMask mask(const std::int32_t* data) const { return optional<std::int32_t>(data, "mask", envs); }
+};
+
+template <class MemorySpace>
+int envs_of(const TrackBatch<MemorySpace>& tracks) {
+  return tracks.num_envs();
+}
+
+template <class MemorySpace>
+int envs_of(const DistanceField<MemorySpace>& field) {
+  return field.textures().count();
+}
+
+// Runs launch(arguments, roads) where the batch or the field is.
+template <class Handle, class Launch>
+int query(const char* call, const Handle* handle, std::int32_t cars, Launch launch) {
+  const auto on = [&](const auto& roads) {
+    using Exec = typename std::decay_t<decltype(roads)>::memory_space::execution_space;
+    const std::size_t envs = envs_of(roads);
+    const Arguments<Exec> arguments{{}, detail::Check(call), envs, envs * cars};
+    arguments.check.between("cars", cars, 0, 1 << 16);
+    launch(arguments, roads);
+    arguments.exec.fence();
+  };
+  return with_kokkos(
+      [&] { std::visit(on, required(handle, std::is_same_v<Handle, TrackgenField> ? "field" : "batch").any); });
+}
+
+template <class Handle>
+int collide_shapes(const char* call, const Handle* handle, std::int32_t cars, std::int32_t kind, const void* shapes,
+                   TrackgenContact* out, const std::int32_t* mask) {
+  return query(call, handle, cars, [&](const auto& a, const auto& roads) {
+    a.check.between("shape", kind, TRACKGEN_POINTS, TRACKGEN_BOXES);
+    const auto with = [&](auto shape) {
+      using Shape = decltype(shape);
+      ops::collide(a.exec, roads, a.template per_car<Shape>(static_cast<const Shape*>(shapes), "shapes"),
+                   a.template per_car<Contact>(out, "out"), a.mask(mask));
+    };
+    kind == TRACKGEN_POINTS ? with(Vec2{}) : kind == TRACKGEN_DISCS ? with(Disc{}) : with(Box{});
+  });
+}
+
+}  // namespace
+
+int trackgen_localize(const TrackgenBatch* batch, std::int32_t cars, const TrackgenPose* poses,
+                      const TrackgenLocation* hints, TrackgenLocation* out, const std::int32_t* mask) {
+  return query("trackgen_localize", batch, cars, [&](const auto& a, const auto& tracks) {
+    ops::localize(a.exec, tracks, a.template per_car<Pose>(poses, "poses"), a.template per_car<Location>(out, "out"),
+                  a.template optional<Location>(hints, "hints", a.cars), a.mask(mask));
+  });
+}
+
+int trackgen_place(const TrackgenBatch* batch, std::int32_t cars, const TrackgenLocation* locations, TrackgenPose* out,
+                   const std::int32_t* mask) {
+  return query("trackgen_place", batch, cars, [&](const auto& a, const auto& tracks) {
+    ops::place(a.exec, tracks, a.template per_car<Location>(locations, "locations"),
+               a.template per_car<Pose>(out, "out"), a.mask(mask));
+  });
+}
+
+int trackgen_collide(const TrackgenBatch* batch, std::int32_t cars, std::int32_t shape, const void* shapes,
+                     TrackgenContact* out, const std::int32_t* mask) {
+  return collide_shapes("trackgen_collide", batch, cars, shape, shapes, out, mask);
+}
+
+int trackgen_collide_obstacles(const TrackgenBatch* batch, std::int32_t cars, const TrackgenBox* boxes,
+                               std::int32_t discs, const TrackgenDisc* obstacles, TrackgenObstacleContact* out,
+                               const std::int32_t* mask) {
+  return query("trackgen_collide_obstacles", batch, cars, [&](const auto& a, const auto& tracks) {
+    a.check.between("discs", discs, 0, INT32_MAX);
+    ops::collide_obstacles(a.exec, tracks.num_envs(), a.template per_car<Box>(boxes, "boxes"),
+                           a.template array<Disc>(obstacles, "obstacles", a.envs * discs),
+                           a.template per_car<ObstacleContact>(out, "out"), a.mask(mask));
+  });
+}
+
+int trackgen_advance(const TrackgenBatch* batch, std::int32_t cars, const TrackgenLocation* locations, float dt,
+                     std::int32_t checkpoints, TrackgenProgress* progress, const std::int32_t* mask) {
+  return query("trackgen_advance", batch, cars, [&](const auto& a, const auto& tracks) {
+    ops::advance(a.exec, tracks, a.template per_car<Location>(locations, "locations"), dt, checkpoints,
+                 a.template per_car<Progress>(progress, "progress"), a.mask(mask));
+  });
+}
+
+int trackgen_scan(const TrackgenBatch* batch, std::int32_t cars, const TrackgenPose* poses, std::int32_t rays,
+                  float field_of_view, float range, float* ranges, const std::int32_t* mask) {
+  return query("trackgen_scan", batch, cars, [&](const auto& a, const auto& tracks) {
+    const Lidar lidar{rays, field_of_view, range};
+    detail::check_option(a.check, lidar);
+    ops::scan(a.exec, tracks, a.template per_car<Pose>(poses, "poses"), lidar,
+              a.template per_car<float>(ranges, "ranges", rays), a.mask(mask));
+  });
+}
+
+int trackgen_look_ahead(const TrackgenBatch* batch, std::int32_t cars, const TrackgenPose* poses,
+                        const TrackgenLocation* locations, std::int32_t points, float spacing, float* out,
+                        const std::int32_t* mask) {
+  return query("trackgen_look_ahead", batch, cars, [&](const auto& a, const auto& tracks) {
+    const LookAhead ahead{points, spacing};
+    detail::check_option(a.check, ahead);
+    ops::look_ahead(a.exec, tracks, a.template per_car<Pose>(poses, "poses"),
+                    a.template per_car<Location>(locations, "locations"), ahead,
+                    a.template per_car<float>(out, "out", ahead.size()), a.mask(mask));
+  });
+}
+
+int trackgen_start_poses(const TrackgenBatch* batch, std::int32_t cars, const TrackgenStart* start,
+                         const std::int32_t* seeds, TrackgenPose* out, const std::int32_t* mask) {
+  return query("trackgen_start_poses", batch, cars, [&](const auto& a, const auto& tracks) {
+    const Start how = start != nullptr
+                          ? Start{static_cast<StartKind>(start->kind), start->gap, start->lateral, start->heading}
+                          : Start{};
+    ops::start_poses(a.exec, tracks, how, a.template per_car<Pose>(out, "out"),
+                     a.template optional<std::int32_t>(seeds, "seeds", a.envs), a.mask(mask));
+  });
+}
+
+int trackgen_speed_profile(const TrackgenBatch* batch, const TrackgenSpeedLimits* limits, float* speeds,
+                           float* lap_times, const std::int32_t* mask) {
+  return query("trackgen_speed_profile", batch, 1, [&](const auto& a, const auto& tracks) {
+    const TrackgenSpeedLimits& given = required(limits, "limits");
+    ops::speed_profile(a.exec, tracks, {given.lateral, given.acceleration, given.braking, given.top_speed},
+                       a.template per_car<float>(speeds, "speeds", tracks.stride()),
+                       a.template per_car<float>(lap_times, "lap_times"), a.mask(mask));
+  });
+}
+
+int trackgen_field_create(const TrackgenBatch* batch, std::int32_t width, std::int32_t height, TrackgenField** field) {
+  return create(field, "field", [&] {
+    const AnyBatch& any = required(batch, "batch").any;
+    const int envs = std::visit([](const auto& tracks) { return tracks.num_envs(); }, any);
+    return make_in<decltype(TrackgenField::any)>(
+        "trackgen_field_create", static_cast<int>(any.index()), [&](const auto& exec) {
+          return DistanceField<typename std::decay_t<decltype(exec)>::memory_space>(exec, envs, width, height);
+        });
+  });
+}
+
+void trackgen_field_destroy(TrackgenField* field) { destroy(field); }
+
+int trackgen_field_bake(TrackgenField* field, const TrackgenBatch* batch, const std::int32_t* mask) {
+  return query("trackgen_field_bake", field, 1, [&](const auto& a, const auto& own) {
+    std::visit([&](const auto& tracks) { own.bake(a.exec, tracks, a.mask(mask)); }, required(batch, "batch").any);
+  });
+}
+
+int trackgen_field_collide(const TrackgenField* field, std::int32_t cars, std::int32_t shape, const void* shapes,
+                           TrackgenContact* out, const std::int32_t* mask) {
+  return collide_shapes("trackgen_field_collide", field, cars, shape, shapes, out, mask);
+}

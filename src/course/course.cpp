@@ -1,0 +1,155 @@
+#include <trackgen/course/course.hpp>
+#include <trackgen/ops/per_env.hpp>
+
+namespace trackgen {
+namespace detail {
+inline namespace TRACKGEN_ISA {
+
+// Scrambled, or an env would go on to its neighbour's track.
+KOKKOS_FORCEINLINE_FUNCTION std::int32_t next_seed(std::int32_t seed, int env) {
+  return static_cast<std::int32_t>(hash32(static_cast<std::uint32_t>(seed) + hash32(~static_cast<std::uint32_t>(env))));
+}
+
+struct DrawTrackSeed {
+  const std::int32_t* present;
+  std::int32_t* next;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t env) const {
+    next[env] = next_seed(present[env], static_cast<int>(env));
+  }
+};
+
+struct ForgetRace {
+  const std::int32_t* mask;
+  int cars;
+  const std::int32_t* earlier_seeds;
+  std::int32_t* start_seeds;
+  Location* locations;
+  Progress* progress;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t car) const {
+    const int env = static_cast<int>(car) / cars;
+    if (!is_active(mask, env)) return;
+    if (car % cars == 0) start_seeds[env] = next_seed(earlier_seeds[env], env);
+    locations[car] = {};
+    progress[car] = {};
+  }
+};
+
+struct BoxAtPose {
+  const Pose* poses;
+  Vec2 size;
+  Box* boxes;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t car) const { boxes[car] = {poses[car], size.x, size.y}; }
+};
+
+}  // namespace TRACKGEN_ISA
+}  // namespace detail
+
+template <class ExecSpace>
+const CourseOptions& Course<ExecSpace>::checked(const CourseOptions& options, int num_envs) {
+  const detail::Check check("trackgen::Course");
+  check.between("cars", options.cars_, 1, 1 << 16);
+  check.between("num_envs * cars", std::int64_t{num_envs} * options.cars_, 0, 1 << 26);
+  check.number("the car's length", options.size_.x, 0, detail::greatest_length);
+  check.number("the car's width", options.size_.y, 0, detail::greatest_length);
+  check.between("checkpoints", options.checkpoints_, 1, detail::max_checkpoints);
+  detail::check_option(check, options.start_);
+  if (options.lidar_) detail::check_option(check, *options.lidar_);
+  if (options.ahead_) detail::check_option(check, *options.ahead_);
+  if (options.limits_) detail::check_option(check, *options.limits_);
+  return options;
+}
+
+template <class ExecSpace>
+Course<ExecSpace>::Course(const ExecSpace& exec, const Settings& settings, int num_envs, const CourseOptions& options)
+    : Course(exec, make_pipeline(exec, settings, num_envs), checked(options, num_envs)) {}
+
+template <class ExecSpace>
+Course<ExecSpace>::Course(const ExecSpace& exec, Pipeline<ExecSpace> pipeline, const CourseOptions& options)
+    : Course(exec, pipeline.make_batch(exec), options) {
+  pipeline_.emplace(std::move(pipeline));
+}
+
+template <class ExecSpace>
+Course<ExecSpace>::Course(const ExecSpace& exec, const TrackBatch<memory_space>& tracks, const CourseOptions& options)
+    : options_(checked(options, tracks.num_envs())), tracks_(tracks) {
+  const std::size_t envs = num_envs();
+  const std::size_t all_cars = envs * cars();
+  const auto filled = [&](const char* name, std::size_t size, auto value) {
+    return detail::filled_view<memory_space>(exec, std::string("trackgen::Course::") + name, size, value);
+  };
+  if (options.field_) field_ = {exec, num_envs(), options.field_->first, options.field_->second};
+  start_seeds_ = filled("start_seeds", envs, std::int32_t{0});
+  track_seeds_ = filled("track_seeds", envs, std::int32_t{0});
+  poses_ = filled("poses", all_cars, Pose{{NAN, NAN}, NAN});
+  boxes_ = filled("boxes", all_cars, Box{});
+  locations_ = filled("locations", all_cars, Location{});
+  contacts_ = filled("contacts", all_cars, Contact{});
+  progress_ = filled("progress", all_cars, Progress{});
+  if (options.lidar_) ranges_ = filled("ranges", all_cars * options.lidar_->rays, NAN);
+  if (options.ahead_) ahead_ = filled("look_ahead", all_cars * options.ahead_->size(), NAN);
+  if (options.limits_) {
+    speeds_ = filled("speeds", tracks.center().size(), NAN);
+    lap_times_ = filled("ideal_lap_times", envs, NAN);
+  }
+}
+
+template <class ExecSpace>
+Pipeline<ExecSpace>& Course<ExecSpace>::pipeline() {
+  if (!pipeline_) detail::Check("trackgen::Course").fail("this course is on your own tracks", "settings or a pipeline");
+  return *pipeline_;
+}
+
+template <class ExecSpace>
+void Course<ExecSpace>::regenerate(const ExecSpace& exec, const PerEnv& mask) {
+  for_each_element(exec, KernelOptions<>("trackgen::Course::regenerate"), num_envs(),
+                   detail::DrawTrackSeed{tracks_.seed().data(), track_seeds_.data()});
+  regenerate(exec, mask, PerEnv(track_seeds_));
+}
+
+template <class ExecSpace>
+void Course<ExecSpace>::refresh(const ExecSpace& exec, const detail::EnvMask& mask) {
+  begin(exec, mask, true);
+}
+
+template <class ExecSpace>
+void Course<ExecSpace>::reset(const ExecSpace& exec, const detail::EnvMask& mask) {
+  begin(exec, mask, false);
+}
+
+template <class ExecSpace>
+void Course<ExecSpace>::begin(const ExecSpace& exec, const detail::EnvMask& mask, bool new_tracks) {
+  const auto check = detail::Check::on<ExecSpace>(new_tracks ? "trackgen::Course::refresh" : "trackgen::Course::reset");
+  check.exactly({"mask", mask}, num_envs());
+  if (new_tracks && options_.field_) field_.bake(exec, tracks_, mask);
+  if (new_tracks && options_.limits_) ops::speed_profile(exec, tracks_, *options_.limits_, speeds_, lap_times_, mask);
+  for_each_element(exec, KernelOptions<>(check.call()), static_cast<std::int64_t>(poses_.size()),
+                   detail::ForgetRace{mask.data, cars(), (new_tracks ? tracks_.seed() : start_seeds_).data(),
+                                      start_seeds_.data(), locations_.data(), progress_.data()});
+  ops::start_poses(exec, tracks_, options_.start_, poses_, start_seeds_, mask);
+  observe(exec, 0, mask);
+}
+
+template <class ExecSpace>
+void Course<ExecSpace>::observe(const ExecSpace& exec, float dt, const detail::EnvMask& mask) {
+  const detail::Check check("trackgen::Course::step");
+  check.number("dt", dt, 0, 1e9F);
+  ops::localize(exec, tracks_, poses_, locations_, locations_, mask);
+  ops::advance(exec, tracks_, locations_, dt, options_.checkpoints_, progress_, mask);
+  for_each_element(exec, KernelOptions<>(check.call()), static_cast<std::int64_t>(poses_.size()),
+                   detail::BoxAtPose{poses_.data(), options_.size_, boxes_.data()});
+  if (options_.field_) {
+    ops::collide(exec, field_, boxes_, contacts_, mask);
+  } else {
+    ops::collide(exec, tracks_, boxes_, contacts_, mask);
+  }
+  if (options_.lidar_) ops::scan(exec, tracks_, poses_, *options_.lidar_, ranges_, mask);
+  if (options_.ahead_) ops::look_ahead(exec, tracks_, poses_, locations_, *options_.ahead_, ahead_, mask);
+}
+
+#define TRACKGEN_INSTANTIATE(Space) template class Course<Space>;
+TRACKGEN_FOR_EACH_SPACE(TRACKGEN_INSTANTIATE)
+
+}  // namespace trackgen

@@ -1,0 +1,34 @@
+#include <trackgen/core/check.hpp>
+#include <trackgen/env/road.hpp>
+#include <trackgen/env/row.hpp>
+#include <trackgen/io/track.hpp>
+
+#include <algorithm>
+
+namespace trackgen {
+
+void put_track(const HostTrackBatch& batch, int env, const TrackRef& track) {
+  const detail::Check check("trackgen::put_track");
+  check.between("env", env, 0, batch.num_envs() - 1);
+  check.between("track.count", track.count, 0, batch.stride());
+  const auto copy = [&](const auto& view, const auto* values, auto padding) {
+    auto* const row = view.data() + batch.first_point(env);
+    std::fill(std::copy_n(values, track.count, row), row + batch.stride(), padding);
+  };
+  const detail::Row<const Vec2> center(track.center, track.count);
+  std::vector<Vec2> tangents(track.count);
+  for (int i = 0; i < track.count; ++i) tangents[i] = detail::tangent_at<float>(center, i);
+  copy(batch.center(), track.center, Vec2{NAN, NAN});
+  copy(batch.left(), track.left, Vec2{NAN, NAN});
+  copy(batch.right(), track.right, Vec2{NAN, NAN});
+  copy(batch.tangent(), tangents.data(), Vec2{NAN, NAN});
+  copy(batch.arclength(), track.arclength, NAN);
+  copy(batch.curvature(), track.curvature, NAN);
+  batch.count()(env) = track.count;
+  batch.length()(env) = track.length;
+  batch.seed()(env) = track.seed;
+  batch.attempts()(env) = track.attempts;
+  batch.status()(env) = track.status;
+}
+
+}  // namespace trackgen

@@ -1,0 +1,337 @@
+#include <trackgen/ops/per_env.hpp>
+#include <trackgen/query/batched.hpp>
+
+namespace trackgen {
+namespace detail {
+inline namespace TRACKGEN_ISA {
+
+// query(env, item) for each item of the active envs.
+template <class Query>
+struct EachItem {
+  Query query;
+  const std::int32_t* mask;
+  unsigned per_env;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t index) const {
+    const auto item = static_cast<unsigned>(index);
+    const auto env = static_cast<int>(per_env == 1 ? item : item / per_env);
+    if (is_active(mask, env)) query(env, std::size_t{item});
+  }
+};
+
+struct Localize {
+  TrackRows rows;
+  const Pose* poses;
+  const Location* hints;
+  Location* out;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t car) const {
+    out[car] = localize({rows, env}, poses[car], hints != nullptr ? hints[car] : Location{});
+  }
+};
+
+struct Place {
+  TrackRows rows;
+  const Location* at;
+  Pose* out;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t car) const {
+    out[car] = place({rows, env}, at[car].arclength, at[car].lateral, at[car].heading_error);
+  }
+};
+
+template <class Shape>
+struct CollideExactly {
+  TrackRows rows;
+  const Shape* shapes;
+  Contact* out;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t car) const {
+    out[car] = collide({rows, env}, shapes[car]);
+  }
+};
+
+template <class Shape>
+struct CollideByField {
+  TextureLayout layout;
+  const FieldFrame* frames;
+  const Shape* shapes;
+  Contact* out;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t car) const {
+    out[car] = collide_field({layout, env, frames[env]}, shapes[car]);
+  }
+};
+
+struct CollideObstacles {
+  const Box* boxes;
+  Rows<const Disc> obstacles;
+  ObstacleContact* out;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t car) const {
+    out[car] = collide(boxes[car], obstacles.of(env), obstacles.stride);
+  }
+};
+
+struct Advance {
+  TrackRows rows;
+  const Location* at;
+  float dt;
+  int checkpoints;
+  Progress* progress;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t car) const {
+    advance({rows, env}, at[car], dt, checkpoints, progress[car]);
+  }
+};
+
+// An item is a sector of one car's rays.
+struct ScanSector {
+  TrackRows rows;
+  const Pose* poses;
+  Lidar lidar;
+  int sectors;
+  float* ranges;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t item) const {
+    const std::size_t car = item / sectors;
+    const int each = divide_up(lidar.rays, sectors);
+    const int first = min(static_cast<int>(item % sectors) * each, lidar.rays);
+    cast_rays<HostPack>({rows, env}, poses[car], lidar, first, min(first + each, lidar.rays),
+                        ranges + car * lidar.rays + first);
+  }
+};
+
+struct Observe {
+  TrackRows rows;
+  const Pose* poses;
+  const Location* at;
+  LookAhead ahead;
+  float* out;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t car) const {
+    look_ahead({rows, env}, poses[car], at[car], ahead, out + car * ahead.size());
+  }
+};
+
+struct LineUp {
+  TrackRows rows;
+  Start start;
+  const std::int32_t* seeds;
+  int cars;
+  Pose* out;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t car) const {
+    out[car] = start_pose({rows, env}, start, static_cast<int>(car % cars), cars, seeds[env]);
+  }
+};
+
+struct ProfileSpeed {
+  TrackRows rows;
+  SpeedLimits limits;
+  Rows<float> speeds;
+  float* lap_times;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t /*env_again*/) const {
+    const TrackView track(rows, env);
+    lap_times[env] = speed_profile(track, limits, speeds.of(env));
+    for (int i = track.count(); i < speeds.stride; ++i) speeds.of(env)[i] = NAN;
+  }
+};
+
+// One op's checks and its launch.
+template <class ExecSpace>
+class QueryCall {
+ public:
+  const Check check;
+
+  QueryCall(const char* name, int num_envs, const ArrayInfo& roads, Named cars, const EnvMask& mask)
+      : check(Check::on<ExecSpace>(name)), num_envs_(num_envs), mask_(mask) {
+    check.between("num_envs", num_envs, 0, INT_MAX);
+    check.usable({"the tracks", roads});
+    check.exactly({"mask", mask}, num_envs);
+    cars_ = per_env(cars);
+  }
+
+  QueryCall(const char* name, const Tracks& tracks, Named cars, const EnvMask& mask)
+      : QueryCall(name, tracks.rows.num_envs, tracks.storage, cars, mask) {}
+
+  int cars() const { return cars_; }
+
+  int per_env(Named argument) const {
+    check.usable(argument);
+    const std::size_t size = argument.array.size;
+    if (size > INT_MAX || (size > 0 && (num_envs_ == 0 || size % num_envs_ != 0))) {
+      check.fail(std::string(argument.name) + " has " + std::to_string(size) + " elements",
+                 "the same number for each of " + std::to_string(num_envs_) + " envs, and under 2^31 in all");
+    }
+    return static_cast<int>(size / max(num_envs_, 1));
+  }
+
+  void per_car(Named argument, int values = 1) const { check.exactly(argument, elements(num_envs_, cars_) * values); }
+
+  template <class Query>
+  void launch(const ExecSpace& exec, Named out, std::initializer_list<Named> read, const Query& query,
+              int items_per_car = 1) const {
+    check.apart({out}, read);
+    check.apart({out}, {{"mask", mask_}});
+    const std::int64_t items = std::int64_t{num_envs_} * cars_ * items_per_car;
+    check.between("the number of pieces of work", items, 0, INT_MAX);
+    for_each_element(exec, KernelOptions<>(check.call()), items,
+                     EachItem<Query>{query, mask_.data, static_cast<unsigned>(cars_ * items_per_car)});
+  }
+
+ private:
+  int num_envs_;
+  int cars_ = 0;
+  const EnvMask& mask_;
+};
+
+}  // namespace TRACKGEN_ISA
+
+template <class ExecSpace, class Shape>
+void collide_each(const ExecSpace& exec, const Tracks& tracks, const Array<const Shape>& shapes,
+                  const Array<Contact>& out, const EnvMask& mask) {
+  const QueryCall<ExecSpace> call("trackgen::ops::collide", tracks, {"shapes", shapes}, mask);
+  call.per_car({"out", out});
+  call.launch(exec, {"out", out}, {{"shapes", shapes}}, CollideExactly<Shape>{tracks.rows, shapes.data, out.data});
+}
+
+template <class ExecSpace, class Shape>
+void collide_each(const ExecSpace& exec, const Field& field, const Array<const Shape>& shapes,
+                  const Array<Contact>& out, const EnvMask& mask) {
+  const QueryCall<ExecSpace> call("trackgen::ops::collide", field.layout.count, field.storage, {"shapes", shapes},
+                                  mask);
+  call.per_car({"out", out});
+  call.launch(exec, {"out", out}, {{"shapes", shapes}},
+              CollideByField<Shape>{field.layout, field.frames, shapes.data, out.data});
+}
+
+}  // namespace detail
+
+namespace ops {
+
+using detail::Array;
+using detail::EnvMask;
+using detail::QueryCall;
+using detail::Tracks;
+
+template <class ExecSpace>
+void localize(const ExecSpace& exec, const Tracks& tracks, const Array<const Pose>& poses, const Array<Location>& out,
+              const Array<const Location>& hints, const EnvMask& mask) {
+  const QueryCall<ExecSpace> call("trackgen::ops::localize", tracks, {"poses", poses}, mask);
+  call.per_car({"out", out});
+  call.per_car({"hints", hints});
+  if (hints.data != out.data) call.check.apart({{"out", out}}, {{"hints", hints}});
+  call.launch(exec, {"out", out}, {{"poses", poses}}, detail::Localize{tracks.rows, poses.data, hints.data, out.data});
+}
+
+template <class ExecSpace>
+void place(const ExecSpace& exec, const Tracks& tracks, const Array<const Location>& locations, const Array<Pose>& out,
+           const EnvMask& mask) {
+  const QueryCall<ExecSpace> call("trackgen::ops::place", tracks, {"locations", locations}, mask);
+  call.per_car({"out", out});
+  call.launch(exec, {"out", out}, {{"locations", locations}}, detail::Place{tracks.rows, locations.data, out.data});
+}
+
+template <class ExecSpace>
+void collide_obstacles(const ExecSpace& exec, int num_envs, const Array<const Box>& boxes,
+                       const Array<const Disc>& obstacles, const Array<ObstacleContact>& out, const EnvMask& mask) {
+  const QueryCall<ExecSpace> call("trackgen::ops::collide_obstacles", num_envs, {}, {"boxes", boxes}, mask);
+  call.per_car({"out", out});
+  call.launch(exec, {"out", out}, {{"boxes", boxes}, {"obstacles", obstacles}},
+              detail::CollideObstacles{boxes.data, {obstacles.data, call.per_env({"obstacles", obstacles})}, out.data});
+}
+
+template <class ExecSpace>
+void advance(const ExecSpace& exec, const Tracks& tracks, const Array<const Location>& locations, float dt,
+             int checkpoints, const Array<Progress>& progress, const EnvMask& mask) {
+  const QueryCall<ExecSpace> call("trackgen::ops::advance", tracks, {"locations", locations}, mask);
+  call.check.number("dt", dt, 0, 1e9F);
+  call.check.between("checkpoints", checkpoints, 1, detail::max_checkpoints);
+  call.per_car({"progress", progress});
+  call.launch(exec, {"progress", progress}, {{"locations", locations}},
+              detail::Advance{tracks.rows, locations.data, dt, checkpoints, progress.data});
+}
+
+template <class ExecSpace>
+void scan(const ExecSpace& exec, const Tracks& tracks, const Array<const Pose>& poses, Lidar lidar,
+          const Array<float>& ranges, const EnvMask& mask) {
+  const QueryCall<ExecSpace> call("trackgen::ops::scan", tracks, {"poses", poses}, mask);
+  detail::check_option(call.check, lidar);
+  call.per_car({"ranges", ranges}, lidar.rays);
+  // A GPU needs more threads than cars.
+  const int sectors = detail::runs_on_host<ExecSpace> ? 1 : detail::divide_up(lidar.rays, 36);
+  call.launch(exec, {"ranges", ranges}, {{"poses", poses}},
+              detail::ScanSector{tracks.rows, poses.data, lidar, sectors, ranges.data}, sectors);
+}
+
+template <class ExecSpace>
+void look_ahead(const ExecSpace& exec, const Tracks& tracks, const Array<const Pose>& poses,
+                const Array<const Location>& locations, LookAhead ahead, const Array<float>& out, const EnvMask& mask) {
+  const QueryCall<ExecSpace> call("trackgen::ops::look_ahead", tracks, {"poses", poses}, mask);
+  detail::check_option(call.check, ahead);
+  call.per_car({"locations", locations});
+  call.per_car({"out", out}, ahead.size());
+  call.launch(exec, {"out", out}, {{"poses", poses}, {"locations", locations}},
+              detail::Observe{tracks.rows, poses.data, locations.data, ahead, out.data});
+}
+
+template <class ExecSpace>
+void start_poses(const ExecSpace& exec, const Tracks& tracks, Start start, const Array<Pose>& out,
+                 const Array<const std::int32_t>& seeds, const EnvMask& mask) {
+  const QueryCall<ExecSpace> call("trackgen::ops::start_poses", tracks, {"out", out}, mask);
+  detail::check_option(call.check, start);
+  call.check.exactly({"seeds", seeds}, tracks.rows.num_envs);
+  call.launch(exec, {"out", out}, {{"seeds", seeds}},
+              detail::LineUp{tracks.rows, start, seeds.given ? seeds.data : tracks.rows.seed, call.cars(), out.data});
+}
+
+template <class ExecSpace>
+void speed_profile(const ExecSpace& exec, const Tracks& tracks, SpeedLimits limits, const Array<float>& speeds,
+                   const Array<float>& lap_times, const EnvMask& mask) {
+  const QueryCall<ExecSpace> call("trackgen::ops::speed_profile", tracks, {"lap_times", lap_times}, mask);
+  detail::check_option(call.check, limits);
+  call.check.exactly({"lap_times", lap_times}, tracks.rows.num_envs);
+  call.per_car({"speeds", speeds}, tracks.rows.stride);
+  call.check.apart({{"lap_times", lap_times}}, {{"mask", mask}});
+  call.launch(exec, {"speeds", speeds}, {{"lap_times", lap_times}},
+              detail::ProfileSpeed{tracks.rows, limits, {speeds.data, tracks.rows.stride}, lap_times.data});
+}
+
+}  // namespace ops
+
+#define TRACKGEN_INSTANTIATE_SHAPE(Space, Shape)                                                                    \
+  template void detail::collide_each(const Space&, const Tracks&, const Array<const Shape>&, const Array<Contact>&, \
+                                     const EnvMask&);                                                               \
+  template void detail::collide_each(const Space&, const Field&, const Array<const Shape>&, const Array<Contact>&,  \
+                                     const EnvMask&);
+
+#define TRACKGEN_INSTANTIATE(Space)                                                                                    \
+  TRACKGEN_INSTANTIATE_SHAPE(Space, Vec2)                                                                              \
+  TRACKGEN_INSTANTIATE_SHAPE(Space, Disc)                                                                              \
+  TRACKGEN_INSTANTIATE_SHAPE(Space, Box)                                                                               \
+  template void ops::localize(const Space&, const Tracks&, const Array<const Pose>&, const Array<Location>&,           \
+                              const Array<const Location>&, const EnvMask&);                                           \
+  template void ops::place(const Space&, const Tracks&, const Array<const Location>&, const Array<Pose>&,              \
+                           const EnvMask&);                                                                            \
+  template void ops::collide_obstacles(const Space&, int, const Array<const Box>&, const Array<const Disc>&,           \
+                                       const Array<ObstacleContact>&, const EnvMask&);                                 \
+  template void ops::advance(const Space&, const Tracks&, const Array<const Location>&, float, int,                    \
+                             const Array<Progress>&, const EnvMask&);                                                  \
+  template void ops::scan(const Space&, const Tracks&, const Array<const Pose>&, Lidar, const Array<float>&,           \
+                          const EnvMask&);                                                                             \
+  template void ops::look_ahead(const Space&, const Tracks&, const Array<const Pose>&, const Array<const Location>&,   \
+                                LookAhead, const Array<float>&, const EnvMask&);                                       \
+  template void ops::start_poses(const Space&, const Tracks&, Start, const Array<Pose>&, const EnvMask&,               \
+                                 const EnvMask&);                                                                      \
+  template void ops::speed_profile(const Space&, const Tracks&, SpeedLimits, const Array<float>&, const Array<float>&, \
+                                   const EnvMask&);
+
+using detail::Array;
+using detail::EnvMask;
+using detail::Field;
+using detail::Tracks;
+TRACKGEN_FOR_EACH_SPACE(TRACKGEN_INSTANTIATE)
+
+}  // namespace trackgen

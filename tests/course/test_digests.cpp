@@ -1,0 +1,30 @@
+#include "courses.hpp"
+#include "support/digests.hpp"
+
+using namespace trackgen;
+using namespace trackgen::test;
+
+namespace {
+
+template <class Space>
+void check_digests() {
+  std::uint64_t hash = 0;
+  for (const CourseOptions& options : {everything(), everything().distance_field(40, 30)}) {
+    Course<Space> course(Space(), default_settings(), envs, options);
+    course.generate(Space(), SeedRange{2026});
+    for (int k = 0; k < 8; ++k) {
+      step(course, roll);
+      for (int env = 0; env < envs; ++env) hash = digest(results_of(course, env), hash);
+    }
+    for (const DriveResult& result : drive(Space(), course.tracks()))
+      hash = digest(bytes_in(view_of<float>({result.best_lap_time})), hash);
+  }
+  check_digest<Space>("queries", hash);
+}
+
+}  // namespace
+
+TEST_CASE("the queries and the driver have the stored digest", "[digest]") {
+#define TRACKGEN_CHECK_DIGESTS(Space) check_digests<Space>();
+  TRACKGEN_FOR_EACH_SPACE(TRACKGEN_CHECK_DIGESTS)
+}

@@ -1,0 +1,156 @@
+#include "support/roads.hpp"
+
+using namespace trackgen;
+using namespace trackgen::test;
+
+namespace {
+
+struct Racer {
+  static constexpr int checkpoints = 10;
+  SharedTracks tracks;
+  TrackView track{tracks, 0};
+  Location at;
+  Progress race;
+  double rewards = 0;
+
+  Racer(SharedTracks road, float start) : tracks(std::move(road)) { go(start); }
+
+  const Progress& go(Pose pose, float dt = 1) {
+    at = localize(track, pose, at);
+    advance(track, at, dt, checkpoints, race);
+    rewards += race.reward;
+    return race;
+  }
+
+  // To this many laps from the start line.
+  const Progress& go(float laps, float dt = 1) { return go(place(track, laps * track.length()), dt); }
+
+  void drive(float from, float to, int steps, float dt = 1) {
+    for (int k = 1; k <= steps; ++k) go(from + (to - from) * static_cast<float>(k) / static_cast<float>(steps), dt);
+  }
+};
+
+bool no_event(const Progress& race) {
+  return race.reward == 0 && race.new_laps + race.new_checkpoints + race.wrong_way + race.flagged == 0;
+}
+
+}  // namespace
+
+TEST_CASE("rocking over the start line scores no lap") {
+  for (const float start : {0.0F, -0.01F, 0.01F}) {
+    Racer car(ring(50), start);
+    for (int k = 0; k < 20; ++k) {
+      CHECK(car.go(-0.02F).wrong_way == 1);
+      CHECK(car.go(0.02F).wrong_way == 0);
+    }
+    CHECK(car.race.laps == 0);
+    CHECK(car.race.checkpoints == (start < 0 ? 1 : 0));
+    car.drive(0.02F, 1.02F, 20);
+    for (int k = 0; k < 20; ++k) car.go(k % 2 == 0 ? 0.98F : 1.02F);
+    CHECK(car.race.laps == 1);
+  }
+}
+
+TEST_CASE("a lap backwards scores nothing, and nor does undoing it") {
+  Racer car(ring(50), 0);
+  car.drive(0, -1.5F, 30);
+  CHECK(std::abs(car.race.distance + 1.5F) < 1e-5F);
+  car.drive(-1.5F, 0.05F, 30);
+  CHECK(car.race.laps + car.race.checkpoints == 0);
+}
+
+TEST_CASE("a neighbouring stretch does not trigger the line") {
+  // The line is at the waist. The car passes on the other side of it, nearer to the line than to its own centre.
+  const auto waist = [](float a) {
+    return Vec2{-3 * std::sin(a), std::cos(a) * (0.12F + 3 * std::sin(a) * std::sin(a))};
+  };
+  Racer car(one_road(sampled(300, waist), 0.1F), 0.3F);
+  for (int k = 0; k <= 400; ++k) {
+    car.go(place(car.track, (0.3F + 0.001F * static_cast<float>(k)) * car.track.length(), 0.15F));
+    REQUIRE((car.race.wrong_way == 0 && car.race.reward < 0.003F));
+  }
+  CHECK(car.race.laps == 0);
+  CHECK(car.race.checkpoints <= 4);
+}
+
+TEST_CASE("a car has one lap after one lap, wherever it spawns") {
+  Draws draws(1);
+  for (int k = 0; k < 200; ++k) {
+    const float start = k == 0 ? 0 : k == 1 ? -1e-7F : k < 12 ? 0.1F * static_cast<float>(k) : draws.between(0, 1);
+    CAPTURE(start);
+    Racer car(ring(30 + k), start);
+    car.drive(start, start + 0.999F, 27);
+    REQUIRE(car.race.laps == 0);
+    REQUIRE(car.go(start + 1).new_laps == 1);
+    REQUIRE(car.race.checkpoints == Racer::checkpoints);
+    REQUIRE(car.go(start + 1.01F).laps == 1);
+  }
+}
+
+TEST_CASE("a step that jumps several checkpoints is credited with all of them") {
+  Racer car(ring(50), 0.85F);
+  CHECK(car.go(1.22F).new_checkpoints == 4);
+  CHECK(car.go(1.05F).new_checkpoints == 0);
+  CHECK(car.go(1.45F).new_checkpoints == 2);
+}
+
+TEST_CASE("a lap's total reward is 1, whatever the number of points and steps") {
+  for (const int points : {8, 80, 8000}) {
+    for (const int steps : {7, 700}) {
+      Racer car(ring(points), 0.3F);
+      car.drive(0.3F, 1.3F, steps);
+      CHECK(std::abs(car.rewards - 1) < 1e-5);
+    }
+  }
+}
+
+TEST_CASE("a reset causes no event, and nor does a new track") {
+  Racer car(ring(50), 0);
+  car.drive(0, 1.97F, 40);
+  car.race = {};
+  CHECK(no_event(car.go(0.01F)));
+  CHECK((car.race.laps == 0 && car.race.lap_time == 0));
+  car.drive(0.01F, 0.9F, 20);
+  ++car.tracks.seed()(0);
+  car.track = {car.tracks, 0};
+  CHECK(no_event(car.go(0.2F)));
+  CHECK(car.race.checkpoints == 0);
+}
+
+TEST_CASE("lap times are interpolated within a step, and do not drift") {
+  Racer car(ring(64), 0.5F);
+  car.drive(0.5F, 2, 13, 15.0F / 13);
+  CHECK(std::abs(car.race.last_lap_time - 10) < 1e-4F);
+  car.drive(2, 2.6F, 60000, 0.002F);
+  CHECK(std::abs(car.race.last_lap_time - 105) < 3e-3F);
+  CHECK(std::abs(car.race.best_lap_time - 10) < 1e-4F);
+}
+
+TEST_CASE("a flagged step keeps the race, which goes on from the last location") {
+  Racer car(ring(50), 0);
+  car.go(0.15F);
+  CHECK(car.go(Pose{{NAN, 0}}).flagged == 1);
+  CHECK((car.race.reward == 0 && car.race.checkpoints == 1));
+  CHECK(std::abs(car.go(0.25F).reward - 0.1F) < 1e-6F);
+  CHECK((car.race.flagged == 0 && car.race.lap_time == 3));
+}
+
+TEST_CASE("progress agrees with a float64 odometer") {
+  const SharedTracks tracks = assorted_roads();
+  Draws draws(2);
+  for_each_car(tracks, 1, [&](const ReferenceRoad& /*road*/, const TrackView& track, int /*car*/) {
+    const double start = draws.between(0, 1);
+    double now = start;
+    double farthest = start;
+    Progress race;
+    for (int step = 0; step < 300; ++step) {
+      advance(track, localize(track, place(track, static_cast<float>((now - std::floor(now)) * track.length()))), 1, 7,
+              race);
+      farthest = std::max(farthest, now);
+      REQUIRE(std::abs(race.distance - (now - start)) < 1e-5);
+      REQUIRE(race.laps == std::floor(farthest - start));
+      REQUIRE(race.checkpoints == std::floor(7 * farthest) - std::floor(7 * start));
+      now += draws.between(-0.3F, 0.4F);
+    }
+  });
+}
