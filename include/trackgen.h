@@ -99,7 +99,7 @@ typedef struct {
 typedef struct {
   float arclength, lateral, heading_error;
   int32_t segment;
-  uint32_t stamp;
+  uint32_t internal[2];
 } TrackgenLocation;
 
 typedef struct {

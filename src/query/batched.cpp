@@ -1,25 +1,52 @@
 #include <trackgen/ops/per_env.hpp>
 #include <trackgen/query/batched.hpp>
+#include <trackgen/query/localize_block.hpp>
 
 namespace trackgen {
 namespace detail {
 inline namespace TRACKGEN_ISA {
 
-// query(env, item) for each item of the active envs.
-template <class Query>
-struct EachItem {
-  Query query;
+// The items of the active envs, in blocks.
+struct Items {
   const std::int32_t* mask;
   unsigned per_env;
+  unsigned size;
 
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t index) const {
-    const auto item = static_cast<unsigned>(index);
-    const auto env = static_cast<int>(per_env == 1 ? item : item / per_env);
-    if (is_active(mask, env)) query(env, std::size_t{item});
+  template <int Block, class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each(std::int64_t block, Visit visit) const {
+    const auto first = static_cast<unsigned>(block) * Block;
+    for (unsigned item = first, end = min(first + Block, size); item < end; ++item) {
+      const auto env = static_cast<int>(per_env == 1 ? item : item / per_env);
+      if (is_active(mask, env)) visit(env, std::size_t{item});
+    }
   }
 };
 
+// A query handles one item, as query(env, item). Or it takes a whole block, of a size that it states.
+template <class Query, class = void>
+inline constexpr int block_of = 1;
+template <class Query>
+inline constexpr int block_of<Query, std::void_t<decltype(Query::block)>> = Query::block;
+
+template <class Query>
+struct EachBlock {
+  Query query;
+  Items items;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t block) const {
+    if constexpr (block_of < Query >> 1) {
+      query(items, block);
+    } else {
+      items.for_each<1>(block, query);
+    }
+  }
+};
+
+// A CPU has cars in its lanes, and overlaps their latencies.
+constexpr bool in_blocks = Lanes<HostPack>::count > 1;
+
 struct Localize {
+  static constexpr int block = in_blocks ? LocalizeBlock<HostPack>::capacity : 1;
   TrackRows rows;
   const Pose* poses;
   const Location* hints;
@@ -27,6 +54,15 @@ struct Localize {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t car) const {
     out[car] = localize({rows, env}, poses[car], hints != nullptr ? hints[car] : Location{});
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(Items items, std::int64_t index) const {
+    const Localize own = *this;  // which no store can change
+    LocalizeBlock<HostPack> cars;
+    items.for_each<block>(index, [&](int env, std::size_t car) TRACKGEN_INLINE_LAMBDA {
+      cars.add(own.rows, env, own.poses[car], own.hints != nullptr ? own.hints + car : nullptr, own.out[car]);
+    });
+    cars.finish(own.rows);
   }
 };
 
@@ -48,6 +84,41 @@ struct CollideExactly {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t car) const {
     out[car] = collide({rows, env}, shapes[car]);
+  }
+};
+
+// Each step for all cars in turn, since each is a long chain of dependent operations.
+template <>
+struct CollideExactly<Box> {
+  static constexpr int block = in_blocks ? 16 : 1;
+  TrackRows rows;
+  const Box* boxes;
+  Contact* out;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t car) const {
+    out[car] = collide({rows, env}, boxes[car]);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(Items items, std::int64_t index) const {
+    BoxQuery<HostPack> queries[block];
+    Contact* results[block];
+    int count = 0;
+    items.for_each<block>(index, [&](int env, std::size_t car) TRACKGEN_INLINE_LAMBDA {
+      const TrackView track(rows, env);
+      out[car] = {};
+      if (!track.ok() || !is_usable(boxes[car])) return;
+      if (env + 1 < rows.num_envs && items.per_env == 1) {
+        // A batch's borders seldom fit in the nearer caches.
+        for (int i = 0; i < min(rows.count[env + 1], 256); i += 8) {
+          prefetch(rows.left, (elements(env + 1, rows.stride) + i) * sizeof(Vec2));
+          prefetch(rows.right, (elements(env + 1, rows.stride) + i) * sizeof(Vec2));
+        }
+      }
+      queries[count].survey(track, boxes[car]);
+      results[count++] = out + car;
+    });
+    for (int k = 0; k < count; ++k) queries[k].search();
+    for (int k = 0; k < count; ++k) *results[k] = queries[k].contact();
   }
 };
 
@@ -177,8 +248,10 @@ class QueryCall {
     check.apart({out}, {{"mask", mask_}});
     const std::int64_t items = std::int64_t{num_envs_} * cars_ * items_per_car;
     check.between("the number of pieces of work", items, 0, INT_MAX);
-    for_each_element(exec, KernelOptions<>(check.call()), items,
-                     EachItem<Query>{query, mask_.data, static_cast<unsigned>(cars_ * items_per_car)});
+    for_each_element(
+        exec, KernelOptions<>(check.call()), (items + block_of<Query> - 1) / block_of<Query>,
+        EachBlock<Query>{query,
+                         {mask_.data, static_cast<unsigned>(cars_ * items_per_car), static_cast<unsigned>(items)}});
   }
 
  private:

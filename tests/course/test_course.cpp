@@ -90,14 +90,14 @@ TEST_CASE("the farthest pose and the largest box that are allowed raise no excep
   const SharedTracks tracks = ring(20);
   const TrackView track(tracks, 0);
   const FloatingPointTraps traps;
-  const Pose pose{{1e9F, -1e9F}, 1e6F};
+  const Pose pose{{1e8F, -1e8F}, 1e6F};
   float ranges[5];
   scan(track, pose, {5, 6, FLT_MAX}, ranges);
-  CHECK(ranges[0] > 1e9F);
+  CHECK(ranges[0] > 1e8F);
   CHECK(localize(track, pose, localize(track, {})).ok());
-  CHECK(collide(track, Box{pose, 1e9F, 1e9F}).clearance < -1e9F);
-  CHECK(collide(track, Box{{}, 1e9F, 1e9F}).clearance < 0);
-  CHECK(std::isfinite(place(track, -1e9F, 1e9F, 1e6F).heading));
+  CHECK(collide(track, Box{pose, 1e8F, 1e8F}).clearance < -1e8F);
+  CHECK(collide(track, Box{{}, 1e8F, 1e8F}).clearance < 0);
+  CHECK(std::isfinite(place(track, -1e8F, 1e8F, 1e6F).heading));
 }
 
 TEST_CASE("the driver finishes, times out, or crashes if it cannot steer") {

@@ -100,6 +100,22 @@ TEST_CASE("with hints, a car on the road is where a scan finds it, at any spacin
   }
 }
 
+TEST_CASE("the op gives the device function's bytes, with hints in place") {
+  const SharedTracks tracks = assorted_roads();
+  const auto poses = assorted_poses(tracks, 37);
+  const auto found = junk<Location>(poses.size());
+  const auto expected = junk<Location>(poses.size());
+  Draws draws(7);
+  for (const float stride : {0.0F, 0.02F, 0.02F, 0.1F, 1.0F}) {
+    for_each_car(tracks, 37, [&](const ReferenceRoad& /*road*/, const TrackView& track, int car) {
+      poses(car).position = poses(car).position + stride * Vec2{draws.between(-1, 1), draws.between(-1, 1)};
+      expected(car) = localize(track, poses(car), expected(car));
+    });
+    ops::localize(Device(), tracks, poses, found, found);
+    CHECK((bytes_in(found) == bytes_in(expected)));
+  }
+}
+
 TEST_CASE("a hint keeps a car on its own branch") {
   const auto follows = [](const SharedTracks& tracks, float lateral, bool hinted) {
     const TrackView track(tracks, 0);

@@ -18,7 +18,7 @@ template <class State, class Step>
 detail::PackedStep<State, Step> packed(const State& state, const Step& step) {
   using Type = typename State::data_type;
   static_assert(std::is_same_v<std::remove_extent_t<Type>, float*> && std::extent_v<Type> > 0,
-"trackgen::packed: the state must be a Kokkos::View<float*[N]>");
+                "trackgen::packed: the state must be a Kokkos::View<float*[N]>");
   return {state, step};
 }
 

@@ -36,25 +36,61 @@ struct BorderSegment {
   }
 };
 
-// The contact of the least clear of some points, from one scan.
+// What a cheap pass over the borders tells about a point.
+struct Survey {
+  Vec2 point;
+  float nearest_vertex;  // its distance
+  float longest_square;  // of a segment
+  bool on_road;
+
+  template <class P>
+  KOKKOS_FORCEINLINE_FUNCTION static Survey of(const TrackView& track, Vec2 point) {
+    P nearest = FLT_MAX;
+    P longest = 0.0F;
+    Parity parity;
+    for_each_border_segment<P>(track, [&](const SegmentPack<P>& pack, int /*first*/) TRACKGEN_INLINE_LAMBDA {
+      const auto edge = pack.end - pack.start;
+      nearest = min(nearest, squared_length(pack.start - broadcast<P>(point)));
+      longest = max(longest, squared_length(edge));
+      parity.add(point, pack);
+    });
+    return {point, sqrt(least_lane(nearest)), greatest_lane(longest), parity.inside()};
+  }
+
+  // Leaves out packs that are farther from the point than its nearest vertex by more than `margin`.
+  template <class P, class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each_near(const TrackView& track, float margin, Visit visit) const {
+    const float reach = nearest_vertex + margin + 1e-6F * (abs(point.x) + abs(point.y));
+    const float limit = end_within(reach * reach, longest_square);
+    for_each_border_segment<P>(track, [&](const SegmentPack<P>& pack, int first) TRACKGEN_INLINE_LAMBDA {
+      const P square = squared_length(pack.start - broadcast<P>(point));
+      if (any_lane(square <= limit) || squared_length(pack.last - point) <= limit) visit(pack, first);
+    });
+  }
+};
+
+// The contact of the least clear of some points, which lie within `radius` of the survey's.
 template <class P, int Count>
-KOKKOS_FORCEINLINE_FUNCTION Contact collide_points(const TrackView& track, const Vec2 (&points)[Count]) {
+KOKKOS_FORCEINLINE_FUNCTION Contact collide_points(const TrackView& track, const Survey& survey, float radius,
+                                                   const Vec2 (&points)[Count]) {
   Least<P> nearest[Count];
-  Parity parities[Count];
-  for_each_border_segment<P>(track, [&](const SegmentPack<P>& pack, int first) TRACKGEN_INLINE_LAMBDA {
+  survey.for_each_near<P>(track, 2 * radius, [&](const SegmentPack<P>& pack, int first) TRACKGEN_INLINE_LAMBDA {
     const auto edge = pack.end - pack.start;
     const P inverse = inverse_square(edge);
-    for (int k = 0; k < Count; ++k) {
-      const auto offset = broadcast<P>(points[k]) - pack.start;
-      nearest[k].offer(squared_distance_to_segment(offset, edge, inverse), first);
-      parities[k].add(offset, broadcast<P>(points[k]) - pack.end, pack.fresh);
-    }
+    for (int k = 0; k < Count; ++k)
+      nearest[k].offer(squared_distance_to_segment(broadcast<P>(points[k]) - pack.start, edge, inverse), first);
   });
+  Parity parities[Count];
+  if constexpr (Count > 1) {
+    for_each_border_segment<P>(track, [&](const SegmentPack<P>& pack, int /*first*/) TRACKGEN_INLINE_LAMBDA {
+      for (int k = 0; k < Count; ++k) parities[k].add(points[k], pack);
+    });
+  }
   Least<P> worst = nearest[0];
   Vec2 point = points[0];
   float signed_square = FLT_MAX;
   for (int k = 0; k < Count; ++k) {
-    const float key = parities[k].inside() ? nearest[k].key() : -nearest[k].key();
+    const float key = (Count > 1 ? parities[k].inside() : survey.on_road) ? nearest[k].key() : -nearest[k].key();
     if (key >= signed_square) continue;
     signed_square = key;
     worst = nearest[k];
@@ -98,37 +134,57 @@ struct BoxGap {
   }
 };
 
+// A box against a road, in three steps.
 template <class P>
-KOKKOS_FORCEINLINE_FUNCTION Contact collide_box(const TrackView& track, const BoxFrame& box) {
-  Least<P> least;
-  Parity center;
-  for_each_border_segment<P>(track, [&](const SegmentPack<P>& pack, int first) TRACKGEN_INLINE_LAMBDA {
-    const auto start = box.local(pack.start);
-    const auto end = box.local(pack.end);
-    least.offer(BoxGap<P>(box, start, end).signed_square, first);
-    center.add(start, end, pack.fresh);
-  });
+class BoxQuery {
+ public:
+  KOKKOS_FORCEINLINE_FUNCTION void survey(const TrackView& track, Box box) {
+    track_ = track;
+    box_ = BoxFrame(box);
+    radius_ = length(box_.half);
+    survey_ = Survey::of<P>(track, box_.center);
+  }
 
-  const BorderSegment segment(track, least.index());
-  const Vec2 start = box.local(segment.start);
-  const Vec2 edge = box.local(segment.end) - start;
-  const BoxGap<float> gap(box, start, box.local(segment.end));
-  const bool apart = gap.signed_square > 0;
-  const bool at_start = gap.from_start <= gap.from_corner;
-  const float fraction = at_start ? 0 : foot_fraction(gap.corner - start, edge, inverse_square(edge));
-  const Vec2 to_box = at_start ? -1.0F * box.beyond(start) : gap.corner - (start + fraction * edge);
-  const Contact contact{::copysignf(sqrt(abs(gap.signed_square)), gap.signed_square) + 0.0F,
-                        segment.start + fraction * (segment.end - segment.start),
-                        apart && (fraction == 0 || fraction == 1) ? unit_or(box.world_direction(to_box), segment.inward)
-                                                                  : segment.inward};
-  if (apart && center.inside()) return contact;
+  KOKKOS_FORCEINLINE_FUNCTION void search() {
+    const BoxFrame box = box_;
+    Least<P> least;
+    survey_.for_each_near<P>(track_, radius_, [&](const SegmentPack<P>& pack, int first) TRACKGEN_INLINE_LAMBDA {
+      least.offer(BoxGap<P>(box, box.local(pack.start), box.local(pack.end)).signed_square, first);
+    });
+    segment_ = least.index();
+  }
 
-  const Vec2 half = box.half;
-  const Vec2 corners[] = {box.world(half), box.world({-half.x, half.y}), box.world({-half.x, -half.y}),
-                          box.world({half.x, -half.y})};
-  const Contact deepest = collide_points<P>(track, corners);
-  return deepest.clearance < contact.clearance ? deepest : contact;
-}
+  KOKKOS_FORCEINLINE_FUNCTION Contact contact() const {
+    const BoxFrame& box = box_;
+    const BorderSegment segment(track_, segment_);
+    const Vec2 start = box.local(segment.start);
+    const Vec2 edge = box.local(segment.end) - start;
+    const BoxGap<float> gap(box, start, box.local(segment.end));
+    const bool apart = gap.signed_square > 0;
+    const bool at_start = gap.from_start <= gap.from_corner;
+    const float fraction = at_start ? 0 : foot_fraction(gap.corner - start, edge, inverse_square(edge));
+    const Vec2 to_box = at_start ? -1.0F * box.beyond(start) : gap.corner - (start + fraction * edge);
+    const Contact contact{::copysignf(sqrt(abs(gap.signed_square)), gap.signed_square) + 0.0F,
+                          segment.start + fraction * (segment.end - segment.start),
+                          apart && (fraction == 0 || fraction == 1)
+                              ? unit_or(box.world_direction(to_box), segment.inward)
+                              : segment.inward};
+    if (apart && survey_.on_road) return contact;
+
+    const Vec2 half = box.half;
+    const Vec2 corners[] = {box.world(half), box.world({-half.x, half.y}), box.world({-half.x, -half.y}),
+                            box.world({half.x, -half.y})};
+    const Contact deepest = collide_points<P>(track_, survey_, radius_, corners);
+    return deepest.clearance < contact.clearance ? deepest : contact;
+  }
+
+ private:
+  TrackView track_;
+  BoxFrame box_;
+  float radius_;
+  Survey survey_;
+  int segment_;
+};
 
 }  // namespace TRACKGEN_ISA
 }  // namespace detail
@@ -139,7 +195,7 @@ inline namespace TRACKGEN_ISA {
 KOKKOS_FORCEINLINE_FUNCTION Contact collide(const TrackView& track, Vec2 point) {
   if (!track.ok() || !detail::is_usable(point)) return {};
   const Vec2 points[] = {point};
-  return detail::collide_points<detail::HostPack>(track, points);
+  return detail::collide_points<detail::HostPack>(track, detail::Survey::of<detail::HostPack>(track, point), 0, points);
 }
 
 KOKKOS_FORCEINLINE_FUNCTION Contact collide(const TrackView& track, Disc disc) {
@@ -150,7 +206,10 @@ KOKKOS_FORCEINLINE_FUNCTION Contact collide(const TrackView& track, Disc disc) {
 /// corner, or if that is more, the shift that frees the box from the segment that cuts deepest into it.
 KOKKOS_FORCEINLINE_FUNCTION Contact collide(const TrackView& track, Box box) {
   if (!track.ok() || !detail::is_usable(box)) return {};
-  return detail::collide_box<detail::HostPack>(track, detail::BoxFrame(box));
+  detail::BoxQuery<detail::HostPack> query;
+  query.survey(track, box);
+  query.search();
+  return query.contact();
 }
 
 }  // namespace TRACKGEN_ISA

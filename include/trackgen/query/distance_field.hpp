@@ -35,11 +35,13 @@ struct FieldRef {
   }
 
   // With what is the same for all fields as constants, so that the compiler drops the other cases.
-  KOKKOS_FORCEINLINE_FUNCTION TextureRef<2, float> texture() const {
+  KOKKOS_FORCEINLINE_FUNCTION TextureLayout known_layout() const {
     TextureLayout known{layout.texels, layout.count, {layout.size[0], layout.size[1], 1}};
     known.normalized = false;
-    return {known, env};
+    return known;
   }
+
+  KOKKOS_FORCEINLINE_FUNCTION TextureRef<2, float> texture() const { return {known_layout(), env}; }
 
   // Or a huge coordinate would overflow.
   KOKKOS_FORCEINLINE_FUNCTION static float tamed(float x) { return is_finite(x) ? clamp(x, -1e20F, 1e20F) : x; }

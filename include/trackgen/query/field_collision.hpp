@@ -3,6 +3,7 @@
 // Collision with a road's borders by its baked distance, which is right to about a texel.
 
 #include <trackgen/query/distance_field.hpp>
+#include <trackgen/query/segments.hpp>
 #include <trackgen/query/shapes.hpp>
 
 namespace trackgen {
@@ -32,28 +33,40 @@ KOKKOS_FORCEINLINE_FUNCTION Contact collide_field(const FieldRef& field, Disc di
   return is_usable(disc) ? widened(collide_field(field, disc.center), disc.radius) : Contact{};
 }
 
-// Samples the box's outline about once per texel.
+// Samples the box's outline about once per texel, a pack at a time.
 KOKKOS_FORCEINLINE_FUNCTION Contact collide_field(const FieldRef& field, Box box) {
-  if (!is_usable(box) || !is_finite(field.distance(box.pose.position))) return {};
+  using P = HostPack;
+  if (!is_usable(box) || field.env < 0 || field.env >= field.layout.count) return {};
+  const TextureLayout layout = field.known_layout();
+  const std::size_t first = layout.first_element(0, field.env);
   const BoxFrame frame(box);
-  const float texel = max(field.frame.texel.x, field.frame.texel.y);
-  Vec2 corner = frame.half;
-  Vec2 worst = frame.center;
-  float least = FLT_MAX;
-  TRACKGEN_GPU_UNROLL(1)
-  for (int side = 0; side < 4; ++side) {
-    const Vec2 next = side % 2 == 0 ? Vec2{-corner.x, corner.y} : Vec2{corner.x, -corner.y};
-    const int samples = 1 + static_cast<int>(min((side % 2 == 0 ? box.length : box.width) / texel, 1024.0F));
-    for (int k = 0; k < samples; ++k) {
-      const Vec2 point = frame.world(corner + (static_cast<float>(k) / static_cast<float>(samples)) * (next - corner));
-      const Vec2 inside = onto_field(field, point);
-      const float clearance = field.distance(inside) - length(point - inside);
-      if (clearance < least) worst = point;
-      least = min(clearance, least);
-    }
-    corner = next;
+  const float per_texel = 1 / max(field.frame.texel.x, field.frame.texel.y);
+  const float along = 1 + floor(min(box.length * per_texel, 1024.0F));
+  const float across = 1 + floor(min(box.width * per_texel, 1024.0F));
+  const auto outline = [&](auto k) TRACKGEN_INLINE_LAMBDA {
+    using Real = decltype(k);
+    // The second half mirrors the first.
+    const auto second = k >= along + across;
+    const Real step = select(second, k - (along + across), k);
+    const Real sign = select(second, Real(-1.0F), Real(1.0F));
+    const Real x = sign * frame.half.x * (1.0F - min(step * (2 / along), Real(2.0F)));
+    const Real y = sign * frame.half.y * (1.0F - clamp((step - along) * (2 / across), 0, 2));
+    return broadcast<Real>(frame.center) + x * broadcast<Real>(frame.ahead) + y * broadcast<Real>(left_of(frame.ahead));
+  };
+  Least<P> least;
+  const int samples = 2 * static_cast<int>(along + across);
+  for (int k = 0; k < samples; k += Lanes<P>::count) {
+    const auto offset =
+        outline(min(lane_index<P>(k), P(static_cast<float>(samples - 1)))) - broadcast<P>(field.frame.origin);
+    const P texel[] = {offset.x / field.frame.texel.x, offset.y / field.frame.texel.y};
+    const BasicVec2<P> beyond{
+        (texel[0] - clamp(texel[0], 0, static_cast<float>(layout.size[0]))) * field.frame.texel.x,
+        (texel[1] - clamp(texel[1], 0, static_cast<float>(layout.size[1]))) * field.frame.texel.y};
+    Footprint<2, P, Filter::linear> footprint;
+    footprint.aim(layout, 0, texel);
+    least.offer(finite_or_zero(footprint.filter(layout, first)) - length(beyond), k);
   }
-  return collide_field(field, worst);
+  return collide_field(field, outline(static_cast<float>(least.index())));
 }
 
 }  // namespace TRACKGEN_ISA

@@ -11,7 +11,10 @@ struct Location {
   float lateral = NAN;        ///< the distance from the centerline, positive to the left
   float heading_error = NAN;  ///< from the segment's direction, in [-pi, pi], positive to the left
   std::int32_t segment = -1;
-  std::uint32_t stamp = 0;  ///< of the track
+
+  // For the library's own use.
+  std::uint32_t stamp = 0;  // of the track
+  float road_width = 0;     // when it was last looked up
 
   KOKKOS_FORCEINLINE_FUNCTION bool ok() const { return segment >= 0; }
 };
@@ -20,9 +23,12 @@ namespace detail {
 inline namespace TRACKGEN_ISA {
 
 // Whether the location is on this track, and not one that the env had earlier.
+KOKKOS_FORCEINLINE_FUNCTION bool is_hint_for(const Location& at, const TrackView& track) {
+  return static_cast<unsigned>(at.segment) < static_cast<unsigned>(track.count()) && at.stamp == track.stamp();
+}
+
 KOKKOS_FORCEINLINE_FUNCTION bool belongs(const Location& at, const TrackView& track) {
-  return at.segment >= 0 && at.segment < track.count() && at.stamp == track.stamp() &&
-         within(at.arclength, track.length()) && within(at.lateral, 4 * greatest_length);
+  return is_hint_for(at, track) && within(at.arclength, track.length());
 }
 
 template <class P>
@@ -34,43 +40,114 @@ KOKKOS_FORCEINLINE_FUNCTION int nearest_segment(const TrackView& track, Vec2 poi
   return nearest.index();
 }
 
-// Goes downhill along the centerline, from where the point would be if the hint's segment went on straight.
-// That first leap keeps the cost from growing with the number of points.
-KOKKOS_FORCEINLINE_FUNCTION int nearest_segment_from(const TrackView& track, Vec2 point, int hint) {
-  const Vec2 edge = track.point(track.next(hint)) - track.point(hint);
-  const float ahead = dot(point - track.point(hint), edge) / max(track.end_of(hint) - track.start_of(hint), 1e-10F);
-  const auto square = [&](int i, int next) TRACKGEN_INLINE_LAMBDA {
-    return squared_distance_to_segment(point - track.point(i), track.point(next) - track.point(i));
-  };
-  for (int i = track.segment_at(track.wrap(track.start_of(hint) + ahead));;) {
-    const int before = track.previous(i);
-    const int after = track.next(i);
-    const float behind = square(before, i);
-    const float here = square(i, after);
-    const float beyond = square(after, track.next(after));
-    if (here < min(behind, beyond)) return i;
-    // As in a scan, the lower index wins a tie.
-    const bool back = behind < here || (behind == here && before < i);
-    const bool on = beyond < here || (beyond == here && after < i);
-    if (!back && !on) return i;
-    i = on && (!back || beyond < behind) ? after : before;
+// A segment from which going downhill ends where a full scan does. The nearest segment has an end that is not
+// much farther than the nearest vertex, and vertices are far cheaper to compare.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION int start_without_hint(const TrackView& track, Vec2 point) {
+  if constexpr (Lanes<P>::count > 1) {
+    Least<P> nearest;
+    P runner_up = FLT_MAX;
+    P longest = 0.0F;
+    for_each_segment<P>(track.center(), [&](const SegmentPack<P>& pack) TRACKGEN_INLINE_LAMBDA {
+      const P square = squared_length(pack.start - broadcast<P>(point));
+      runner_up = min(runner_up, max(square, nearest.keys));
+      nearest.offer(square, pack.first);
+      longest = max(longest, squared_length(pack.end - pack.start));
+    });
+    const float limit = end_within(nearest.key(), greatest_lane(longest));
+    const auto near = nearest.keys <= limit;
+    const float first = least_lane(select(near, nearest.indices, P(FLT_MAX)));
+    if (!any_lane((near && nearest.indices > first + 1) || runner_up <= limit)) return static_cast<int>(first);
+  }
+  return nearest_segment<P>(track, point);
+}
+
+// How many segments on the point would be if the hint's segment went on straight. This leap keeps the cost from
+// growing with the number of points. A short segment leaps no farther than an average one.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION P leap_from(BasicVec2<P> start, BasicVec2<P> end, BasicVec2<P> point, P count, P lap) {
+  const P scale = count * count;
+  const P ahead =
+      dot(point - start, end - start) * scale / max(squared_length(end - start) * scale, lap * lap + 1e-12F);
+  return floor(min(max(ahead, -0.25F * count), 0.25F * count));
+}
+
+KOKKOS_FORCEINLINE_FUNCTION int segment_after(int segment, float steps, int count) {
+  const int i = segment + static_cast<int>(steps);
+  return i + (i < 0 ? count : 0) - (i >= count ? count : 0);
+}
+
+// A car at one segment of the centerline. P is float, or a pack of cars.
+template <class P>
+struct AtSegment {
+  BasicVec2<P> points[4];  // the segment runs from the second to the third
+  BasicVec2<P> position;
+  P heading;
+  P start;  // arc lengths
+  P end;
+  P lap;
+
+  // 0 if the segment is nearer than its neighbours, or else the way to the nearest. As in a scan, the lower
+  // index wins a tie.
+  KOKKOS_FORCEINLINE_FUNCTION P downhill() const {
+    P squares[3];
+    for (int k = 0; k < 3; ++k)
+      squares[k] = squared_distance_to_segment(position - points[k], points[k + 1] - points[k]);
+    const auto back = squares[0] < squares[1] || (squares[0] == squares[1] && start > 0.0F);
+    const auto on = squares[2] < squares[1] || (squares[2] == squares[1] && end == lap);
+    const auto rather_on = squares[2] < squares[0] || (squares[2] == squares[0] && (start == 0.0F || end == lap));
+    return select(on && (!back || rather_on), P(1.0F), select(back, P(-1.0F), P(0.0F)));
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void locate(P& arclength, P& lateral, P& heading_error) const {
+    const auto edge = points[2] - points[1];
+    const auto offset = position - points[1];
+    const P fraction = foot_fraction(offset, edge, inverse_square(edge));
+    const auto aside = offset - fraction * edge;
+    P side = cross(edge, aside);
+    // Beyond an end, the side is that of the corner's bisector. Up to a right angle, the segment's own is the same.
+    const auto other = select(fraction < 0.5F, points[1] - points[0], points[3] - points[2]);
+    if (const auto sharp = dot(edge, other) <= 0.0F && (fraction == 0.0F || fraction == 1.0F); any_lane(sharp))
+      side = select(sharp, cross(unit(edge) + unit(other), aside), side);
+    arclength = start + fraction * (end - start);
+    arclength = select(arclength < lap, arclength, P(0.0F));
+    lateral = select(side < 0.0F, -length(aside), length(aside)) + 0.0F;
+    heading_error = wrap_angle(heading - angle_of(edge));
+  }
+};
+
+KOKKOS_FORCEINLINE_FUNCTION AtSegment<float> at_segment(const TrackView& track, Pose pose, int i) {
+  const int next = track.next(i);
+  return {{track.point(track.previous(i)), track.point(i), track.point(next), track.point(track.next(next))},
+          pose.position,
+          pose.heading,
+          track.start_of(i),
+          track.end_of(i),
+          track.length()};
+}
+
+KOKKOS_FORCEINLINE_FUNCTION Location descend(const TrackView& track, Pose pose, int i) {
+  // The bound matters only if the arc lengths are wrong.
+  for (int steps = 0;; ++steps) {
+    const AtSegment<float> here = at_segment(track, pose, i);
+    if (const float way = here.downhill(); way != 0 && steps < track.count()) {
+      i = segment_after(i, way, track.count());
+      continue;
+    }
+    Location at{0, 0, 0, i, track.stamp()};
+    here.locate(at.arclength, at.lateral, at.heading_error);
+    return at;
   }
 }
 
-KOKKOS_FORCEINLINE_FUNCTION Location locate_on(const TrackView& track, Pose pose, int i) {
-  const int next = track.next(i);
-  const Vec2 edge = track.point(next) - track.point(i);
-  const Vec2 offset = pose.position - track.point(i);
-  const float fraction = foot_fraction(offset, edge, inverse_square(edge));
-  const Vec2 aside = offset - fraction * edge;
-  float side = cross(edge, aside);
-  // Beyond an end, the side is that of the corner's bisector. Up to a right angle, the segment's own is the same.
-  const Vec2 other = fraction < 0.5F ? track.point(i) - track.point(track.previous(i))
-                                     : track.point(track.next(next)) - track.point(next);
-  if (dot(edge, other) <= 0 && (fraction == 0 || fraction == 1)) side = cross(unit(edge) + unit(other), aside);
-  const float arclength = track.start_of(i) + fraction * (track.end_of(i) - track.start_of(i));
-  return {arclength < track.length() ? arclength : 0, ::copysignf(length(aside), side) + 0.0F,
-          wrap_angle(pose.heading - angle_of(edge)), i, track.stamp()};
+// Whether a car has not leapt off its hint's stretch by a road's width. That width is kept in `at`, since the
+// borders are seldom in the cache.
+KOKKOS_FORCEINLINE_FUNCTION bool follows(const TrackView& track, const Location& hint, Location& at) {
+  const float leap = abs(at.lateral) - abs(hint.lateral);
+  at.road_width = hint.road_width;
+  if (leap <= at.road_width) return true;
+  at.road_width = length(track.left().points[at.segment] - track.right().points[at.segment]);
+  return leap <= at.road_width;
 }
 
 }  // namespace TRACKGEN_ISA
@@ -82,14 +159,13 @@ inline namespace TRACKGEN_ISA {
 /// of that stretch of road. A hint is ignored if it is from another track, or if the car has since leapt off the road.
 KOKKOS_FORCEINLINE_FUNCTION Location localize(const TrackView& track, Pose pose, const Location& hint = {}) {
   if (!track.ok() || !detail::is_usable(pose)) return {};
-  if (detail::belongs(hint, track)) {
-    const Location at =
-        detail::locate_on(track, pose, detail::nearest_segment_from(track, pose.position, hint.segment));
-    const float leap = detail::abs(at.lateral) - detail::abs(hint.lateral);
-    const Vec2 across = track.left().points[at.segment] - track.right().points[at.segment];
-    if (leap * detail::abs(leap) <= detail::squared_length(across)) return at;
+  if (detail::is_hint_for(hint, track)) {
+    const float leap = detail::leap_from(track.point(hint.segment), track.point(track.next(hint.segment)),
+                                         pose.position, static_cast<float>(track.count()), track.length());
+    Location at = detail::descend(track, pose, detail::segment_after(hint.segment, leap, track.count()));
+    if (detail::follows(track, hint, at)) return at;
   }
-  return detail::locate_on(track, pose, detail::nearest_segment<detail::HostPack>(track, pose.position));
+  return detail::descend(track, pose, detail::start_without_hint<detail::HostPack>(track, pose.position));
 }
 
 /// The inverse of localize, for any arc length. A flagged pose is NaN.

@@ -32,6 +32,7 @@ template <class P>
 struct SegmentPack {
   BasicVec2<P> start;
   BasicVec2<P> end;
+  Vec2 last;            // the last lane's end
   int first;            // lane k is segment first + k
   std::uint32_t fresh;  // the lanes whose segment has not come before
 };
@@ -53,7 +54,7 @@ KOKKOS_FORCEINLINE_FUNCTION void for_each_segment(Row<const Vec2> polygon, Visit
   for (int i = 0;;) {
     const BasicVec2<P> start = Lanes<P>::load_pairs(points + i);
     const Vec2 after = points[i == last ? closing : i + width];
-    visit(SegmentPack<P>{start, {shift_in(start.x, after.x), shift_in(start.y, after.y)}, i, fresh});
+    visit(SegmentPack<P>{start, {shift_in(start.x, after.x), shift_in(start.y, after.y)}, after, i, fresh});
     if (i == last) return;
     const int step = min(width, last - i);
     fresh = all << (width - step) & all;
@@ -63,32 +64,37 @@ KOKKOS_FORCEINLINE_FUNCTION void for_each_segment(Row<const Vec2> polygon, Visit
 
 // The first index with the least key. Each lane must be offered ascending indices.
 template <class P>
-class Least {
- public:
-  KOKKOS_FORCEINLINE_FUNCTION void offer(P keys, int first_index) {
-    indices_ = select(keys < keys_, lane_index<P>(first_index), indices_);
-    keys_ = min(keys, keys_);
+struct Least {
+  P keys = FLT_MAX;
+  P indices = 0.0F;
+
+  KOKKOS_FORCEINLINE_FUNCTION void offer(P offered, int first_index) {
+    indices = select(offered < keys, lane_index<P>(first_index), indices);
+    keys = min(offered, keys);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION float key() const { return least_lane(keys_); }
+  KOKKOS_FORCEINLINE_FUNCTION float key() const { return least_lane(keys); }
   KOKKOS_FORCEINLINE_FUNCTION int index() const {
-    return static_cast<int>(least_lane(select(keys_ == key(), indices_, P(FLT_MAX))));
+    return static_cast<int>(least_lane(select(keys == key(), indices, P(FLT_MAX))));
   }
-
- private:
-  P keys_ = FLT_MAX;
-  P indices_ = 0.0F;
 };
 
-// Whether the origin is enclosed, by the parity of the segments that cross the positive x axis.
+// A segment within some distance of a point has an end within this one. All three are squares.
+KOKKOS_FORCEINLINE_FUNCTION float end_within(float distance, float longest_segment) {
+  return 1.001F * (distance + longest_segment / 4);
+}
+
+// Whether a point is enclosed, by the parity of the segments that cross the ray from it towards +x.
 struct Parity {
   std::uint32_t crossings = 0;
 
   template <class P>
-  KOKKOS_FORCEINLINE_FUNCTION void add(BasicVec2<P> start, BasicVec2<P> end, std::uint32_t lanes) {
-    const std::uint32_t ends_above = lane_bits(end.y > 0.0F);
-    const std::uint32_t turns_left = lane_bits(cross(start, end - start) > 0.0F);
-    crossings ^= (lane_bits(start.y > 0.0F) ^ ends_above) & ~(turns_left ^ ends_above) & lanes;
+  KOKKOS_FORCEINLINE_FUNCTION void add(Vec2 point, const SegmentPack<P>& pack) {
+    const auto from = pack.start - broadcast<P>(point);
+    const auto edge = pack.end - pack.start;
+    const std::uint32_t ends_above = lane_bits(pack.end.y > point.y);
+    const std::uint32_t turns_left = lane_bits(from.x * edge.y > from.y * edge.x);
+    crossings ^= (lane_bits(pack.start.y > point.y) ^ ends_above) & ~(turns_left ^ ends_above) & pack.fresh;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION bool inside() const { return count_set_bits(crossings) % 2 != 0; }

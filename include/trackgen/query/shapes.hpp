@@ -41,6 +41,7 @@ struct BoxFrame {
   Vec2 ahead;
   Vec2 half;
 
+  BoxFrame() = default;
   KOKKOS_FORCEINLINE_FUNCTION explicit BoxFrame(Box box)
       : center(box.pose.position), ahead(facing(box.pose.heading)), half{box.length / 2, box.width / 2} {}
 

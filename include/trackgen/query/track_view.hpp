@@ -23,8 +23,8 @@ struct Tracks {
 
 inline namespace TRACKGEN_ISA {
 
-// Within these, the square of a product of two lengths is finite, and an angle has some digits left.
-inline constexpr float greatest_length = 1e9F;
+// Within these, a product of four lengths is finite, and an angle has some digits left.
+inline constexpr float greatest_length = 1e8F;
 inline constexpr float greatest_angle = 1e6F;
 
 // |x| <= limit. False for a NaN, without a floating-point exception.
@@ -68,6 +68,9 @@ inline namespace TRACKGEN_ISA {
 /// Segment i runs from point i to the next.
 class TrackView {
  public:
+  /// Without a track.
+  TrackView() = default;
+
   template <class MemorySpace>
   KOKKOS_FORCEINLINE_FUNCTION TrackView(const TrackBatch<MemorySpace>& batch, int env)
       : TrackView(detail::TrackRows(batch), env) {}
@@ -77,16 +80,7 @@ class TrackView {
     const int count = rows.count[env];
     const float length = rows.length[env];
     if (count < 3 || count > rows.stride || !detail::within(length, detail::greatest_length) || length <= 0) return;
-    const std::size_t first = static_cast<std::size_t>(env) * rows.stride;
-    center_ = rows.center + first;
-    left_ = rows.left + first;
-    right_ = rows.right + first;
-    arclength_ = rows.arclength + first;
-    curvature_ = rows.curvature + first;
-    count_ = count;
-    length_ = length;
-    memcpy(&stamp_, &length, sizeof length);
-    stamp_ += static_cast<std::uint32_t>(rows.seed[env]) * 0x9E3779B9U;
+    *this = of_sound(rows, env);
   }
 
   /// Whether the env has a sound track. Without one, every query gives a flagged result.
@@ -97,6 +91,21 @@ class TrackView {
   KOKKOS_FORCEINLINE_FUNCTION std::uint32_t stamp() const { return stamp_; }
 
   // The rest is for the library's own use, and needs ok().
+  KOKKOS_FORCEINLINE_FUNCTION static TrackView of_sound(const detail::TrackRows& rows, int env) {
+    const std::size_t first = static_cast<std::size_t>(env) * rows.stride;
+    TrackView track;
+    track.center_ = rows.center + first;
+    track.left_ = rows.left + first;
+    track.right_ = rows.right + first;
+    track.arclength_ = rows.arclength + first;
+    track.curvature_ = rows.curvature + first;
+    track.count_ = rows.count[env];
+    track.length_ = rows.length[env];
+    memcpy(&track.stamp_, &rows.length[env], sizeof(float));
+    track.stamp_ += static_cast<std::uint32_t>(rows.seed[env]) * 0x9E3779B9U;
+    return track;
+  }
+
   using Polygon = detail::Row<const Vec2>;
   KOKKOS_FORCEINLINE_FUNCTION Polygon center() const { return {center_, count_}; }
   KOKKOS_FORCEINLINE_FUNCTION Polygon left() const { return {left_, count_}; }
@@ -107,6 +116,8 @@ class TrackView {
   KOKKOS_FORCEINLINE_FUNCTION float right_width(int i) const { return detail::length(right().points[i] - point(i)); }
   KOKKOS_FORCEINLINE_FUNCTION int next(int i) const { return i + 1 < count_ ? i + 1 : 0; }
   KOKKOS_FORCEINLINE_FUNCTION int previous(int i) const { return (i > 0 ? i : count_) - 1; }
+
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_segment(int i) const { detail::prefetch(arclength_ + i); }
 
   // The arc lengths at the two ends of a segment.
   KOKKOS_FORCEINLINE_FUNCTION float start_of(int i) const { return detail::Span<const float>(arclength_, count_)[i]; }
