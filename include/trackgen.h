@@ -177,6 +177,14 @@ int trackgen_start_poses(const TrackgenBatch* batch, int32_t cars, const Trackge
 int trackgen_speed_profile(const TrackgenBatch* batch, const TrackgenSpeedLimits* limits, float* speeds,
                            float* lap_times, const int32_t* mask);
 
+/* An index of a batch's borders, with which exact collision is faster. Update it after each generation. */
+typedef struct TrackgenIndex TrackgenIndex;
+int trackgen_index_create(const TrackgenBatch* batch, TrackgenIndex** index);
+void trackgen_index_destroy(TrackgenIndex* index);
+int trackgen_index_update(TrackgenIndex* index, const int32_t* mask);
+int trackgen_index_collide(const TrackgenIndex* index, int32_t cars, int32_t shape, const void* shapes,
+                           TrackgenContact* out, const int32_t* mask);
+
 /* A distance field of width by height texels for each env, in the batch's memory. Bake it after each generation. */
 typedef struct TrackgenField TrackgenField;
 int trackgen_field_create(const TrackgenBatch* batch, int32_t width, int32_t height, TrackgenField** field);

@@ -15,6 +15,7 @@ constexpr int envs = detail::runs_on_host<Space> ? tracks_per_batch : 65536;
 struct Traffic {
   static constexpr int frames = 32;
   TrackBatch<> tracks;
+  BorderIndex<> index;
   Kokkos::View<Pose*> poses{"poses", envs* frames};
   Kokkos::View<Box*> boxes{"boxes", envs* frames};
   Kokkos::View<Location*> path{"path", envs* frames};
@@ -26,6 +27,7 @@ struct Traffic {
     auto pipeline = make_pipeline(exec, default_settings().set("spacing", 0.06 / density), envs);
     tracks = pipeline.make_batch(exec);
     pipeline.generate(exec, tracks, SeedRange{});
+    index = {exec, tracks};
     int k = 0;
     const auto wanted = random_view(path.size(), [&](auto /*random*/) {
       const int frame = k / envs;
@@ -67,7 +69,7 @@ void add_query(const std::string& name, int density, int values, Query query) {
 }
 
 template <class Out, class Query>
-void add_hinted(const std::string& name, int values, Query query) {
+void add_at_two_densities(const std::string& name, int values, Query query) {
   for (const int density : {1, 10}) add_query<Out>(name, density, values, query);
   compare("query/" + name + "/points:x1", "query/" + name + "/points:x10");
 }
@@ -106,16 +108,21 @@ void add_queries() {
   add_query<Location>("localize", 1, 1, [](const Space& exec, Traffic& t, int frame, const auto& out) {
     ops::localize(exec, t.tracks, t.at(t.poses, frame), out);
   });
-  add_hinted<Location>("localize_hinted", 1, [](const Space& exec, Traffic& t, int frame, const auto& /*out*/) {
-    ops::localize(exec, t.tracks, t.at(t.poses, frame), t.locations, t.locations);
-  });
-  add_hinted<Progress>("progress", 1, [](const Space& exec, Traffic& t, int frame, const auto& out) {
+  add_at_two_densities<Location>("localize_hinted", 1,
+                                 [](const Space& exec, Traffic& t, int frame, const auto& /*out*/) {
+                                   ops::localize(exec, t.tracks, t.at(t.poses, frame), t.locations, t.locations);
+                                 });
+  add_at_two_densities<Progress>("progress", 1, [](const Space& exec, Traffic& t, int frame, const auto& out) {
     ops::advance(exec, t.tracks, t.at(t.path, frame), 0.01F, 8, out);
   });
-  add_hinted<float>("look_ahead", LookAhead().size(), [](const Space& exec, Traffic& t, int frame, const auto& out) {
-    ops::look_ahead(exec, t.tracks, t.at(t.poses, frame), t.at(t.path, frame), {}, out);
+  add_at_two_densities<float>("look_ahead", LookAhead().size(),
+                              [](const Space& exec, Traffic& t, int frame, const auto& out) {
+                                ops::look_ahead(exec, t.tracks, t.at(t.poses, frame), t.at(t.path, frame), {}, out);
+                              });
+  add_at_two_densities<Contact>("box", 1, [](const Space& exec, Traffic& t, int frame, const auto& out) {
+    ops::collide(exec, t.index, t.at(t.boxes, frame), out);
   });
-  add_query<Contact>("box", 1, 1, [](const Space& exec, Traffic& t, int frame, const auto& out) {
+  add_query<Contact>("box_without_index", 1, 1, [](const Space& exec, Traffic& t, int frame, const auto& out) {
     ops::collide(exec, t.tracks, t.at(t.boxes, frame), out);
   });
   add("query/box_by_field", [](benchmark::State& state) {

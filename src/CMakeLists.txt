@@ -16,6 +16,7 @@ trackgen_add_library(trackgen trackgen core
   pipeline/row_kernel.cpp
   pipeline/settings.cpp
   query/batched.cpp
+  query/border_index.cpp
   query/distance_field.cpp
   query/options.cpp
   track/status.cpp)

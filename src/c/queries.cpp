@@ -5,6 +5,10 @@
 using namespace trackgen;
 using namespace trackgen::c;
 
+struct TrackgenIndex {
+  std::variant<BorderIndex<Host::memory_space>, BorderIndex<Device::memory_space>> any;
+};
+
 struct TrackgenField {
   std::variant<DistanceField<Host::memory_space>, DistanceField<Device::memory_space>> any;
 };
@@ -51,7 +55,12 @@ int envs_of(const DistanceField<MemorySpace>& field) {
   return field.textures().count();
 }
 
-// Runs launch(arguments, roads) where the batch or the field is.
+template <class MemorySpace>
+int envs_of(const BorderIndex<MemorySpace>& index) {
+  return index.rows().tracks.num_envs;
+}
+
+// Runs launch(arguments, roads) where the handle's data is.
 template <class Handle, class Launch>
 int query(const char* call, const Handle* handle, std::int32_t cars, Launch launch) {
   const auto on = [&](const auto& roads) {
@@ -62,8 +71,12 @@ int query(const char* call, const Handle* handle, std::int32_t cars, Launch laun
     launch(arguments, roads);
     arguments.exec.fence();
   };
-  return with_kokkos(
-      [&] { std::visit(on, required(handle, std::is_same_v<Handle, TrackgenField> ? "field" : "batch").any); });
+  return with_kokkos([&] {
+    std::visit(on, required(handle, std::is_same_v<Handle, TrackgenField>   ? "field"
+                                    : std::is_same_v<Handle, TrackgenIndex> ? "index"
+                                                                            : "batch")
+                       .any);
+  });
 }
 
 template <class Handle>
@@ -163,6 +176,30 @@ int trackgen_speed_profile(const TrackgenBatch* batch, const TrackgenSpeedLimits
                        a.template per_car<float>(speeds, "speeds", tracks.stride()),
                        a.template per_car<float>(lap_times, "lap_times"), a.mask(mask));
   });
+}
+
+int trackgen_index_create(const TrackgenBatch* batch, TrackgenIndex** index) {
+  return create(index, "index", [&] {
+    using Any = decltype(TrackgenIndex::any);
+    const AnyBatch& any = required(batch, "batch").any;
+    Any made = any.index() == TRACKGEN_HOST
+                   ? Any(std::in_place_index<TRACKGEN_HOST>, Host(), std::get<TRACKGEN_HOST>(any))
+                   : Any(std::in_place_index<TRACKGEN_DEVICE>, Device(), std::get<TRACKGEN_DEVICE>(any));
+    Kokkos::fence();
+    return made;
+  });
+}
+
+void trackgen_index_destroy(TrackgenIndex* index) { destroy(index); }
+
+int trackgen_index_update(TrackgenIndex* index, const std::int32_t* mask) {
+  return query("trackgen_index_update", index, 1,
+               [&](const auto& a, const auto& own) { own.update(a.exec, a.mask(mask)); });
+}
+
+int trackgen_index_collide(const TrackgenIndex* index, std::int32_t cars, std::int32_t shape, const void* shapes,
+                           TrackgenContact* out, const std::int32_t* mask) {
+  return collide_shapes("trackgen_index_collide", index, cars, shape, shapes, out, mask);
 }
 
 int trackgen_field_create(const TrackgenBatch* batch, std::int32_t width, std::int32_t height, TrackgenField** field) {

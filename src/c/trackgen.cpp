@@ -57,8 +57,8 @@ int trackgen_finalize() {
     if (session.initializations == 0) throw BadState("trackgen_finalize has no matching trackgen_initialize");
     if (session.initializations == 1 && session.owns_kokkos && Kokkos::is_initialized()) {
       if (session.handles > 0) {
-        throw BadState("destroy all pipelines, batches and fields before trackgen_finalize; " +
-                       std::to_string(session.handles) + " are left");
+        throw BadState("destroy all handles before trackgen_finalize; " + std::to_string(session.handles) +
+                       " are left");
       }
       Kokkos::finalize();
     }

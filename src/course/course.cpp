@@ -26,6 +26,8 @@ struct ForgetRace {
   std::int32_t* start_seeds;
   Location* locations;
   Progress* progress;
+  const Pose* given_poses;
+  Pose* poses;
 
   KOKKOS_FUNCTION void operator()(std::int64_t car) const {
     const int env = static_cast<int>(car) / cars;
@@ -33,6 +35,7 @@ struct ForgetRace {
     if (car % cars == 0) start_seeds[env] = next_seed(earlier_seeds[env], env);
     locations[car] = {};
     progress[car] = {};
+    if (given_poses != nullptr) poses[car] = given_poses[car];
   }
 };
 
@@ -81,6 +84,7 @@ Course<ExecSpace>::Course(const ExecSpace& exec, const TrackBatch<memory_space>&
     return detail::filled_view<memory_space>(exec, std::string("trackgen::Course::") + name, size, value);
   };
   if (options.field_) field_ = {exec, num_envs(), options.field_->first, options.field_->second};
+  if (!options.field_) index_ = {exec, tracks_};
   start_seeds_ = filled("start_seeds", envs, std::int32_t{0});
   track_seeds_ = filled("track_seeds", envs, std::int32_t{0});
   poses_ = filled("poses", all_cars, Pose{{NAN, NAN}, NAN});
@@ -111,24 +115,28 @@ void Course<ExecSpace>::regenerate(const ExecSpace& exec, const PerEnv& mask) {
 
 template <class ExecSpace>
 void Course<ExecSpace>::refresh(const ExecSpace& exec, const detail::EnvMask& mask) {
-  begin(exec, mask, true);
+  begin(exec, mask, true, {});
 }
 
 template <class ExecSpace>
-void Course<ExecSpace>::reset(const ExecSpace& exec, const detail::EnvMask& mask) {
-  begin(exec, mask, false);
+void Course<ExecSpace>::reset(const ExecSpace& exec, const detail::EnvMask& mask,
+                              const detail::Array<const Pose>& poses) {
+  begin(exec, mask, false, poses);
 }
 
 template <class ExecSpace>
-void Course<ExecSpace>::begin(const ExecSpace& exec, const detail::EnvMask& mask, bool new_tracks) {
+void Course<ExecSpace>::begin(const ExecSpace& exec, const detail::EnvMask& mask, bool new_tracks,
+                              const detail::Array<const Pose>& poses) {
   const auto check = detail::Check::on<ExecSpace>(new_tracks ? "trackgen::Course::refresh" : "trackgen::Course::reset");
   check.exactly({"mask", mask}, num_envs());
-  if (new_tracks && options_.field_) field_.bake(exec, tracks_, mask);
+  check.exactly({"poses", poses}, poses_.size());
+  if (new_tracks) options_.field_ ? field_.bake(exec, tracks_, mask) : index_.update(exec, mask);
   if (new_tracks && options_.limits_) ops::speed_profile(exec, tracks_, *options_.limits_, speeds_, lap_times_, mask);
-  for_each_element(exec, KernelOptions<>(check.call()), static_cast<std::int64_t>(poses_.size()),
-                   detail::ForgetRace{mask.data, cars(), (new_tracks ? tracks_.seed() : start_seeds_).data(),
-                                      start_seeds_.data(), locations_.data(), progress_.data()});
-  ops::start_poses(exec, tracks_, options_.start_, poses_, start_seeds_, mask);
+  for_each_element(
+      exec, KernelOptions<>(check.call()), static_cast<std::int64_t>(poses_.size()),
+      detail::ForgetRace{mask.data, cars(), (new_tracks ? tracks_.seed() : start_seeds_).data(), start_seeds_.data(),
+                         locations_.data(), progress_.data(), poses.data, poses_.data()});
+  if (!poses.given) ops::start_poses(exec, tracks_, options_.start_, poses_, start_seeds_, mask);
   observe(exec, 0, mask);
 }
 
@@ -143,7 +151,7 @@ void Course<ExecSpace>::observe(const ExecSpace& exec, float dt, const detail::E
   if (options_.field_) {
     ops::collide(exec, field_, boxes_, contacts_, mask);
   } else {
-    ops::collide(exec, tracks_, boxes_, contacts_, mask);
+    ops::collide(exec, index_, boxes_, contacts_, mask);
   }
   if (options_.lidar_) ops::scan(exec, tracks_, poses_, *options_.lidar_, ranges_, mask);
   if (options_.ahead_) ops::look_ahead(exec, tracks_, poses_, locations_, *options_.ahead_, ahead_, mask);

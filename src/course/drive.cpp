@@ -33,7 +33,7 @@ struct Car {
 };
 
 struct Paddock {
-  TrackRows rows;
+  IndexRows rows;
   Car* cars;
   Rows<float> speeds;
   Rows<PathPoint> paths;
@@ -45,7 +45,7 @@ struct LineUpCar {
 
   KOKKOS_FUNCTION void operator()(std::int64_t index) const {
     const auto env = static_cast<int>(index);
-    const TrackView track(paddock.rows, env);
+    const TrackView track(paddock.rows.tracks, env);
     Car car{
         place(track, 0), 0, greatest_length, {}, {}, track.ok() ? DriveOutcome::timed_out : DriveOutcome::no_track, 0};
     for (int i = 0; i < track.count(); ++i) car.unit = min(car.unit, (track.left_width(i) + track.right_width(i)) / 2);
@@ -68,14 +68,15 @@ struct DriveStep {
   KOKKOS_FUNCTION bool operator()(int env) const {
     Car& car = paddock.cars[env];
     if (car.outcome == DriveOutcome::no_track) return false;
-    const TrackView track(paddock.rows, env);
+    const Borders borders(paddock.rows, env);
+    const TrackView& track = borders.track;
     if (env < paddock.num_paths) record(car, env);
     move(track, car, paddock.speeds.of(env));
     car.at = localize(track, car.pose, car.at);
     advance(track, car.at, Bicycle::dt, 1, car.race);
     const Pose body{car.pose.position + (Bicycle::wheelbase / 2 * car.unit) * facing(car.pose.heading),
                     car.pose.heading};
-    if (!collide(track, Box{body, Bicycle::length * car.unit, Bicycle::width * car.unit}).clear()) {
+    if (!collide_exactly(borders, Box{body, Bicycle::length * car.unit, Bicycle::width * car.unit}).clear()) {
       car.outcome = DriveOutcome::crashed;
     } else if (car.race.laps >= laps) {
       car.outcome = DriveOutcome::finished;
@@ -111,22 +112,21 @@ struct DriveStep {
 }  // namespace TRACKGEN_ISA
 
 template <class ExecSpace>
-std::vector<DriveResult> drive(const ExecSpace& exec, const Tracks& tracks, const DriveOptions& options) {
+std::vector<DriveResult> drive(const ExecSpace& exec, const Indexed& index, const DriveOptions& options) {
   using Memory = typename ExecSpace::memory_space;
   const auto check = Check::on<ExecSpace>("trackgen::drive");
-  check.usable({"tracks", tracks.storage});
   check.between("laps", options.laps(), 1, 10000);
   check.between("max_steps", options.max_steps(), 1, INT_MAX);
   check.number("steering_lock", options.steering_lock(), 0, 1.5F);
   check.between("paths", options.paths(), 0, INT_MAX);
 
-  const int envs = tracks.rows.num_envs;
+  const int envs = index.rows.tracks.num_envs;
+  const int stride = index.rows.tracks.stride;
   const int num_paths = min(options.paths(), envs);
   const auto cars = filled_view<Memory>(exec, "trackgen::drive::cars", envs, Car{});
-  const auto speeds = filled_view<Memory>(exec, "trackgen::drive::speeds", tracks.storage.size, 0.0F);
+  const auto speeds = filled_view<Memory>(exec, "trackgen::drive::speeds", elements(envs, stride), 0.0F);
   const auto paths = filled_view<Memory>(exec, "trackgen::drive::paths", elements(num_paths, path_points), PathPoint{});
-  const Paddock paddock{
-      tracks.rows, cars.data(), {speeds.data(), tracks.rows.stride}, {paths.data(), path_points}, num_paths};
+  const Paddock paddock{index.rows, cars.data(), {speeds.data(), stride}, {paths.data(), path_points}, num_paths};
   const Rollout<Memory> rollout(exec, envs);
   const Vec2 wheel = direction(options.steering_lock());
   for_each_element(exec, KernelOptions<>(check.call()), envs, LineUpCar{paddock});
@@ -149,7 +149,7 @@ std::vector<DriveResult> drive(const ExecSpace& exec, const Tracks& tracks, cons
 }
 
 #define TRACKGEN_INSTANTIATE(Space) \
-  template std::vector<DriveResult> drive(const Space&, const Tracks&, const DriveOptions&);
+  template std::vector<DriveResult> drive(const Space&, const Indexed&, const DriveOptions&);
 TRACKGEN_FOR_EACH_SPACE(TRACKGEN_INSTANTIATE)
 
 }  // namespace trackgen::detail

@@ -56,8 +56,7 @@ struct SampleVolume {
     for (int k = 0; k < count; ++k) cells[k].find_bricks(own.grid);
     for (int k = 0; k < count; ++k) {
       cells[k].find_slots(own.grid);
-      if (Run == 1 || cells[k].corners < 8) continue;
-      for (int corner = 0; corner < 4; ++corner)
+      for (int corner = 0; corner < (cells[k].corners == 8 ? 4 : 0); ++corner)
         prefetch(own.data.values, cells[k].slots[corner] * sizeof(S) * components);
     }
     for (int k = 0; k < count; ++k) {

@@ -78,45 +78,28 @@ struct Place {
 
 template <class Shape>
 struct CollideExactly {
-  TrackRows rows;
+  static constexpr int block = in_blocks && std::is_same_v<Shape, Box> ? 32 : 1;
+  IndexRows rows;
   const Shape* shapes;
   Contact* out;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t car) const {
-    out[car] = collide({rows, env}, shapes[car]);
-  }
-};
-
-// Each step for all cars in turn, since each is a long chain of dependent operations.
-template <>
-struct CollideExactly<Box> {
-  static constexpr int block = in_blocks ? 16 : 1;
-  TrackRows rows;
-  const Box* boxes;
-  Contact* out;
-
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t car) const {
-    out[car] = collide({rows, env}, boxes[car]);
+    out[car] = collide_exactly({rows, env}, shapes[car]);
   }
 
+  // Each step for all boxes in turn, since each is a long chain of dependent operations.
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Items items, std::int64_t index) const {
     BoxQuery<HostPack> queries[block];
     Contact* results[block];
     int count = 0;
     items.for_each<block>(index, [&](int env, std::size_t car) TRACKGEN_INLINE_LAMBDA {
-      const TrackView track(rows, env);
+      const Borders borders(rows, env);
       out[car] = {};
-      if (!track.ok() || !is_usable(boxes[car])) return;
-      if (env + 1 < rows.num_envs && items.per_env == 1) {
-        // A batch's borders seldom fit in the nearer caches.
-        for (int i = 0; i < min(rows.count[env + 1], 256); i += 8) {
-          prefetch(rows.left, (elements(env + 1, rows.stride) + i) * sizeof(Vec2));
-          prefetch(rows.right, (elements(env + 1, rows.stride) + i) * sizeof(Vec2));
-        }
-      }
-      queries[count].survey(track, boxes[car]);
+      if (!borders.track.ok() || !is_usable(shapes[car])) return;
+      queries[count].prepare(borders, shapes[car]);
       results[count++] = out + car;
     });
+    for (int k = 0; k < count; ++k) queries[k].prefetch();
     for (int k = 0; k < count; ++k) queries[k].search();
     for (int k = 0; k < count; ++k) *results[k] = queries[k].contact();
   }
@@ -263,11 +246,12 @@ class QueryCall {
 }  // namespace TRACKGEN_ISA
 
 template <class ExecSpace, class Shape>
-void collide_each(const ExecSpace& exec, const Tracks& tracks, const Array<const Shape>& shapes,
+void collide_each(const ExecSpace& exec, const Indexed& borders, const Array<const Shape>& shapes,
                   const Array<Contact>& out, const EnvMask& mask) {
-  const QueryCall<ExecSpace> call("trackgen::ops::collide", tracks, {"shapes", shapes}, mask);
+  const QueryCall<ExecSpace> call("trackgen::ops::collide", borders.rows.tracks.num_envs, borders.storage,
+                                  {"shapes", shapes}, mask);
   call.per_car({"out", out});
-  call.launch(exec, {"out", out}, {{"shapes", shapes}}, CollideExactly<Shape>{tracks.rows, shapes.data, out.data});
+  call.launch(exec, {"out", out}, {{"shapes", shapes}}, CollideExactly<Shape>{borders.rows, shapes.data, out.data});
 }
 
 template <class ExecSpace, class Shape>
@@ -374,10 +358,10 @@ void speed_profile(const ExecSpace& exec, const Tracks& tracks, SpeedLimits limi
 
 }  // namespace ops
 
-#define TRACKGEN_INSTANTIATE_SHAPE(Space, Shape)                                                                    \
-  template void detail::collide_each(const Space&, const Tracks&, const Array<const Shape>&, const Array<Contact>&, \
-                                     const EnvMask&);                                                               \
-  template void detail::collide_each(const Space&, const Field&, const Array<const Shape>&, const Array<Contact>&,  \
+#define TRACKGEN_INSTANTIATE_SHAPE(Space, Shape)                                                                   \
+  template void detail::collide_each(const Space&, const detail::Indexed&, const Array<const Shape>&,              \
+                                     const Array<Contact>&, const EnvMask&);                                       \
+  template void detail::collide_each(const Space&, const Field&, const Array<const Shape>&, const Array<Contact>&, \
                                      const EnvMask&);
 
 #define TRACKGEN_INSTANTIATE(Space)                                                                                    \

@@ -69,6 +69,14 @@ TEST_CASE("the C interface's queries give the bytes of a Course") {
   CHECK((progress[0].reward > 0 && progress[0].checkpoints == course.progress()(0).checkpoints &&
          progress[0].lap_time == 0.5F));
 
+  TrackgenIndex* index = nullptr;
+  contacts.assign(all, {});
+  ok(trackgen_index_create(batch, &index));
+  ok(trackgen_index_update(index, nullptr));
+  ok(trackgen_index_collide(index, cars, TRACKGEN_BOXES, boxes.data(), contacts.data(), nullptr));
+  trackgen_index_destroy(index);
+  CHECK(same(contacts, course.contacts()));
+
   const std::vector<TrackgenDisc> discs{{poses[0].x, poses[0].y, 0.01F}, {9, 9, 1}, {9, 9, 1}};
   std::vector<TrackgenObstacleContact> hits(all);
   ok(trackgen_collide_obstacles(batch, cars, boxes.data(), 1, discs.data(), hits.data(), nullptr));

@@ -55,6 +55,9 @@ TEST_CASE("a course's reset gives a new start and no event") {
     }
     course.step(Device(), 0.1F);
   }
+
+  course.reset(Device(), {}, view_of(std::vector(std::size_t{envs} * cars, Pose{first})));
+  CHECK((on_host(course.poses())(1).position.x == first.x && on_host(course.progress())(1).reward == 0));
 }
 
 TEST_CASE("a bad pose or a failed track flags its own cars, and disturbs no other") {

@@ -1,3 +1,5 @@
+#include <trackgen/racing.hpp>
+
 #include "support/batches.hpp"
 #include "support/spaces.hpp"
 
@@ -6,7 +8,36 @@
 using namespace trackgen;
 using namespace trackgen::test;
 
+namespace {
+
 // A capture in global mode fails on any allocation, wait or use of another stream.
+class Graph {
+ public:
+  template <class Enqueue>
+  Graph(cudaStream_t stream, Enqueue enqueue) : stream_(stream) {
+    cudaGraph_t graph = nullptr;
+    REQUIRE(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal) == cudaSuccess);
+    enqueue();
+    REQUIRE(cudaStreamEndCapture(stream, &graph) == cudaSuccess);
+    REQUIRE(cudaGraphInstantiateWithFlags(&replay_, graph, 0) == cudaSuccess);
+    cudaGraphDestroy(graph);
+  }
+  Graph(const Graph&) = delete;
+  Graph& operator=(const Graph&) = delete;
+  ~Graph() { cudaGraphExecDestroy(replay_); }
+
+  void replay() const {
+    REQUIRE(cudaGraphLaunch(replay_, stream_) == cudaSuccess);
+    REQUIRE(cudaStreamSynchronize(stream_) == cudaSuccess);
+  }
+
+ private:
+  cudaStream_t stream_;
+  cudaGraphExec_t replay_ = nullptr;
+};
+
+}  // namespace
+
 TEST_CASE("ops and a masked regeneration are captured on the caller's stream, and replayed", "[graph]") {
   constexpr int envs = 300;
   constexpr int points = 64;
@@ -33,12 +64,7 @@ TEST_CASE("ops and a masked regeneration are captured on the caller's stream, an
     step();  // Kokkos sets each source file's kernels up at their first launch.
     const HostTrackBatch first = snapshot(batch);
 
-    cudaGraph_t graph = nullptr;
-    cudaGraphExec_t replay = nullptr;
-    REQUIRE(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal) == cudaSuccess);
-    step();
-    REQUIRE(cudaStreamEndCapture(stream, &graph) == cudaSuccess);
-    REQUIRE(cudaGraphInstantiateWithFlags(&replay, graph, 0) == cudaSuccess);
+    const Graph graph(stream, step);
 
     HostTrackBatch before = first;
     for (const int one_in : {7, 1, 2}) {
@@ -51,8 +77,7 @@ TEST_CASE("ops and a masked regeneration are captured on the caller's stream, an
       Kokkos::deep_copy(mask, host_mask);
       Kokkos::deep_copy(seeds, host_seeds);
       any(0) = 0;
-      REQUIRE(cudaGraphLaunch(replay, stream) == cudaSuccess);
-      REQUIRE(cudaStreamSynchronize(stream) == cudaSuccess);
+      graph.replay();
 
       const HostTrackBatch after = snapshot(batch);
       const HostTrackBatch fresh = generate<Host>(settings_for(generator), envs, {std::uint32_t(one_in)});
@@ -68,8 +93,40 @@ TEST_CASE("ops and a masked regeneration are captured on the caller's stream, an
       CHECK(any(0) == 1);
       before = after;
     }
-    cudaGraphExecDestroy(replay);
-    cudaGraphDestroy(graph);
+  }
+  cudaStreamDestroy(stream);
+}
+
+TEST_CASE("a course's step, reset and regeneration are captured, and replayed", "[graph]") {
+  constexpr int envs = 50;
+  cudaStream_t stream = nullptr;
+  REQUIRE(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking) == cudaSuccess);
+  {
+    const Kokkos::Cuda exec(stream);
+    const auto options =
+        CourseOptions().cars(2).start({StartKind::random}).lidar({}).look_ahead({}).speed_limits({1, 1, 1, 1});
+    Course<Kokkos::Cuda> captured(exec, default_settings(), envs, options);
+    Course<Kokkos::Cuda> direct(exec, default_settings(), envs, options);
+    const Kokkos::View<int*> mask("mask", envs);
+    Kokkos::deep_copy(Kokkos::subview(mask, std::pair(3, 20)), 1);
+    const auto step = [&](Course<Kokkos::Cuda>& course) {
+      course.regenerate(exec, mask);
+      course.reset(exec);
+      course.step(exec, 0.1F);
+    };
+    for (auto* course : {&captured, &direct}) {
+      course->generate(exec);
+      step(*course);
+    }
+    const Graph graph(stream, [&] { step(captured); });
+    for (int k = 0; k < 3; ++k) {
+      step(direct);
+      graph.replay();
+      const auto ranges = [](const auto& course) {
+        return bytes_in(Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), course.ranges()));
+      };
+      CHECK((ranges(captured) == ranges(direct)));
+    }
   }
   cudaStreamDestroy(stream);
 }

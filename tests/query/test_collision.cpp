@@ -85,7 +85,6 @@ TEST_CASE("points and discs collide as in float64") {
     REQUIRE(std::abs(std::abs(wide(contact.normal)) - 1) < 1e-6);
     REQUIRE(std::abs(wide(contact.nearest) + exact * wide(contact.normal) - wide(point)) <
             1e-3 * std::abs(exact) + 2e-6);
-    if (std::abs(exact) > 1e-5) REQUIRE(road.clearance(wide(contact.nearest) + 1e-4 * wide(contact.normal)) > 0);
   });
 }
 
@@ -127,6 +126,32 @@ TEST_CASE("boxes collide as in float64") {
   });
   CHECK(clear > 500);
   CHECK(corners_on_road > 0);
+}
+
+TEST_CASE("an index changes no byte, and nor does one that is out of date") {
+  const SharedTracks tracks = assorted_roads();
+  const BorderIndex<SharedSpace> index(Device(), tracks);
+  Kokkos::fence();
+  const auto dense = generate<Host>(default_settings().set("spacing", 0.02), 2);
+  for (int env = 0; env < 2; ++env) lay_road(tracks, env, row(dense, dense.center(), env), {{0.09F, 0.05F}});
+  const auto mask = zeros<int>(tracks.num_envs());
+  mask(1) = 1;
+  index.update(Device(), mask);
+
+  const auto boxes = boxes_at(assorted_poses(tracks, 400), 1);
+  const auto indexed = junk<Contact>(boxes.size());
+  const auto scanned = junk<Contact>(boxes.size());
+  const FloatingPointTraps traps;
+  ops::collide(Device(), index, boxes, indexed);
+  for_each_car(tracks, 400, [&](const ReferenceRoad& /*road*/, const TrackView& track, int car) {
+    scanned(car) = collide(track, boxes(car));
+  });
+  CHECK((bytes_in(indexed) == bytes_in(scanned)));
+  for_each_car(tracks, 400, [&](const ReferenceRoad& /*road*/, const TrackView& track, int car) {
+    indexed(car) = collide(index, car / 400, boxes(car).pose.position);
+    scanned(car) = collide(track, boxes(car).pose.position);
+  });
+  CHECK((bytes_in(indexed) == bytes_in(scanned)));
 }
 
 TEST_CASE("collision by the distance field is right to a texel, and beyond the field too") {

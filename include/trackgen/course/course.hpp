@@ -80,8 +80,9 @@ class Course {
   /// Renews what is derived from the tracks, and resets the cars.
   void refresh(const ExecSpace& exec, const detail::EnvMask& mask = {});
 
-  /// Puts the cars at a start, which if it is random is a new one, and begins their race. It causes no event.
-  void reset(const ExecSpace& exec, const detail::EnvMask& mask = {});
+  /// Begins the cars' race, without an event. They go to a start, which if it is random is a new one, or to your
+  /// `poses`, which has all cars and may be poses() itself.
+  void reset(const ExecSpace& exec, const detail::EnvMask& mask = {}, const detail::Array<const Pose>& poses = {});
 
   /// Brings everything up to date with poses(), which have moved for the time dt.
   void step(const ExecSpace& exec, float dt) { observe(exec, dt, {}); }
@@ -106,12 +107,14 @@ class Course {
  private:
   static const CourseOptions& checked(const CourseOptions& options, int num_envs);
   Pipeline<ExecSpace>& pipeline();
-  void begin(const ExecSpace& exec, const detail::EnvMask& mask, bool new_tracks);
+  void begin(const ExecSpace& exec, const detail::EnvMask& mask, bool new_tracks,
+             const detail::Array<const Pose>& poses);
   void observe(const ExecSpace& exec, float dt, const detail::EnvMask& mask);
 
   CourseOptions options_;
   std::optional<Pipeline<ExecSpace>> pipeline_;
   TrackBatch<memory_space> tracks_;
+  BorderIndex<memory_space> index_;
   DistanceField<memory_space> field_;
   View<std::int32_t> start_seeds_;
   View<std::int32_t> track_seeds_;

@@ -2,7 +2,7 @@
 
 // A kinematic bicycle with a pure-pursuit driver, sized to each road. See docs/rollouts.md.
 
-#include <trackgen/query/track_view.hpp>
+#include <trackgen/query/border_index.hpp>
 
 #include <vector>
 
@@ -55,7 +55,7 @@ struct DriveResult {
 namespace detail {
 
 template <class ExecSpace>
-std::vector<DriveResult> drive(const ExecSpace& exec, const Tracks& tracks, const DriveOptions& options);
+std::vector<DriveResult> drive(const ExecSpace& exec, const Indexed& index, const DriveOptions& options);
 
 }  // namespace detail
 
@@ -63,7 +63,8 @@ std::vector<DriveResult> drive(const ExecSpace& exec, const Tracks& tracks, cons
 template <class ExecSpace, class MemorySpace>
 std::vector<DriveResult> drive(const ExecSpace& exec, const TrackBatch<MemorySpace>& tracks,
                                const DriveOptions& options = {}) {
-  return detail::drive(exec, detail::Tracks(tracks), options);
+  detail::Check::on<ExecSpace>("trackgen::drive").usable({"tracks", detail::info_of(tracks.center())});
+  return detail::drive(exec, BorderIndex<MemorySpace>(exec, tracks), options);
 }
 
 }  // namespace trackgen

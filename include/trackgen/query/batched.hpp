@@ -3,6 +3,7 @@
 // The queries as ops. Each env has an equal run of the cars. With a mask, they skip the envs where it is not
 // positive. They do not allocate or fence, and a bad argument throws std::invalid_argument. See docs/queries.md.
 
+#include <trackgen/query/collision.hpp>
 #include <trackgen/query/field_collision.hpp>
 #include <trackgen/query/lidar.hpp>
 #include <trackgen/query/look_ahead.hpp>
@@ -34,11 +35,17 @@ void check_option(const Check& check, const SpeedLimits& limits);
 
 // Compiled in the library for each execution space, and for the shapes Vec2, Disc and Box.
 template <class ExecSpace, class Shape>
-void collide_each(const ExecSpace& exec, const Tracks& tracks, const Array<const Shape>& shapes,
+void collide_each(const ExecSpace& exec, const Indexed& borders, const Array<const Shape>& shapes,
                   const Array<Contact>& out, const EnvMask& mask);
 template <class ExecSpace, class Shape>
 void collide_each(const ExecSpace& exec, const Field& field, const Array<const Shape>& shapes,
                   const Array<Contact>& out, const EnvMask& mask);
+
+template <class ExecSpace, class Shape>
+void collide_each(const ExecSpace& exec, const Tracks& tracks, const Array<const Shape>& shapes,
+                  const Array<Contact>& out, const EnvMask& mask) {
+  collide_each(exec, Indexed{{tracks.rows}, tracks.storage}, shapes, out, mask);
+}
 
 }  // namespace detail
 
@@ -55,7 +62,7 @@ template <class ExecSpace>
 void place(const ExecSpace& exec, const detail::Tracks& tracks, const detail::Array<const Location>& locations,
            const detail::Array<Pose>& out, const detail::EnvMask& mask = {});
 
-/// `roads` is a TrackBatch, or a DistanceField. `shapes` is a View of Vec2, Disc or Box.
+/// `roads` is a TrackBatch, a BorderIndex or a DistanceField. `shapes` is a View of Vec2, Disc or Box.
 template <class ExecSpace, class Roads, class Shapes>
 void collide(const ExecSpace& exec, const Roads& roads, const Shapes& shapes, const detail::Array<Contact>& out,
              const detail::EnvMask& mask = {}) {

@@ -2,108 +2,57 @@
 
 // Exact collision with a road's borders.
 
-#include <trackgen/query/segments.hpp>
+#include <trackgen/query/border_index.hpp>
 #include <trackgen/query/shapes.hpp>
 
 namespace trackgen {
 namespace detail {
 inline namespace TRACKGEN_ISA {
 
-// visit(pack, number of its first segment). The left border's segments are numbered first, and then the right one's.
-template <class P, class Visit>
-KOKKOS_FORCEINLINE_FUNCTION void for_each_border_segment(const TrackView& track, Visit visit) {
-  TRACKGEN_GPU_UNROLL(1)
-  for (int side = 0; side < 2; ++side) {
-    for_each_segment<P>(side == 0 ? track.left() : track.right(),
-                        [&](const SegmentPack<P>& pack)
-                            TRACKGEN_INLINE_LAMBDA { visit(pack, side * track.count() + pack.first); });
-  }
+// The unit normal towards the road. A segment without length has any.
+KOKKOS_FORCEINLINE_FUNCTION Vec2 inward(const BorderSegment& segment) {
+  return unit_or(left_of(segment.on_left ? segment.start - segment.end : segment.end - segment.start), {1, 0});
 }
 
-struct BorderSegment {
-  Vec2 start;
-  Vec2 end;
-  Vec2 inward;
-
-  KOKKOS_FORCEINLINE_FUNCTION BorderSegment(const TrackView& track, int number) {
-    const bool on_left = number < track.count();
-    const int i = on_left ? number : number - track.count();
-    const TrackView::Polygon border = on_left ? track.left() : track.right();
-    start = border.points[i];
-    end = border.points[track.next(i)];
-    inward = left_of(on_left ? start - end : end - start);
-    inward = unit_or(squared_length(inward) > 1e-30F ? inward : track.point(i) - start, {1, 0});
-  }
-};
-
-// What a cheap pass over the borders tells about a point.
-struct Survey {
-  Vec2 point;
-  float nearest_vertex;  // its distance
-  float longest_square;  // of a segment
-  bool on_road;
-
-  template <class P>
-  KOKKOS_FORCEINLINE_FUNCTION static Survey of(const TrackView& track, Vec2 point) {
-    P nearest = FLT_MAX;
-    P longest = 0.0F;
-    Parity parity;
-    for_each_border_segment<P>(track, [&](const SegmentPack<P>& pack, int /*first*/) TRACKGEN_INLINE_LAMBDA {
-      const auto edge = pack.end - pack.start;
-      nearest = min(nearest, squared_length(pack.start - broadcast<P>(point)));
-      longest = max(longest, squared_length(edge));
-      parity.add(point, pack);
-    });
-    return {point, sqrt(least_lane(nearest)), greatest_lane(longest), parity.inside()};
-  }
-
-  // Leaves out packs that are farther from the point than its nearest vertex by more than `margin`.
-  template <class P, class Visit>
-  KOKKOS_FORCEINLINE_FUNCTION void for_each_near(const TrackView& track, float margin, Visit visit) const {
-    const float reach = nearest_vertex + margin + 1e-6F * (abs(point.x) + abs(point.y));
-    const float limit = end_within(reach * reach, longest_square);
-    for_each_border_segment<P>(track, [&](const SegmentPack<P>& pack, int first) TRACKGEN_INLINE_LAMBDA {
-      const P square = squared_length(pack.start - broadcast<P>(point));
-      if (any_lane(square <= limit) || squared_length(pack.last - point) <= limit) visit(pack, first);
-    });
-  }
-};
-
-// The contact of the least clear of some points, which lie within `radius` of the survey's.
+// The contact of the least clear of some points, which lie within `radius` of the center.
 template <class P, int Count>
-KOKKOS_FORCEINLINE_FUNCTION Contact collide_points(const TrackView& track, const Survey& survey, float radius,
+KOKKOS_FORCEINLINE_FUNCTION Contact collide_points(const Borders& borders, Vec2 center, float radius,
                                                    const Vec2 (&points)[Count]) {
   Least<P> nearest[Count];
-  survey.for_each_near<P>(track, 2 * radius, [&](const SegmentPack<P>& pack, int first) TRACKGEN_INLINE_LAMBDA {
+  Parity parities[Count];
+  const auto visit = [&](const SegmentPack<P>& pack, P numbers, auto real) TRACKGEN_INLINE_LAMBDA {
     const auto edge = pack.end - pack.start;
     const P inverse = inverse_square(edge);
-    for (int k = 0; k < Count; ++k)
-      nearest[k].offer(squared_distance_to_segment(broadcast<P>(points[k]) - pack.start, edge, inverse), first);
+    for (int k = 0; k < Count; ++k) {
+      nearest[k].offer(
+          select(real, squared_distance_to_segment(broadcast<P>(points[k]) - pack.start, edge, inverse), P(FLT_MAX)),
+          numbers);
+      parities[k].add(points[k], pack);
+    }
+  };
+  borders.for_each_near<P>(center, radius, visit, [&]() TRACKGEN_INLINE_LAMBDA {
+    float square = 0;
+    for (int k = 0; k < Count; ++k) square = max(square, nearest[k].key());
+    return sqrt(square);
   });
-  Parity parities[Count];
-  if constexpr (Count > 1) {
-    for_each_border_segment<P>(track, [&](const SegmentPack<P>& pack, int /*first*/) TRACKGEN_INLINE_LAMBDA {
-      for (int k = 0; k < Count; ++k) parities[k].add(points[k], pack);
-    });
-  }
   Least<P> worst = nearest[0];
   Vec2 point = points[0];
   float signed_square = FLT_MAX;
   for (int k = 0; k < Count; ++k) {
-    const float key = (Count > 1 ? parities[k].inside() : survey.on_road) ? nearest[k].key() : -nearest[k].key();
+    const float key = parities[k].inside() ? nearest[k].key() : -nearest[k].key();
     if (key >= signed_square) continue;
     signed_square = key;
     worst = nearest[k];
     point = points[k];
   }
 
-  const BorderSegment segment(track, worst.index());
+  const BorderSegment segment = borders.segment(worst.index());
   const Vec2 edge = segment.end - segment.start;
   const float fraction = foot_fraction(point - segment.start, edge, inverse_square(edge));
   const Vec2 foot = fraction < 1 ? segment.start + fraction * edge : segment.end;
   const float sign = signed_square < 0 ? -1.0F : 1.0F;
   return {sign * sqrt(abs(signed_square)), foot,
-          fraction > 0 && fraction < 1 ? segment.inward : unit_or(sign * (point - foot), segment.inward)};
+          fraction > 0 && fraction < 1 ? inward(segment) : unit_or(sign * (point - foot), inward(segment))};
 }
 
 // A segment against a box, in the box's frame.
@@ -138,25 +87,32 @@ struct BoxGap {
 template <class P>
 class BoxQuery {
  public:
-  KOKKOS_FORCEINLINE_FUNCTION void survey(const TrackView& track, Box box) {
-    track_ = track;
+  KOKKOS_FORCEINLINE_FUNCTION void prepare(const Borders& borders, Box box) {
+    borders_ = borders;
     box_ = BoxFrame(box);
     radius_ = length(box_.half);
-    survey_ = Survey::of<P>(track, box_.center);
   }
+
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch() const { borders_.prefetch_near<P>(box_.center, radius_); }
 
   KOKKOS_FORCEINLINE_FUNCTION void search() {
     const BoxFrame box = box_;
     Least<P> least;
-    survey_.for_each_near<P>(track_, radius_, [&](const SegmentPack<P>& pack, int first) TRACKGEN_INLINE_LAMBDA {
-      least.offer(BoxGap<P>(box, box.local(pack.start), box.local(pack.end)).signed_square, first);
-    });
+    Parity center;
+    const auto visit = [&](const SegmentPack<P>& pack, P numbers, auto real) TRACKGEN_INLINE_LAMBDA {
+      least.offer(select(real, BoxGap<P>(box, box.local(pack.start), box.local(pack.end)).signed_square, P(FLT_MAX)),
+                  numbers);
+      center.add(box.center, pack);
+    };
+    borders_.for_each_near<P>(box.center, radius_, visit,
+                              [&]() TRACKGEN_INLINE_LAMBDA { return sqrt(max(least.key(), 0.0F)); });
     segment_ = least.index();
+    on_road_ = center.inside();
   }
 
   KOKKOS_FORCEINLINE_FUNCTION Contact contact() const {
     const BoxFrame& box = box_;
-    const BorderSegment segment(track_, segment_);
+    const BorderSegment segment = borders_.segment(segment_);
     const Vec2 start = box.local(segment.start);
     const Vec2 edge = box.local(segment.end) - start;
     const BoxGap<float> gap(box, start, box.local(segment.end));
@@ -167,49 +123,60 @@ class BoxQuery {
     const Contact contact{::copysignf(sqrt(abs(gap.signed_square)), gap.signed_square) + 0.0F,
                           segment.start + fraction * (segment.end - segment.start),
                           apart && (fraction == 0 || fraction == 1)
-                              ? unit_or(box.world_direction(to_box), segment.inward)
-                              : segment.inward};
-    if (apart && survey_.on_road) return contact;
+                              ? unit_or(box.world_direction(to_box), inward(segment))
+                              : inward(segment)};
+    if (apart && on_road_) return contact;
 
     const Vec2 half = box.half;
     const Vec2 corners[] = {box.world(half), box.world({-half.x, half.y}), box.world({-half.x, -half.y}),
                             box.world({half.x, -half.y})};
-    const Contact deepest = collide_points<P>(track_, survey_, radius_, corners);
+    const Contact deepest = collide_points<P>(borders_, box.center, radius_, corners);
     return deepest.clearance < contact.clearance ? deepest : contact;
   }
 
  private:
-  TrackView track_;
+  Borders borders_;
   BoxFrame box_;
   float radius_;
-  Survey survey_;
   int segment_;
+  bool on_road_;
 };
+
+KOKKOS_FORCEINLINE_FUNCTION Contact collide_exactly(const Borders& borders, Vec2 point) {
+  if (!borders.track.ok() || !is_usable(point)) return {};
+  const Vec2 points[] = {point};
+  return collide_points<HostPack>(borders, point, 0, points);
+}
+
+KOKKOS_FORCEINLINE_FUNCTION Contact collide_exactly(const Borders& borders, Disc disc) {
+  return is_usable(disc) ? widened(collide_exactly(borders, disc.center), disc.radius) : Contact{};
+}
+
+KOKKOS_FORCEINLINE_FUNCTION Contact collide_exactly(const Borders& borders, Box box) {
+  if (!borders.track.ok() || !is_usable(box)) return {};
+  BoxQuery<HostPack> query;
+  query.prepare(borders, box);
+  query.search();
+  return query.contact();
+}
 
 }  // namespace TRACKGEN_ISA
 }  // namespace detail
 
 inline namespace TRACKGEN_ISA {
 
-/// The clearance is the distance to the nearer border, positive on the road.
-KOKKOS_FORCEINLINE_FUNCTION Contact collide(const TrackView& track, Vec2 point) {
-  if (!track.ok() || !detail::is_usable(point)) return {};
-  const Vec2 points[] = {point};
-  return detail::collide_points<detail::HostPack>(track, detail::Survey::of<detail::HostPack>(track, point), 0, points);
+/// Shape is Vec2, Disc or Box. The clearance is its distance from the borders, positive on the road. The depth of a
+/// box that is not on it is that of its deepest corner, or if that is more, the shift that frees it from the segment
+/// that cuts deepest.
+template <class Shape>
+KOKKOS_FORCEINLINE_FUNCTION Contact collide(const TrackView& track, Shape shape) {
+  return detail::collide_exactly(detail::Borders(track), shape);
 }
 
-KOKKOS_FORCEINLINE_FUNCTION Contact collide(const TrackView& track, Disc disc) {
-  return detail::is_usable(disc) ? detail::widened(collide(track, disc.center), disc.radius) : Contact{};
-}
-
-/// On the road, the clearance is the box's distance from the borders. Otherwise its depth is that of the deepest
-/// corner, or if that is more, the shift that frees the box from the segment that cuts deepest into it.
-KOKKOS_FORCEINLINE_FUNCTION Contact collide(const TrackView& track, Box box) {
-  if (!track.ok() || !detail::is_usable(box)) return {};
-  detail::BoxQuery<detail::HostPack> query;
-  query.survey(track, box);
-  query.search();
-  return query.contact();
+/// The same, faster.
+template <class MemorySpace, class Shape>
+KOKKOS_FORCEINLINE_FUNCTION Contact collide(const BorderIndex<MemorySpace>& index, int env, Shape shape) {
+  return detail::collide_exactly({index.rows(), env}, shape);
 }
 
 }  // namespace TRACKGEN_ISA

@@ -64,7 +64,7 @@ KOKKOS_FORCEINLINE_FUNCTION Contact collide_field(const FieldRef& field, Box box
         (texel[1] - clamp(texel[1], 0, static_cast<float>(layout.size[1]))) * field.frame.texel.y};
     Footprint<2, P, Filter::linear> footprint;
     footprint.aim(layout, 0, texel);
-    least.offer(finite_or_zero(footprint.filter(layout, first)) - length(beyond), k);
+    least.offer_next(finite_or_zero(footprint.filter(layout, first)) - length(beyond), k);
   }
   return collide_field(field, outline(static_cast<float>(least.index())));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <trackgen/query/collision.hpp>
+#include <trackgen/query/borders.hpp>
+#include <trackgen/query/shapes.hpp>
 
 namespace trackgen {
 
@@ -48,7 +49,7 @@ KOKKOS_FORCEINLINE_FUNCTION void cast_rays(const TrackView& track, Pose pose, Li
   const BoxFrame car(Box{pose, 0, 0});
   const float per_radian = 1 / lidar.step();
   const float ahead = 0.5F * static_cast<float>(lidar.rays - 1) - static_cast<float>(first);
-  const float reach = min(1.001F * lidar.range, 4 * greatest_length);
+  const float reach = 1.001F * min(lidar.range, 4 * greatest_length);
   for_each_border_segment<P>(track, [&](const SegmentPack<P>& pack, int /*first*/) TRACKGEN_INLINE_LAMBDA {
     const auto a = car.local(pack.start);
     const auto b = car.local(pack.end);

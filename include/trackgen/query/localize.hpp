@@ -35,7 +35,8 @@ template <class P>
 KOKKOS_FORCEINLINE_FUNCTION int nearest_segment(const TrackView& track, Vec2 point) {
   Least<P> nearest;
   for_each_segment<P>(track.center(), [&](const SegmentPack<P>& pack) TRACKGEN_INLINE_LAMBDA {
-    nearest.offer(squared_distance_to_segment(broadcast<P>(point) - pack.start, pack.end - pack.start), pack.first);
+    nearest.offer_next(squared_distance_to_segment(broadcast<P>(point) - pack.start, pack.end - pack.start),
+                       pack.first);
   });
   return nearest.index();
 }
@@ -51,10 +52,10 @@ KOKKOS_FORCEINLINE_FUNCTION int start_without_hint(const TrackView& track, Vec2 
     for_each_segment<P>(track.center(), [&](const SegmentPack<P>& pack) TRACKGEN_INLINE_LAMBDA {
       const P square = squared_length(pack.start - broadcast<P>(point));
       runner_up = min(runner_up, max(square, nearest.keys));
-      nearest.offer(square, pack.first);
+      nearest.offer_next(square, pack.first);
       longest = max(longest, squared_length(pack.end - pack.start));
     });
-    const float limit = end_within(nearest.key(), greatest_lane(longest));
+    const float limit = 1.001F * (nearest.key() + greatest_lane(longest) / 4);
     const auto near = nearest.keys <= limit;
     const float first = least_lane(select(near, nearest.indices, P(FLT_MAX)));
     if (!any_lane((near && nearest.indices > first + 1) || runner_up <= limit)) return static_cast<int>(first);

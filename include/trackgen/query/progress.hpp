@@ -70,9 +70,11 @@ KOKKOS_FORCEINLINE_FUNCTION void advance(const TrackView& track, const Location&
   race.wrong_way = gain < 0 ? 1 : 0;
   race.distance = static_cast<float>(race.wraps) + (at.arclength - race.start) * per_lap;
 
+  // In laps. It may leave a car that has reached a mark just short of it.
+  constexpr float rounding = 1e-6F;
   // Counts only ever rise to the farthest point reached, so that rocking scores nothing.
   const auto checkpoint_before = [&](float arclength) TRACKGEN_INLINE_LAMBDA {
-    return detail::min(static_cast<int>(arclength * per_lap * static_cast<float>(checkpoints)), checkpoints - 1);
+    return static_cast<int>((arclength * per_lap + rounding) * static_cast<float>(checkpoints));
   };
   const std::int64_t reached =
       std::int64_t{race.wraps} * checkpoints + checkpoint_before(at.arclength) - checkpoint_before(race.start);
@@ -80,9 +82,8 @@ KOKKOS_FORCEINLINE_FUNCTION void advance(const TrackView& track, const Location&
       static_cast<int>(detail::max<std::int64_t>(detail::min<std::int64_t>(reached, INT32_MAX) - race.checkpoints, 0));
   race.checkpoints += race.new_checkpoints;
 
-  // Rounding may leave a car that is back at its start just short of it.
   const float past_start = at.arclength - race.start + static_cast<float>(race.wraps - race.laps - 1) * lap;
-  if (past_start < -1e-6F * lap || gain <= 0) return;
+  if (past_start < -rounding * lap || gain <= 0) return;
   const float overrun = detail::clamp(past_start / gain, 0, 1) * dt;
   race.new_laps = 1;
   ++race.laps;

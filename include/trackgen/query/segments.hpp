@@ -32,7 +32,6 @@ template <class P>
 struct SegmentPack {
   BasicVec2<P> start;
   BasicVec2<P> end;
-  Vec2 last;            // the last lane's end
   int first;            // lane k is segment first + k
   std::uint32_t fresh;  // the lanes whose segment has not come before
 };
@@ -54,7 +53,7 @@ KOKKOS_FORCEINLINE_FUNCTION void for_each_segment(Row<const Vec2> polygon, Visit
   for (int i = 0;;) {
     const BasicVec2<P> start = Lanes<P>::load_pairs(points + i);
     const Vec2 after = points[i == last ? closing : i + width];
-    visit(SegmentPack<P>{start, {shift_in(start.x, after.x), shift_in(start.y, after.y)}, after, i, fresh});
+    visit(SegmentPack<P>{start, {shift_in(start.x, after.x), shift_in(start.y, after.y)}, i, fresh});
     if (i == last) return;
     const int step = min(width, last - i);
     fresh = all << (width - step) & all;
@@ -62,13 +61,19 @@ KOKKOS_FORCEINLINE_FUNCTION void for_each_segment(Row<const Vec2> polygon, Visit
   }
 }
 
-// The first index with the least key. Each lane must be offered ascending indices.
+// The first index with the least key.
 template <class P>
 struct Least {
   P keys = FLT_MAX;
   P indices = 0.0F;
 
-  KOKKOS_FORCEINLINE_FUNCTION void offer(P offered, int first_index) {
+  KOKKOS_FORCEINLINE_FUNCTION void offer(P offered, P their_indices) {
+    indices = select(offered < keys || (offered == keys && their_indices < indices), their_indices, indices);
+    keys = min(offered, keys);
+  }
+
+  // If each lane's indices come in ascending order.
+  KOKKOS_FORCEINLINE_FUNCTION void offer_next(P offered, int first_index) {
     indices = select(offered < keys, lane_index<P>(first_index), indices);
     keys = min(offered, keys);
   }
@@ -78,11 +83,6 @@ struct Least {
     return static_cast<int>(least_lane(select(keys == key(), indices, P(FLT_MAX))));
   }
 };
-
-// A segment within some distance of a point has an end within this one. All three are squares.
-KOKKOS_FORCEINLINE_FUNCTION float end_within(float distance, float longest_segment) {
-  return 1.001F * (distance + longest_segment / 4);
-}
 
 // Whether a point is enclosed, by the parity of the segments that cross the ray from it towards +x.
 struct Parity {
