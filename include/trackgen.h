@@ -98,7 +98,7 @@ typedef struct {
 /* Flagged if the segment is -1. One that is all zeros is no hint. */
 typedef struct {
   float arclength, lateral, heading_error;
-  int32_t segment;
+  int32_t segment, shortcut;
   uint32_t internal[2];
 } TrackgenLocation;
 

@@ -21,6 +21,7 @@ struct DrawTrackSeed {
 
 struct ForgetRace {
   const std::int32_t* mask;
+  bool mask_of_cars;
   int cars;
   const std::int32_t* earlier_seeds;
   std::int32_t* start_seeds;
@@ -29,13 +30,17 @@ struct ForgetRace {
   const Pose* given_poses;
   Pose* poses;
 
-  KOKKOS_FUNCTION void operator()(std::int64_t car) const {
-    const int env = static_cast<int>(car) / cars;
-    if (!is_active(mask, env)) return;
-    if (car % cars == 0) start_seeds[env] = next_seed(earlier_seeds[env], env);
-    locations[car] = {};
-    progress[car] = {};
-    if (given_poses != nullptr) poses[car] = given_poses[car];
+  KOKKOS_FUNCTION void operator()(std::int64_t index) const {
+    const auto env = static_cast<int>(index);
+    bool any = false;
+    for (int car = env * cars; car < (env + 1) * cars; ++car) {
+      if (!is_active(mask, mask_of_cars ? car : env)) continue;
+      any = true;
+      locations[car] = {};
+      progress[car] = {};
+      if (given_poses != nullptr) poses[car] = given_poses[car];
+    }
+    if (any) start_seeds[env] = next_seed(earlier_seeds[env], env);
   }
 };
 
@@ -59,6 +64,10 @@ const CourseOptions& Course<ExecSpace>::checked(const CourseOptions& options, in
   check.number("the car's width", options.size_.y, 0, detail::greatest_length);
   check.between("checkpoints", options.checkpoints_, 1, detail::max_checkpoints);
   detail::check_option(check, options.start_);
+  if (options.field_) {
+    check.between("the distance field's width", options.field_->first, 2, detail::max_texture_axis);
+    check.between("the distance field's height", options.field_->second, 2, detail::max_texture_axis);
+  }
   if (options.lidar_) detail::check_option(check, *options.lidar_);
   if (options.ahead_) detail::check_option(check, *options.ahead_);
   if (options.limits_) detail::check_option(check, *options.limits_);
@@ -102,7 +111,9 @@ Course<ExecSpace>::Course(const ExecSpace& exec, const TrackBatch<memory_space>&
 
 template <class ExecSpace>
 Pipeline<ExecSpace>& Course<ExecSpace>::pipeline() {
-  if (!pipeline_) detail::Check("trackgen::Course").fail("this course is on your own tracks", "settings or a pipeline");
+  if (!pipeline_)
+    detail::Check("trackgen::Course")
+        .fail("a course on your own tracks cannot generate any", "refresh() after you have changed them");
   return *pipeline_;
 }
 
@@ -128,14 +139,15 @@ template <class ExecSpace>
 void Course<ExecSpace>::begin(const ExecSpace& exec, const detail::EnvMask& mask, bool new_tracks,
                               const detail::Array<const Pose>& poses) {
   const auto check = detail::Check::on<ExecSpace>(new_tracks ? "trackgen::Course::refresh" : "trackgen::Course::reset");
-  check.exactly({"mask", mask}, num_envs());
+  const bool mask_of_cars = !new_tracks && mask.size == poses_.size();
+  check.exactly({"mask", mask}, mask_of_cars ? poses_.size() : num_envs());
   check.exactly({"poses", poses}, poses_.size());
   if (new_tracks) options_.field_ ? field_.bake(exec, tracks_, mask) : index_.update(exec, mask);
   if (new_tracks && options_.limits_) ops::speed_profile(exec, tracks_, *options_.limits_, speeds_, lap_times_, mask);
   for_each_element(
-      exec, KernelOptions<>(check.call()), static_cast<std::int64_t>(poses_.size()),
-      detail::ForgetRace{mask.data, cars(), (new_tracks ? tracks_.seed() : start_seeds_).data(), start_seeds_.data(),
-                         locations_.data(), progress_.data(), poses.data, poses_.data()});
+      exec, KernelOptions<>(check.call()), num_envs(),
+      detail::ForgetRace{mask.data, mask_of_cars, cars(), (new_tracks ? tracks_.seed() : start_seeds_).data(),
+                         start_seeds_.data(), locations_.data(), progress_.data(), poses.data, poses_.data()});
   if (!poses.given) ops::start_poses(exec, tracks_, options_.start_, poses_, start_seeds_, mask);
   observe(exec, 0, mask);
 }

@@ -40,6 +40,10 @@ struct Paddock {
   int num_paths;
 };
 
+KOKKOS_FORCEINLINE_FUNCTION Vec2 middle_of(const TrackView& track, int i) {
+  return 0.5F * (track.left().points[i] + track.right().points[i]);
+}
+
 struct LineUpCar {
   Paddock paddock;
 
@@ -50,6 +54,7 @@ struct LineUpCar {
         place(track, 0), 0, greatest_length, {}, {}, track.ok() ? DriveOutcome::timed_out : DriveOutcome::no_track, 0};
     for (int i = 0; i < track.count(); ++i) car.unit = min(car.unit, (track.left_width(i) + track.right_width(i)) / 2);
     car.unit = max(car.unit, 1e-9F);
+    if (track.ok()) car.pose.position = middle_of(track, 0);
     speed_profile(track,
                   {Bicycle::cornering * car.unit, Bicycle::acceleration * car.unit, Bicycle::braking * car.unit,
                    Bicycle::top_speed * car.unit},
@@ -88,9 +93,9 @@ struct DriveStep {
   KOKKOS_FORCEINLINE_FUNCTION void move(const TrackView& track, Car& car, const float* speeds) const {
     const Station target =
         track.station(car.at.arclength + Bicycle::least_look_ahead * car.unit + Bicycle::look_ahead_time * car.speed);
-    const auto middle = [&](int i) { return 0.5F * (track.left().points[i] + track.right().points[i]); };
-    const Vec2 seen = seen_along(facing(car.pose.heading),
-                                 target.mix(middle(target.segment), middle(target.next)) - car.pose.position);
+    const Vec2 seen =
+        seen_along(facing(car.pose.heading),
+                   target.mix(middle_of(track, target.segment), middle_of(track, target.next)) - car.pose.position);
     const float lock = tightest_turn / (Bicycle::wheelbase * car.unit);
     const float curvature = clamp(2 * seen.y / max(squared_length(seen), 1e-20F), -lock, lock);
 

@@ -2,6 +2,7 @@
 #include <trackgen/env/road.hpp>
 #include <trackgen/env/row.hpp>
 #include <trackgen/io/track.hpp>
+#include <trackgen/track/track_rows.hpp>
 
 #include <algorithm>
 
@@ -29,6 +30,7 @@ void put_track(const HostTrackBatch& batch, int env, const TrackRef& track) {
   batch.seed()(env) = track.seed;
   batch.attempts()(env) = track.attempts;
   batch.status()(env) = track.status;
+  detail::TrackRows(batch).take_fingerprint(env);
 }
 
 }  // namespace trackgen

@@ -6,18 +6,19 @@ namespace trackgen {
 namespace detail {
 inline namespace TRACKGEN_ISA {
 
-// The items of the active envs, in blocks.
+// The items that a mask selects, in blocks.
 struct Items {
   const std::int32_t* mask;
   unsigned per_env;
   unsigned size;
+  unsigned per_mask;  // items for each element of the mask
 
   template <int Block, class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void for_each(std::int64_t block, Visit visit) const {
     const auto first = static_cast<unsigned>(block) * Block;
     for (unsigned item = first, end = min(first + Block, size); item < end; ++item) {
       const auto env = static_cast<int>(per_env == 1 ? item : item / per_env);
-      if (is_active(mask, env)) visit(env, std::size_t{item});
+      if (mask == nullptr || mask[item / per_mask] > 0) visit(env, std::size_t{item});
     }
   }
 };
@@ -203,8 +204,9 @@ class QueryCall {
       : check(Check::on<ExecSpace>(name)), num_envs_(num_envs), mask_(mask) {
     check.between("num_envs", num_envs, 0, INT_MAX);
     check.usable({"the tracks", roads});
-    check.exactly({"mask", mask}, num_envs);
     cars_ = per_env(cars);
+    if (mask.size != cars.array.size) check.exactly({"mask", mask}, num_envs);
+    check.usable({"mask", mask});
   }
 
   QueryCall(const char* name, const Tracks& tracks, Named cars, const EnvMask& mask)
@@ -234,7 +236,8 @@ class QueryCall {
     for_each_element(
         exec, KernelOptions<>(check.call()), (items + block_of<Query> - 1) / block_of<Query>,
         EachBlock<Query>{query,
-                         {mask_.data, static_cast<unsigned>(cars_ * items_per_car), static_cast<unsigned>(items)}});
+                         {mask_.data, static_cast<unsigned>(cars_ * items_per_car), static_cast<unsigned>(items),
+                          static_cast<unsigned>(items / std::max<std::size_t>(mask_.size, 1))}});
   }
 
  private:

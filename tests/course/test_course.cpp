@@ -60,6 +60,27 @@ TEST_CASE("a course's reset gives a new start and no event") {
   CHECK((on_host(course.poses())(1).position.x == first.x && on_host(course.progress())(1).reward == 0));
 }
 
+TEST_CASE("one car is reset without the others of its env") {
+  Course<Device> course(Device(), default_settings(), envs, everything());
+  course.generate(Device());
+  step(course, roll);
+  const auto before = bytes_in(on_host(course.progress()));
+  const auto ranges = bytes_in(on_host(course.ranges()));
+  const auto mask = zeros<int>(course.poses().size());
+  mask(0) = 1;
+  course.reset(Device(), mask);
+  CHECK(on_host(course.progress())(0).lap_time == 0);
+  CHECK((bytes_in(on_host(course.progress())).substr(sizeof(Progress)) == before.substr(sizeof(Progress))));
+  CHECK((bytes_in(on_host(course.ranges())) != ranges));
+  CHECK((bytes_in(on_host(course.ranges())).substr(50 * sizeof(float)) == ranges.substr(50 * sizeof(float))));
+}
+
+TEST_CASE("the driver manages a road whose centerline is near one border") {
+  const SharedTracks tracks = ring(100);
+  lay_road(tracks, 0, sampled(100, detail::direction<float>), {{0.015F, 0.185F}});
+  CHECK(drive(Device(), tracks)[0].outcome == DriveOutcome::finished);
+}
+
 TEST_CASE("a bad pose or a failed track flags its own cars, and disturbs no other") {
   for (const CourseOptions& options : {everything(), everything().distance_field(32, 32)}) {
     Course<Device> sound(Device(), default_settings(), envs, options);
@@ -123,7 +144,7 @@ TEST_CASE("queries refuse bad arguments by name") {
   check_refused("poses has 3 elements, expected the same number for each of 2",
                 [&] { ops::localize(exec, tracks, zeros<Pose>(3), at); });
   check_refused("hints has 2", [&] { ops::localize(exec, tracks, poses, at, zeros<Location>(2)); });
-  check_refused("mask has 4", [&] { ops::place(exec, tracks, at, poses, zeros<int>(4)); });
+  check_refused("mask has 3", [&] { ops::place(exec, tracks, at, poses, zeros<int>(3)); });
   check_refused("dt is -1", [&] { ops::advance(exec, tracks, at, -1, 1, zeros<Progress>(4)); });
   check_refused("checkpoints is 0", [&] { ops::advance(exec, tracks, at, 1, 0, zeros<Progress>(4)); });
   check_refused("ranges has 4 elements, expected 40", [&] { ops::scan(exec, tracks, poses, {10}, zeros<float>(4)); });

@@ -120,6 +120,10 @@ TEST_CASE("after the end a replay changes nothing, and restoring the count makes
   orbits.run(1);
   CHECK((bytes_in(orbits.state) != state));
   CHECK(orbits.rollout.ages()(7) == age + 1);
+  orbits.rollout.live_count()(0) = -3;
+  orbits.rollout.restart(Device());
+  Kokkos::fence();
+  CHECK(orbits.rollout.live_count()(0) == 100);
 }
 
 TEST_CASE("an ended state is never computed on") {

@@ -115,7 +115,7 @@ TEST_CASE("a volume's adjoints agree with finite differences") {
     p.run(Device());
     Kokkos::fence();
     for (int i = 0; i < Problem::size; ++i) {
-      for (float Vec3::*axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+      for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
         float& x = p.points(i).*axis;
         if (std::abs(x - std::round(x)) < 0x1p-6F) continue;
         CHECK(std::abs(p.gradients.points(i).*axis - central_difference(x, 0x1p-6F, [&] { return p.term(i); })) < 1e-3);

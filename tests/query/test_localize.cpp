@@ -147,8 +147,8 @@ TEST_CASE("a hint from another track, from afar or of junk gives what a scan doe
   for_each_car(tracks, 50, [&](const ReferenceRoad& /*road*/, const TrackView& track, int car) {
     const Location scanned = localize(track, poses(car));
     const Location foreign = localize(TrackView(tracks, (car / 50 + 1) % tracks.num_envs()), poses(car));
-    for (const Location hint : {foreign, Location{0, 0, 0, 0, 0}, Location{0, 0, 0, 1 << 30, track.stamp()},
-                                Location{NAN, NAN, 0, 0, track.stamp()}})
+    for (const Location hint : {foreign, Location{0, 0, 0, 0, 0}, Location{0, 0, 0, 1 << 30, 0, track.stamp()},
+                                Location{0, 0, 0, -7, 0, track.stamp()}})
       REQUIRE(localize(track, poses(car), hint).arclength == scanned.arclength);
     REQUIRE(std::abs(localize(track, place(track, scanned.arclength), localize(track, place(track, 0))).lateral) <
             0.3F);

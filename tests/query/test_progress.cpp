@@ -73,6 +73,38 @@ TEST_CASE("a neighbouring stretch does not trigger the line") {
   CHECK(car.race.checkpoints <= 4);
 }
 
+TEST_CASE("a car that cuts across the grass is found again, and earns nothing for it") {
+  const auto tracks = generate<Host>(default_settings(), 100);
+  int found = 0;
+  for (int env = 0; env < 100; ++env) {
+    const TrackView track(tracks, env);
+    const Vec2 from = place(track, 0).position;
+    const Vec2 to = place(track, 0.45F * track.length()).position;
+    Location at;
+    Progress race;
+    for (int k = 0; k <= 400; ++k) {
+      at = localize(track, {from + 0.0025F * static_cast<float>(k) * (to - from)}, at);
+      advance(track, at, 1, 10, race);
+      REQUIRE(std::abs(race.reward) < 0.1F);
+    }
+    found += std::abs(at.lateral) < 1e-5F ? 1 : 0;
+  }
+  CHECK(found == 100);
+}
+
+TEST_CASE("a track's stamp tells it from one of the same seed with another width or direction") {
+  const Settings plain = settings_for("polar")
+                             .set("relax.enable", false)
+                             .set("spacing", 0.01)
+                             .set("half_width", 0.02)
+                             .set("direction", "cw");
+  const auto first = generate<Host>(plain, 20);
+  for (const Settings& other : {Settings(plain).set("half_width", 0.021), Settings(plain).set("direction", "ccw")}) {
+    const auto second = generate<Host>(other, 20);
+    for (int env = 0; env < 20; ++env) CHECK(TrackView(first, env).stamp() != TrackView(second, env).stamp());
+  }
+}
+
 TEST_CASE("a car has one lap after one lap, wherever it spawns") {
   Draws draws(1);
   for (int k = 0; k < 200; ++k) {

@@ -81,7 +81,7 @@ class Course {
   void refresh(const ExecSpace& exec, const detail::EnvMask& mask = {});
 
   /// Begins the cars' race, without an event. They go to a start, which if it is random is a new one, or to your
-  /// `poses`, which has all cars and may be poses() itself.
+  /// `poses`, which has all cars and may be poses() itself. This mask may also have an element for each car.
   void reset(const ExecSpace& exec, const detail::EnvMask& mask = {}, const detail::Array<const Pose>& poses = {});
 
   /// Brings everything up to date with poses(), which have moved for the time dt.
@@ -102,6 +102,9 @@ class Course {
   /// For each point of the batch, and for each env.
   View<const float> speeds() const { return speeds_; }
   View<const float> ideal_lap_times() const { return lap_times_; }
+
+  /// For your own shapes. A course has the index unless it has the field.
+  const BorderIndex<memory_space>& border_index() const { return index_; }
   const DistanceField<memory_space>& distance_field() const { return field_; }
 
  private:

@@ -92,7 +92,8 @@ struct RestartSample {
 
   KOKKOS_FUNCTION void operator()(std::int64_t sample) const {
     if (mask != nullptr && mask[sample] <= 0) return;
-    if (arrays.alive[sample] == 0) Kokkos::atomic_add(arrays.live_count, 1);
+    if (mask == nullptr && sample == 0) *arrays.live_count = arrays.size;
+    if (mask != nullptr && arrays.alive[sample] == 0) Kokkos::atomic_add(arrays.live_count, 1);
     arrays.alive[sample] = 1;
     arrays.ages[sample] = 0;
   }

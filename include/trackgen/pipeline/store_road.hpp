@@ -41,6 +41,7 @@ KOKKOS_FUNCTION void store_road(const Team& team, Arena arena, const Road& road,
     rows.count[env] = count;
     rows.length[env] = road.arc.perimeter;
     rows.status[env] = road.status;
+    rows.take_fingerprint(env);
   });
 }
 

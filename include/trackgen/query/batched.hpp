@@ -1,7 +1,8 @@
 #pragma once
 
-// The queries as ops. Each env has an equal run of the cars. With a mask, they skip the envs where it is not
-// positive. They do not allocate or fence, and a bad argument throws std::invalid_argument. See docs/queries.md.
+// The queries as ops. Each env has an equal run of the cars. A mask has an element for each env or for each car,
+// and they skip those where it is not positive. They do not allocate or fence, and a bad argument throws
+// std::invalid_argument. See docs/queries.md.
 
 #include <trackgen/query/collision.hpp>
 #include <trackgen/query/field_collision.hpp>

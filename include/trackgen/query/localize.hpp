@@ -11,6 +11,7 @@ struct Location {
   float lateral = NAN;        ///< the distance from the centerline, positive to the left
   float heading_error = NAN;  ///< from the segment's direction, in [-pi, pi], positive to the left
   std::int32_t segment = -1;
+  std::int32_t shortcut = 0;  ///< 1 if the car has just come to another stretch by leaving the road
 
   // For the library's own use.
   std::uint32_t stamp = 0;  // of the track
@@ -135,20 +136,29 @@ KOKKOS_FORCEINLINE_FUNCTION Location descend(const TrackView& track, Pose pose, 
       i = segment_after(i, way, track.count());
       continue;
     }
-    Location at{0, 0, 0, i, track.stamp()};
+    Location at{0, 0, 0, i, 0, track.stamp()};
     here.locate(at.arclength, at.lateral, at.heading_error);
     return at;
   }
 }
 
-// Whether a car has not leapt off its hint's stretch by a road's width. That width is kept in `at`, since the
-// borders are seldom in the cache.
+// Whether a car is within a road's width of its hint's stretch. That width is kept in `at`, since the borders are
+// seldom in the cache.
 KOKKOS_FORCEINLINE_FUNCTION bool follows(const TrackView& track, const Location& hint, Location& at) {
-  const float leap = abs(at.lateral) - abs(hint.lateral);
   at.road_width = hint.road_width;
-  if (leap <= at.road_width) return true;
+  if (abs(at.lateral) <= at.road_width) return true;
   at.road_width = length(track.left().points[at.segment] - track.right().points[at.segment]);
-  return leap <= at.road_width;
+  return abs(at.lateral) <= at.road_width;
+}
+
+KOKKOS_FORCEINLINE_FUNCTION Location scan_for(const TrackView& track, Pose pose) {
+  return descend(track, pose, start_without_hint<HostPack>(track, pose.position));
+}
+
+// For a car that does not follow. If it was still on the road a step ago, that was just a long step.
+KOKKOS_FORCEINLINE_FUNCTION Location marked(Location scanned, const Location& hint, const Location& downhill) {
+  scanned.shortcut = scanned.segment != downhill.segment && abs(hint.lateral) > downhill.road_width / 2 ? 1 : 0;
+  return scanned;
 }
 
 }  // namespace TRACKGEN_ISA
@@ -157,16 +167,16 @@ KOKKOS_FORCEINLINE_FUNCTION bool follows(const TrackView& track, const Location&
 inline namespace TRACKGEN_ISA {
 
 /// The nearest point of the centerline's segments. With the car's previous location as the hint, it is the nearest
-/// of that stretch of road. A hint is ignored if it is from another track, or if the car has since leapt off the road.
+/// of that stretch of road. A hint is ignored if it is from another track, or if the car is a road's width from it.
 KOKKOS_FORCEINLINE_FUNCTION Location localize(const TrackView& track, Pose pose, const Location& hint = {}) {
   if (!track.ok() || !detail::is_usable(pose)) return {};
   if (detail::is_hint_for(hint, track)) {
     const float leap = detail::leap_from(track.point(hint.segment), track.point(track.next(hint.segment)),
                                          pose.position, static_cast<float>(track.count()), track.length());
     Location at = detail::descend(track, pose, detail::segment_after(hint.segment, leap, track.count()));
-    if (detail::follows(track, hint, at)) return at;
+    return detail::follows(track, hint, at) ? at : detail::marked(detail::scan_for(track, pose), hint, at);
   }
-  return detail::descend(track, pose, detail::start_without_hint<detail::HostPack>(track, pose.position));
+  return detail::scan_for(track, pose);
 }
 
 /// The inverse of localize, for any arc length. A flagged pose is NaN.

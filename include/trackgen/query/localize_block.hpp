@@ -46,7 +46,7 @@ class LocalizeBlock {
       const std::uint64_t all = ~std::uint64_t{0} >> (64 - count);
       for (std::uint64_t lanes = all & ~moving; lanes != 0; lanes &= lanes - 1) {
         const int k = lowest_set_bit(lanes);
-        arrive(rows, cars_[k], {arclength_[k], lateral_[k], heading_error_[k], cars_[k].segment, stamp_[k]});
+        arrive(rows, cars_[k], {arclength_[k], lateral_[k], heading_error_[k], cars_[k].segment, 0, stamp_[k]});
       }
       size_ = 0;
       for (std::uint64_t lanes = all & moving; lanes != 0; lanes &= lanes - 1) {
@@ -114,12 +114,13 @@ class LocalizeBlock {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static void arrive(const TrackRows& rows, const Car& car, Location at) {
-    if (car.hint != nullptr && !follows(TrackView::of_sound(rows, car.env), *car.hint, at)) return relocate(rows, car);
+    if (car.hint != nullptr && !follows(TrackView::of_sound(rows, car.env), *car.hint, at))
+      return relocate(rows, car, at);
     *car.out = at;
   }
 
-  KOKKOS_FUNCTION static void relocate(const TrackRows& rows, const Car& car) {
-    *car.out = localize({rows, car.env}, *car.pose);
+  KOKKOS_FUNCTION static void relocate(const TrackRows& rows, const Car& car, Location downhill) {
+    *car.out = marked(scan_for({rows, car.env}, *car.pose), *car.hint, downhill);
   }
 
   int size_ = 0;

@@ -66,6 +66,11 @@ KOKKOS_FORCEINLINE_FUNCTION void advance(const TrackView& track, const Location&
   const float gain = change + static_cast<float>(wraps) * lap;
   race.arclength = at.arclength;
   race.wraps += wraps;
+  if (at.shortcut != 0) {
+    // It earns nothing, and the lap's end moves on by as much.
+    race.start += gain;
+    return;
+  }
   race.reward = gain * per_lap;
   race.wrong_way = gain < 0 ? 1 : 0;
   race.distance = static_cast<float>(race.wraps) + (at.arclength - race.start) * per_lap;
@@ -74,7 +79,7 @@ KOKKOS_FORCEINLINE_FUNCTION void advance(const TrackView& track, const Location&
   constexpr float rounding = 1e-6F;
   // Counts only ever rise to the farthest point reached, so that rocking scores nothing.
   const auto checkpoint_before = [&](float arclength) TRACKGEN_INLINE_LAMBDA {
-    return static_cast<int>((arclength * per_lap + rounding) * static_cast<float>(checkpoints));
+    return static_cast<std::int64_t>(detail::floor((arclength * per_lap + rounding) * static_cast<float>(checkpoints)));
   };
   const std::int64_t reached =
       std::int64_t{race.wraps} * checkpoints + checkpoint_before(at.arclength) - checkpoint_before(race.start);

@@ -90,6 +90,12 @@ class TrackView {
   /// Changes when the env gets another track.
   KOKKOS_FORCEINLINE_FUNCTION std::uint32_t stamp() const { return stamp_; }
 
+  /// At point i, for 0 <= i < count().
+  KOKKOS_FORCEINLINE_FUNCTION Vec2 point(int i) const { return center().points[i]; }
+  KOKKOS_FORCEINLINE_FUNCTION float curvature(int i) const { return detail::Span<const float>(curvature_, count_)[i]; }
+  KOKKOS_FORCEINLINE_FUNCTION float left_width(int i) const { return detail::length(left().points[i] - point(i)); }
+  KOKKOS_FORCEINLINE_FUNCTION float right_width(int i) const { return detail::length(right().points[i] - point(i)); }
+
   // The rest is for the library's own use, and needs ok().
   KOKKOS_FORCEINLINE_FUNCTION static TrackView of_sound(const detail::TrackRows& rows, int env) {
     const std::size_t first = static_cast<std::size_t>(env) * rows.stride;
@@ -102,7 +108,7 @@ class TrackView {
     track.count_ = rows.count[env];
     track.length_ = rows.length[env];
     memcpy(&track.stamp_, &rows.length[env], sizeof(float));
-    track.stamp_ += static_cast<std::uint32_t>(rows.seed[env]) * 0x9E3779B9U;
+    track.stamp_ += static_cast<std::uint32_t>(rows.seed[env]) * 0x9E3779B9U + rows.fingerprint[env];
     return track;
   }
 
@@ -110,10 +116,6 @@ class TrackView {
   KOKKOS_FORCEINLINE_FUNCTION Polygon center() const { return {center_, count_}; }
   KOKKOS_FORCEINLINE_FUNCTION Polygon left() const { return {left_, count_}; }
   KOKKOS_FORCEINLINE_FUNCTION Polygon right() const { return {right_, count_}; }
-  KOKKOS_FORCEINLINE_FUNCTION Vec2 point(int i) const { return center().points[i]; }
-  KOKKOS_FORCEINLINE_FUNCTION float curvature(int i) const { return detail::Span<const float>(curvature_, count_)[i]; }
-  KOKKOS_FORCEINLINE_FUNCTION float left_width(int i) const { return detail::length(left().points[i] - point(i)); }
-  KOKKOS_FORCEINLINE_FUNCTION float right_width(int i) const { return detail::length(right().points[i] - point(i)); }
   KOKKOS_FORCEINLINE_FUNCTION int next(int i) const { return i + 1 < count_ ? i + 1 : 0; }
   KOKKOS_FORCEINLINE_FUNCTION int previous(int i) const { return (i > 0 ? i : count_) - 1; }
 

@@ -45,6 +45,7 @@ class TrackBatch {
     seed_ = filled(exec, "seed", num_envs, std::int32_t{0});
     attempts_ = filled(exec, "attempts", num_envs, std::int32_t{0});
     status_ = filled(exec, "status", num_envs, TrackStatus::not_generated);
+    fingerprint_ = filled(exec, "fingerprint", num_envs, std::uint32_t{0});
   }
 
   KOKKOS_FUNCTION int num_envs() const { return num_envs_; }
@@ -70,6 +71,9 @@ class TrackBatch {
   KOKKOS_FUNCTION const View<std::int32_t>& seed() const { return seed_; }
   KOKKOS_FUNCTION const View<std::int32_t>& attempts() const { return attempts_; }
   KOKKOS_FUNCTION const View<TrackStatus>& status() const { return status_; }
+
+  // For the library's own use: a hash of some of the track's points.
+  KOKKOS_FUNCTION const View<std::uint32_t>& fingerprint() const { return fingerprint_; }
 
   /// Calls visit(mine, theirs) for each pair of matching Views.
   template <class OtherSpace, class Visit>
@@ -106,6 +110,7 @@ class TrackBatch {
   View<std::int32_t> seed_;
   View<std::int32_t> attempts_;
   View<TrackStatus> status_;
+  View<std::uint32_t> fingerprint_;
 };
 
 using HostTrackBatch = TrackBatch<Kokkos::HostSpace>;
@@ -120,6 +125,7 @@ void deep_copy(const ExecSpace& exec, const TrackBatch<ToSpace>& to, const Track
     throw std::invalid_argument("trackgen::deep_copy: to has " + shape(to) + ", expected " + shape(from));
   }
   to.zip_views(from, [&](const auto& mine, const auto& theirs) { Kokkos::deep_copy(exec, mine, theirs); });
+  Kokkos::deep_copy(exec, to.fingerprint(), from.fingerprint());
 }
 
 }  // namespace trackgen

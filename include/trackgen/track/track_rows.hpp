@@ -1,7 +1,10 @@
 #pragma once
 
+#include <trackgen/core/random.hpp>
 #include <trackgen/core/span.hpp>
 #include <trackgen/track/track_batch.hpp>
+
+#include <cstring>
 
 namespace trackgen::detail {
 
@@ -23,11 +26,25 @@ struct TrackRows {
         length(batch.length().data()),
         seed(batch.seed().data()),
         attempts(batch.attempts().data()),
-        status(batch.status().data()) {}
+        status(batch.status().data()),
+        fingerprint(batch.fingerprint().data()) {}
 
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION Span<T> row(T* channel, int env) const {
     return {channel + static_cast<std::size_t>(env) * stride, stride};
+  }
+
+  // Call this once an env's points and count are written. Two tracks may share a seed and a length, and differ
+  // in width or direction.
+  KOKKOS_FORCEINLINE_FUNCTION void take_fingerprint(int env) const {
+    std::uint32_t hash = 0;
+    TRACKGEN_GPU_UNROLL(1)
+    for (int k = 0; k < 8 && count[env] > 0; ++k) {
+      std::uint32_t bits[2];
+      memcpy(bits, &row(k % 2 == 0 ? left : right, env)[count[env] * k / 8], sizeof bits);
+      hash = hash32(hash32(hash ^ bits[0]) ^ bits[1]);
+    }
+    fingerprint[env] = hash;
   }
 
   int num_envs = 0;
@@ -43,6 +60,7 @@ struct TrackRows {
   std::int32_t* seed = nullptr;
   std::int32_t* attempts = nullptr;
   TrackStatus* status = nullptr;
+  std::uint32_t* fingerprint = nullptr;
 };
 
 }  // namespace trackgen::detail
