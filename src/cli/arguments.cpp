@@ -136,6 +136,9 @@ Command parse_arguments(Program program, int argc, char** argv) {
     return Answer{text.str()};
   } catch (const CLI::ParseError& error) {
     if (argc > 1 && argv[1][0] != '-' && app.get_subcommands().empty()) {
+      if (program == Program::mpi)
+        throw std::invalid_argument("unknown command " + detail::quote(argv[1]) +
+                                    "; trackgen-mpi has only generate, and trackgen has the rest");
       std::vector<std::string> names;
       for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
       throw std::invalid_argument("unknown command " + detail::quote(argv[1]) + detail::suggestion(argv[1], names));

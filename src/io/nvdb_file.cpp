@@ -123,7 +123,8 @@ NvdbData find_grid(Input& input, const std::string& wanted) {
     for (const auto& [meta, name] : grids) {
       if (wanted.empty() || name == wanted) return unpack_grid(read_grid(input, meta, header.codec));
       if (seen.size() < 20) seen.push_back(quote(name.substr(0, 80)));
-      input.read(nullptr, meta.fileSize);
+      // Writers disagree on whether fileSize counts a zip stream's own size field.
+      input.read(nullptr, header.codec == Codec::ZIP ? input.read<std::uint64_t>() : meta.fileSize);
     }
   } while (input.left() > 0);
   throw BadNvdb(seen.empty() ? "has no grid" : "has no grid named " + quote(wanted) + ", but " + join(seen));

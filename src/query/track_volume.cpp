@@ -114,6 +114,7 @@ HostBand bake_band(const Check& check, const std::vector<Vec2>& left, const std:
   };
   std::vector<Voxel> voxels;
   for_each_voxel([&](int x, int y, int z, float /*distance*/) { voxels.push_back({x, y, z}); });
+  if (voxels.empty()) check.fail("no voxel lies within the band", "a smaller voxel_size");
   HostBand band{build_grid(check.call(), voxels, Transform::uniform(options.voxel_size()), GridKind::on_index),
                 std::vector<float>(voxels.size()), std::vector<float>(voxels.size())};
   const auto accessor = reinterpret_cast<const IndexGrid*>(band.grid.blocks.data())->getAccessor();

@@ -119,6 +119,16 @@ TEST_CASE("a texture's gradients agree with finite differences") {
   }
 }
 
+TEST_CASE("wrap and mirror repeat however far out") {
+  const auto data = Draws(1).view<float>(1024, 0, 1);
+  for (const Address address : {Address::wrap, Address::mirror}) {
+    const Texture<1, float, SharedSpace> texture(Device(), {1024}, data, TextureOptions().address(address));
+    for (const float whole : {8190.0F, 8192.0F, -10000.0F, 1e6F}) {
+      for (const float u : {0.25F, 1.75F}) CHECK(texture.sample(whole + u) == texture.sample(u));
+    }
+  }
+}
+
 TEST_CASE("a lod that is not finite, or a texture outside the batch, gives NaN") {
   Draws draws(1);
   const auto textures = random_textures<1, float>(draws, 2, {});

@@ -92,6 +92,7 @@ TEST_CASE("files by NanoVDB's own writer load") {
 TEST_CASE("files by Warp load") {
   check_voxels(VolumeFile(TRACKGEN_TESTS_DIR "/data/warp_on_index.nvdb"), GridKind::on_index);
   check_voxels(VolumeFile(TRACKGEN_TESTS_DIR "/data/warp_float.nvdb"), GridKind::value, "values");
+  check_refused("has no grid named", [] { VolumeFile(TRACKGEN_TESTS_DIR "/data/warp_float.nvdb", "other"); });
 }
 
 TEST_CASE("truncated, foreign and damaged volume files are refused by name") {

@@ -2,7 +2,7 @@
 
 #include "support/draws.hpp"
 #include "support/refusals.hpp"
-#include "support/road_reference.hpp"
+#include "support/roads.hpp"
 
 using namespace trackgen;
 using namespace trackgen::test;
@@ -53,5 +53,8 @@ TEST_CASE("baking a band refuses bad arguments by name") {
   check_refused("too_thin", [&] { bake_volume(Host(), tracks, 1, BandOptions(0.1F)); });
   check_refused("voxel_size is 0", [&] { bake_volume(Host(), tracks, 0, BandOptions(0)); });
   check_refused("band is", [&] { bake_volume(Host(), tracks, 0, BandOptions(0.1F).band(NAN)); });
+  check_refused("no voxel", [&] {
+    bake_volume(Host(), one_road(sampled(9, detail::direction<float>), 0.1F), 0, BandOptions(500).band(0));
+  });
   check_refused("at most 2^28", [&] { bake_volume(Host(), tracks, 0, BandOptions(1e-5F)); });
 }

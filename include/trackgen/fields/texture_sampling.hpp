@@ -38,7 +38,10 @@ class Footprint {
       scales[axis] = layout.normalized ? n : n / static_cast<float>(layout.size[axis]);
       // Beyond this, a float has no fraction left.
       constexpr float far = 0x1p23F;
-      const P x = clamp(scales[axis] * clamp(point[axis], -1e25F, 1e25F), -far, far) - (sides == 2 ? 0.5F : 0.0F);
+      P u = clamp(point[axis], -1e25F, 1e25F);
+      if (layout.normalized && (layout.address[axis] == Address::wrap || layout.address[axis] == Address::mirror))
+        u = select(abs(u) * n < far, u, u - 2.0F * floor(0.5F * u));
+      const P x = clamp(scales[axis] * u, -far, far) - (sides == 2 ? 0.5F : 0.0F);
       const P low = floor(x);
       fractions[axis] = x - low;
       for (int side = 0; side < sides; ++side) {

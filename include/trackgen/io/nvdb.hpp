@@ -64,7 +64,8 @@ class VolumeFile {
     const auto found = find(name);
     if (found == data_.channels.end())
       check.fail("name is " + detail::quote(name),
-                 "one of the file's: " + detail::quote(detail::join(channel_names())));
+                 data_.channels.empty() ? "a file that has channels"
+                                        : "one of the file's: " + detail::quote(detail::join(channel_names())));
     if (found->type != detail::grid_type_of<T>() || found->value_bytes != sizeof(T))
       check.fail("T is another type", "that of " + detail::quote(name) + ", " + detail::grid_type_name(found->type));
     return detail::to_view<T, typename ExecSpace::memory_space>(
