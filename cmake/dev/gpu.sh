@@ -29,6 +29,7 @@ provide_cuda() {
     *) die "set TRACKGEN_GPU_ARCH to Kokkos' name for this GPU, such as HOPPER90" ;;
   esac
   # nvcc only warns when a kernel calls a host function, and Kokkos 3.4's wrapper cannot pass this flag.
+  # shellcheck disable=SC2034  # dev reads it
   [[ -z ${CI-} ]] || NVCC_CHECKS="-Werror all-warnings -Xptxas --warn-on-spills"
 }
 

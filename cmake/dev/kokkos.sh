@@ -67,8 +67,8 @@ build_kokkos() {
   local common=("-DCMAKE_CXX_STANDARD=$((major >= 5 ? 20 : 17))") options=(-DKokkos_ENABLE_SERIAL=ON)
   case $preset in
     release) options+=(-DKokkos_ENABLE_OPENMP=ON) ;;
-    sanitize) options+=(-DKokkos_ENABLE_OPENMP=ON -DKokkos_ENABLE_DEBUG_BOUNDS_CHECK=ON) ;;
-    threads) options+=("-DKokkos_ENABLE_$( ((major >= 4)) && echo THREADS || echo PTHREAD)=ON") ;;
+    sanitize) options=(-DKokkos_ENABLE_OPENMP=ON -DKokkos_ENABLE_DEBUG_BOUNDS_CHECK=ON) ;;
+    threads) options=("-DKokkos_ENABLE_$( ((major >= 4)) && echo THREADS || echo PTHREAD)=ON") ;;
     hip)
       common+=(-DCMAKE_CXX_COMPILER=hipcc)
       options+=(-DKokkos_ENABLE_HIP=ON "-DKokkos_ARCH_$GPU_ARCH=ON")
@@ -97,6 +97,7 @@ build_kokkos() {
 # needs. Only the release preset can use an installed one: the others need options of their own.
 provide_kokkos() {
   local preset=$1 core=${KOKKOS_SOURCE_DIR-} kernels=${KOKKOS_KERNELS_SOURCE_DIR-} tree
+  # shellcheck disable=SC2034  # dev reads it
   KOKKOS_PREFIX='' KOKKOS_OPTIONS=()
   if [[ $preset == kokkos[45] ]]; then
     provide_unstable_kokkos "$preset"

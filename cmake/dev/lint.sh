@@ -26,9 +26,9 @@ lint() {
   ruff check --config tests/ruff.toml --no-cache tests examples spack
   say mypy
   mypy --ignore-missing-imports --disallow-untyped-defs --cache-dir build/mypy tests/tools examples/c
-  # Spack gives a recipe its names by a star import.
-  mypy --ignore-missing-imports --disallow-untyped-defs --disable-error-code name-defined --cache-dir build/mypy \
-    spack/spack_repo/trackgen/packages/trackgen/package.py
+  # Spack gives a recipe its names by a star import, and its license hides Python's own.
+  mypy --ignore-missing-imports --disallow-untyped-defs --disable-error-code name-defined \
+    --disable-error-code call-arg --cache-dir build/mypy spack/spack_repo/trackgen/packages/trackgen/package.py
   say clang-tidy
   { sources '*.cpp' && sources '*.c'; } | xargs -0 -n 1 -P "$JOBS" clang-tidy-14 --quiet -p build/release
 }

@@ -41,9 +41,10 @@ def test_every_car_is_accounted_for():
     generate("a.h5", "--count", 5)
     with h5py.File("a.h5", "r+") as file:
         file["tracks/valid"][1] = 0
-        start = file["tracks/offset"][3]
+        point = file["tracks/offset"][3] + 20
         left, right = file["points/left"], file["points/right"]
-        left[start + 20], right[start + 20] = left[start + 20] * 3 - right[start + 20] * 2, left[start + 20] * 2 - right[start + 20]
+        aside = 1.5 * (left[point] - right[point])
+        left[point], right[point] = left[point] + aside, right[point] + aside
     report = drive("a.h5")
     assert [report[key] for key in ("count", "finished", "crashed", "timed_out", "skipped")] == [5, 3, 1, 0, 1]
     assert [time is None for time in report["lap_times"]] == [False, True, False, True, False]
