@@ -42,7 +42,7 @@ int main(int argc, char** argv) {
   const auto tracks = pipeline.make_batch(exec);
   pipeline.generate(exec, tracks, trackgen::SeedRange{/*base=*/3});
 
-  const Kokkos::View<std::uint8_t*, Kokkos::HostSpace> patches("patches", envs * 8 * 8);
+  const Kokkos::View<std::uint8_t*, Kokkos::HostSpace> patches("patches", std::size_t{envs} * 8 * 8);
   std::mt19937 random(1);
   for (std::size_t k = 0; k < patches.size(); ++k) patches(k) = static_cast<std::uint8_t>(random());
 
@@ -52,7 +52,7 @@ int main(int argc, char** argv) {
   const trackgen::DistanceField<> field(exec, envs, 128, 128);
   field.bake(exec, tracks);
 
-  const Kokkos::View<Rgb*> pixels("pixels", 2 * side * envs * side);
+  const Kokkos::View<Rgb*> pixels("pixels", std::size_t{2} * side * envs * side);
   Kokkos::parallel_for(
       "draw", side * envs * side, KOKKOS_LAMBDA(int k) {
         const int env = k / side % envs;

@@ -10,13 +10,14 @@ int main(int argc, char** argv) {
   const Kokkos::DefaultExecutionSpace exec;
   constexpr int envs = 64;
   constexpr int cars = 4;
+  constexpr int all = envs * cars;
   auto pipeline = trackgen::make_pipeline(exec, trackgen::default_settings(), envs);
   const auto tracks = pipeline.make_batch(exec);
   pipeline.generate(exec, tracks, trackgen::SeedRange{});
 
-  const Kokkos::View<trackgen::Pose*> poses("poses", envs * cars);
-  const Kokkos::View<trackgen::Location*> locations("locations", envs * cars);
-  const Kokkos::View<trackgen::Progress*> progress("progress", envs * cars);
+  const Kokkos::View<trackgen::Pose*> poses("poses", all);
+  const Kokkos::View<trackgen::Location*> locations("locations", all);
+  const Kokkos::View<trackgen::Progress*> progress("progress", all);
   trackgen::ops::start_poses(exec, tracks, {trackgen::StartKind::random}, poses);
   trackgen::ops::localize(exec, tracks, poses, locations);
 

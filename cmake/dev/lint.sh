@@ -9,6 +9,40 @@ format_sources() {
   { sources '*.[ch]pp' && sources '*.[ch]'; } | xargs -0 clang-format-14 "$@"
 }
 
+# bundle NAME FILE...: prints the path of a new source file that holds them all, each in a namespace of its own.
+# Most of clang-tidy's time goes on Kokkos' headers, and this way it reads them once.
+bundle() {
+  local path=$ROOT/build/lint/$1.cpp file number=0
+  {
+    for file in "${@:2}"; do
+      grep '^#include <' "$file" || true
+      sed -n 's|^#include "\(.*\)"|\1|p' "$file" | while read -r header; do
+        if [[ -f ${file%/*}/$header ]]; then header=${file%/*}/$header; fi
+        echo "#include \"$header\""
+      done
+    done
+    for file in "${@:2}"; do printf 'namespace file_%d {\n#include "%s"\n}\n' $((++number)) "$file"; done
+  } | sed 's|$|  // NOLINT|' >"$path"
+  echo "$path"
+}
+
+tidy() {
+  local tests flags
+  rm -rf build/lint && mkdir build/lint
+  mapfile -t tests < <(find "$ROOT/tests" -name 'test_*.cpp' -not -path '*/mpi/*' | sort)
+  # The bundles take the flags of the test that has the most, and no analyzer: it sees the library through src.
+  flags=$(sed -nE 's|^ *"command": "[^ ]+ (.*) -o .*/test_nvdb\.cpp",?$|\1|p' build/release/compile_commands.json | sed -E 's|\\+"|"|g')
+  tr ' ' '\n' <<<"$flags" >build/lint/compile_flags.txt
+  printf '%s\n' 'InheritParentConfig: true' 'Checks: -clang-analyzer-*' \
+    "HeaderFilterRegex: '^$ROOT/(include/trackgen|tests|examples)/'" >build/lint/.clang-tidy
+  {
+    bundle first "${tests[@]:0:${#tests[@]}/2}"
+    bundle second "${tests[@]:${#tests[@]}/2}"
+  } | xargs -d '\n' -n 1 -P "$JOBS" clang-tidy-14 --quiet -p build/lint
+  { sources '*.cpp' && sources '*.c'; } | grep -zvxF "$(printf '%s\n' "${tests[@]}")" |
+    xargs -0 -n 1 -P "$JOBS" clang-tidy-14 --quiet -p build/release
+}
+
 lint() {
   provide_commands clang-tidy-14=clang-tidy-14 shellcheck=shellcheck mypy=mypy
   dpkg -s libomp-14-dev >/dev/null 2>&1 || apt_install libomp-14-dev
@@ -30,5 +64,5 @@ lint() {
   mypy --ignore-missing-imports --disallow-untyped-defs --disable-error-code name-defined \
     --disable-error-code call-arg --cache-dir build/mypy spack/spack_repo/trackgen/packages/trackgen/package.py
   say clang-tidy
-  { sources '*.cpp' && sources '*.c'; } | xargs -0 -n 1 -P "$JOBS" clang-tidy-14 --quiet -p build/release
+  tidy
 }

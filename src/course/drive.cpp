@@ -73,7 +73,7 @@ struct DriveStep {
   KOKKOS_FUNCTION bool operator()(int env) const {
     Car& car = paddock.cars[env];
     if (car.outcome == DriveOutcome::no_track) return false;
-    const Borders borders(paddock.rows, env);
+    const BorderSearch borders(paddock.rows, env);
     const TrackView& track = borders.track;
     if (env < paddock.num_paths) record(car, env);
     move(track, car, paddock.speeds.of(env));

@@ -1,4 +1,5 @@
 #include <trackgen/core/text.hpp>
+#include <trackgen/course/drive.hpp>
 #include <trackgen/io/gallery.hpp>
 #include <trackgen/io/pending_file.hpp>
 

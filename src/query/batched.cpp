@@ -94,7 +94,7 @@ struct CollideExactly {
     Contact* results[block];
     int count = 0;
     items.for_each<block>(index, [&](int env, std::size_t car) TRACKGEN_INLINE_LAMBDA {
-      const Borders borders(rows, env);
+      const BorderSearch borders(rows, env);
       out[car] = {};
       if (!borders.track.ok() || !is_usable(shapes[car])) return;
       queries[count].prepare(borders, shapes[car]);
@@ -388,10 +388,7 @@ void speed_profile(const ExecSpace& exec, const Tracks& tracks, SpeedLimits limi
   template void ops::speed_profile(const Space&, const Tracks&, SpeedLimits, const Array<float>&, const Array<float>&, \
                                    const EnvMask&);
 
-using detail::Array;
-using detail::EnvMask;
-using detail::Field;
-using detail::Tracks;
+using namespace detail;
 TRACKGEN_FOR_EACH_SPACE(TRACKGEN_INSTANTIATE)
 
 }  // namespace trackgen

@@ -48,7 +48,7 @@ double clearance_of(const ReferenceRoad& road, Box box) {
 
 SharedView<Box> boxes_at(const SharedView<Pose>& poses, float longest) {
   Draws draws(4);
-  const auto boxes = zeros<Box>(poses.size());
+  auto boxes = zeros<Box>(poses.size());
   for (std::size_t car = 0; car < poses.size(); ++car)
     boxes(car) = {poses(car), draws.between(0.01F, car % 10 == 0 ? longest : 0.12F), draws.between(0.01F, 0.06F)};
   return boxes;

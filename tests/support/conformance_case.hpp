@@ -33,7 +33,7 @@ class Case {
     std::vector<Part> parts;
     for (const auto& value : args_.at(key))
       parts.push_back(std::is_integral_v<Part> ? value.get<Part>() : static_cast<Part>(number(value)));
-    const auto view = zeros<T>(parts.size() * sizeof(Part) / sizeof(T));
+    auto view = zeros<T>(parts.size() * sizeof(Part) / sizeof(T));
     std::copy(parts.begin(), parts.end(), reinterpret_cast<Part*>(view.data()));
     return view;
   }

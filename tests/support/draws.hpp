@@ -21,7 +21,7 @@ class Draws {
   template <class T>
   SharedView<T> view(std::size_t size, float lo, float hi) {
     using Scalar = detail::ScalarOf<T>;
-    const auto result = zeros<T>(size);
+    auto result = zeros<T>(size);
     auto* const scalars = reinterpret_cast<Scalar*>(result.data());
     for (std::size_t k = 0; k < size * detail::Components<T>::count; ++k)
       scalars[k] = static_cast<Scalar>(between(lo, hi));

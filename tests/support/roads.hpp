@@ -77,7 +77,7 @@ inline SharedTracks assorted_roads() {
 // For each env in turn: on vertices and segments of all three lines, near the road, and anywhere.
 inline SharedView<Pose> assorted_poses(const SharedTracks& tracks, int per_env) {
   Draws draws(2);
-  const auto poses = zeros<Pose>(static_cast<std::size_t>(tracks.num_envs()) * per_env);
+  auto poses = zeros<Pose>(static_cast<std::size_t>(tracks.num_envs()) * per_env);
   for (int car = 0; car < static_cast<int>(poses.size()); ++car) {
     const TrackView track(tracks, car / per_env);
     const TrackView::Polygon lines[] = {track.center(), track.left(), track.right()};

@@ -16,7 +16,7 @@ KOKKOS_FORCEINLINE_FUNCTION std::int64_t count_edge_pairs(const Team& team, cons
   const In other = others.loop();
   return reduce_packs(team, Sum{}, loop.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
     constexpr int width = Lanes<P>::count;
-    const Box<P> boxes = mine.template edge<P>(i);
+    const BoundingBox<P> boxes = mine.template edge<P>(i);
     std::int64_t count = 0;
     const auto test = [&](int j, std::uint32_t lanes) TRACKGEN_INLINE_LAMBDA {
       lanes &= overlap(boxes, others.edge(j));

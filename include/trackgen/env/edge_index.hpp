@@ -6,36 +6,36 @@ namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
 
 template <class P>
-struct Box {
+struct BoundingBox {
   BasicVec2<P> lo;
   BasicVec2<P> hi;
 };
 
 template <class P>
-KOKKOS_FORCEINLINE_FUNCTION Box<P> join(Box<P> a, Box<P> b) {
+KOKKOS_FORCEINLINE_FUNCTION BoundingBox<P> join(BoundingBox<P> a, BoundingBox<P> b) {
   return {{min(a.lo.x, b.lo.x), min(a.lo.y, b.lo.y)}, {max(a.hi.x, b.hi.x), max(a.hi.y, b.hi.y)}};
 }
 
 template <class P, class In>
-KOKKOS_FORCEINLINE_FUNCTION Box<P> edge_box(In loop, int i) {
+KOKKOS_FORCEINLINE_FUNCTION BoundingBox<P> edge_box(In loop, int i) {
   const auto from = loop.template at<P>(i);
   const auto to = loop.template at<P>(i + 1);
-  return join(Box<P>{from, from}, Box<P>{to, to});
+  return join(BoundingBox<P>{from, from}, BoundingBox<P>{to, to});
 }
 
 template <class P>
-KOKKOS_FORCEINLINE_FUNCTION Box<float> box_of_lanes(Box<P> box) {
+KOKKOS_FORCEINLINE_FUNCTION BoundingBox<float> box_of_lanes(BoundingBox<P> box) {
   return {{least_lane(box.lo.x), least_lane(box.lo.y)}, {greatest_lane(box.hi.x), greatest_lane(box.hi.y)}};
 }
 
 // The lanes of `a` that meet `b`, as bits. Touching counts.
 template <class P>
-KOKKOS_FORCEINLINE_FUNCTION std::uint32_t overlap(Box<P> a, Box<float> b) {
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t overlap(BoundingBox<P> a, BoundingBox<float> b) {
   return lane_bits(a.lo.x <= b.hi.x && a.hi.x >= b.lo.x && a.lo.y <= b.hi.y && a.hi.y >= b.lo.y);
 }
 
 // Holds all that is within `reach` of the box, however a distance is rounded.
-KOKKOS_FORCEINLINE_FUNCTION Box<float> grow(Box<float> box, float reach) {
+KOKKOS_FORCEINLINE_FUNCTION BoundingBox<float> grow(BoundingBox<float> box, float reach) {
   const float size = max(max(abs(box.lo.x), abs(box.lo.y)), max(abs(box.hi.x), abs(box.hi.y)));
   const float by = reach + 1e-6F * (reach + size);
   return {box.lo - Vec2{by, by}, box.hi + Vec2{by, by}};
@@ -70,7 +70,7 @@ class EdgeIndex {
     using P = typename Team::Pack;
     // Empty boxes pad the last pack.
     for_each_pack(team, num_blocks_, [&](int b) TRACKGEN_INLINE_LAMBDA {
-      blocks_.set(b, Box<P>{broadcast<P>({FLT_MAX, FLT_MAX}), broadcast<P>({-FLT_MAX, -FLT_MAX})});
+      blocks_.set(b, BoundingBox<P>{broadcast<P>({FLT_MAX, FLT_MAX}), broadcast<P>({-FLT_MAX, -FLT_MAX})});
     });
     // A team's threads share the edges, and not only the few blocks.
     constexpr bool edges_first = keeps_edges && Lanes<P>::count == 1;
@@ -79,10 +79,10 @@ class EdgeIndex {
     }
     team.for_each(num_blocks_, [&](int b) TRACKGEN_INLINE_LAMBDA {
       const int begin = b * block();
-      Box<P> all = edge_box<P>(loop, begin);
+      BoundingBox<P> all = edge_box<P>(loop, begin);
       TRACKGEN_GPU_UNROLL(4)
       for (int i = 0; i < block(); i += Lanes<P>::count) {
-        const Box<P> edges = edge_box<P>(loop, begin + i);
+        const BoundingBox<P> edges = edge_box<P>(loop, begin + i);
         if constexpr (keeps_edges && !edges_first) edges_.set(begin + i, edges);
         if (i > 0) all = join(all, edges);
       }
@@ -93,7 +93,7 @@ class EdgeIndex {
   KOKKOS_FORCEINLINE_FUNCTION In loop() const { return loop_; }
 
   template <class P = float>
-  KOKKOS_FORCEINLINE_FUNCTION Box<P> edge(int i) const {
+  KOKKOS_FORCEINLINE_FUNCTION BoundingBox<P> edge(int i) const {
     if constexpr (keeps_edges) {
       return edges_.template at<P>(i);
     } else {
@@ -103,13 +103,13 @@ class EdgeIndex {
 
   // A box around the pack of edges at i.
   template <class P>
-  KOKKOS_FORCEINLINE_FUNCTION Box<float> pack_box(int i) const {
+  KOKKOS_FORCEINLINE_FUNCTION BoundingBox<float> pack_box(int i) const {
     return Lanes<P>::count == block() ? blocks_.template at<float>(i / block()) : box_of_lanes(edge<P>(i));
   }
 
   // visit(j), in ascending order, for each edge j >= first whose own box meets `box`.
   template <class P, class Visit>
-  KOKKOS_FORCEINLINE_FUNCTION void for_each_near(Box<float> box, int first, Visit visit) const {
+  KOKKOS_FORCEINLINE_FUNCTION void for_each_near(BoundingBox<float> box, int first, Visit visit) const {
     constexpr int width = Lanes<P>::count;
     const int first_block = first / block();
     TRACKGEN_GPU_UNROLL(1)
@@ -143,12 +143,12 @@ class EdgeIndex {
           hi_y_(arena.take<float>(size)) {}
 
     template <class P>
-    KOKKOS_FORCEINLINE_FUNCTION Box<P> at(int i) const {
+    KOKKOS_FORCEINLINE_FUNCTION BoundingBox<P> at(int i) const {
       return {{load<P>(lo_x_, i), load<P>(lo_y_, i)}, {load<P>(hi_x_, i), load<P>(hi_y_, i)}};
     }
 
     template <class P>
-    KOKKOS_FORCEINLINE_FUNCTION void set(int i, Box<P> box) const {
+    KOKKOS_FORCEINLINE_FUNCTION void set(int i, BoundingBox<P> box) const {
       store(lo_x_, i, box.lo.x);
       store(lo_y_, i, box.lo.y);
       store(hi_x_, i, box.hi.x);

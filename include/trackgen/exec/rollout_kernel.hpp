@@ -141,7 +141,7 @@ class RolloutWorker {
         first_due = now + steps;
         for (int lane = 0; lane < lanes; ++lane) {
           const bool due = (busy >> lane & 1U) == 0 || started[lane] + steps == now;
-          vacant |= std::uint64_t{due} << lane;
+          vacant |= due ? std::uint64_t{1} << lane : 0;
           if (!due) first_due = min(first_due, started[lane] + steps);
         }
       }

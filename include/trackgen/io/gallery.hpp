@@ -1,12 +1,13 @@
 #pragma once
 
-#include <trackgen/course/drive.hpp>
 #include <trackgen/io/track.hpp>
 
 #include <memory>
 #include <string>
 
 namespace trackgen {
+
+struct DriveResult;
 
 /// A picture of the first 24 tracks added, in reading order and at one scale: filled roads, start
 /// lines and directions, with invalid tracks in red. It appears whole or not at all.

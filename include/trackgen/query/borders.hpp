@@ -68,14 +68,14 @@ struct BorderSegment {
   bool on_left;
 };
 
-class Borders {
+class BorderSearch {
  public:
   TrackView track;
 
-  Borders() = default;
-  KOKKOS_FORCEINLINE_FUNCTION explicit Borders(const TrackView& whole) : track(whole) {}
+  BorderSearch() = default;
+  KOKKOS_FORCEINLINE_FUNCTION explicit BorderSearch(const TrackView& whole) : track(whole) {}
 
-  KOKKOS_FORCEINLINE_FUNCTION Borders(const IndexRows& rows, int env) : track(rows.tracks, env) {
+  KOKKOS_FORCEINLINE_FUNCTION BorderSearch(const IndexRows& rows, int env) : track(rows.tracks, env) {
     if (!track.ok() || rows.stamps == nullptr || rows.stamps[env] != track.stamp()) return;
     blocks_ = rows.blocks_of(env);
     bounds_ = rows.bounds_of(env);

@@ -16,7 +16,7 @@ KOKKOS_FORCEINLINE_FUNCTION Vec2 inward(const BorderSegment& segment) {
 
 // The contact of the least clear of some points, which lie within `radius` of the center.
 template <class P, int Count>
-KOKKOS_FORCEINLINE_FUNCTION Contact collide_points(const Borders& borders, Vec2 center, float radius,
+KOKKOS_FORCEINLINE_FUNCTION Contact collide_points(const BorderSearch& borders, Vec2 center, float radius,
                                                    const Vec2 (&points)[Count]) {
   Least<P> nearest[Count];
   Parity parities[Count];
@@ -87,7 +87,7 @@ struct BoxGap {
 template <class P>
 class BoxQuery {
  public:
-  KOKKOS_FORCEINLINE_FUNCTION void prepare(const Borders& borders, Box box) {
+  KOKKOS_FORCEINLINE_FUNCTION void prepare(const BorderSearch& borders, Box box) {
     borders_ = borders;
     box_ = BoxFrame(box);
     radius_ = length(box_.half);
@@ -135,24 +135,24 @@ class BoxQuery {
   }
 
  private:
-  Borders borders_;
+  BorderSearch borders_;
   BoxFrame box_;
   float radius_;
   int segment_;
   bool on_road_;
 };
 
-KOKKOS_FORCEINLINE_FUNCTION Contact collide_exactly(const Borders& borders, Vec2 point) {
+KOKKOS_FORCEINLINE_FUNCTION Contact collide_exactly(const BorderSearch& borders, Vec2 point) {
   if (!borders.track.ok() || !is_usable(point)) return {};
   const Vec2 points[] = {point};
   return collide_points<HostPack>(borders, point, 0, points);
 }
 
-KOKKOS_FORCEINLINE_FUNCTION Contact collide_exactly(const Borders& borders, Disc disc) {
+KOKKOS_FORCEINLINE_FUNCTION Contact collide_exactly(const BorderSearch& borders, Disc disc) {
   return is_usable(disc) ? widened(collide_exactly(borders, disc.center), disc.radius) : Contact{};
 }
 
-KOKKOS_FORCEINLINE_FUNCTION Contact collide_exactly(const Borders& borders, Box box) {
+KOKKOS_FORCEINLINE_FUNCTION Contact collide_exactly(const BorderSearch& borders, Box box) {
   if (!borders.track.ok() || !is_usable(box)) return {};
   BoxQuery<HostPack> query;
   query.prepare(borders, box);
@@ -170,7 +170,7 @@ inline namespace TRACKGEN_ISA {
 /// that cuts deepest.
 template <class Shape>
 KOKKOS_FORCEINLINE_FUNCTION Contact collide(const TrackView& track, Shape shape) {
-  return detail::collide_exactly(detail::Borders(track), shape);
+  return detail::collide_exactly(detail::BorderSearch(track), shape);
 }
 
 /// The same, faster.
