@@ -52,7 +52,7 @@ template <class Element>
 auto random_view(std::size_t size, Element element) {
   std::uint32_t drawn = 0;
   const auto random = [&] { return static_cast<float>(detail::hash32(++drawn) >> 8U) * 0x1p-24F; };
-  const Kokkos::View<decltype(element(random))*> view("perf::random", size);
+  Kokkos::View<decltype(element(random))*> view("perf::random", size);
   const auto host = Kokkos::create_mirror_view(view);
   for (std::size_t i = 0; i < size; ++i) host(i) = element(random);
   Kokkos::deep_copy(view, host);

@@ -16,9 +16,9 @@ struct Traffic {
   static constexpr int frames = 32;
   TrackBatch<> tracks;
   BorderIndex<> index;
-  Kokkos::View<Pose*> poses{"poses", envs* frames};
-  Kokkos::View<Box*> boxes{"boxes", envs* frames};
-  Kokkos::View<Location*> path{"path", envs* frames};
+  Kokkos::View<Pose*> poses{"poses", std::size_t{envs} * frames};
+  Kokkos::View<Box*> boxes{"boxes", std::size_t{envs} * frames};
+  Kokkos::View<Location*> path{"path", std::size_t{envs} * frames};
   Kokkos::View<Location*> locations{"locations", envs};
   int tick = 0;
 

@@ -22,7 +22,8 @@ Any make_in(const char* call, int where, Make make) {
   detail::Check(call).between("where", where, TRACKGEN_HOST, TRACKGEN_DEVICE);
   Any made = where == TRACKGEN_HOST ? Any(std::in_place_index<TRACKGEN_HOST>, make(Host()))
                                     : Any(std::in_place_index<TRACKGEN_DEVICE>, make(Device()));
-  where == TRACKGEN_HOST ? Host().fence() : Device().fence();
+  Host().fence();
+  if (where == TRACKGEN_DEVICE) Device().fence();
   return made;
 }
 

@@ -25,7 +25,7 @@ struct Arguments {
 
   template <class T, class C>
   auto array(C* data, const char* name, std::size_t size) const {
-    static_assert(sizeof(T) == sizeof(C) && alignof(T) == alignof(C));
+    static_assert(sizeof(T) == sizeof(C));
     using Element = std::conditional_t<std::is_const_v<C>, const T, T>;
     if (size > 0 && !detail::can_read<Exec>(&required(data, name)))
       check.fail(std::string(name) + " is in other memory", "the batch's");

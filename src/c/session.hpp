@@ -78,7 +78,7 @@ int create(Handle** out, const char* name, Make make) noexcept {
   if (out != nullptr) *out = nullptr;
   return with_kokkos([&] {
     Handle*& handle = required(out, name);
-    handle = new Handle{make()};
+    handle = new Handle{make()};  // NOLINT(bugprone-unhandled-exception-at-new): with_kokkos catches it
     ++session.handles;
   });
 }

@@ -99,7 +99,7 @@ struct SampleTexture {
         const int packs = own.lod == nullptr ? static_cast<int>(stop - i) / width : 0;
         own.layout.filter == Filter::linear ? sample_packs<Filter::linear>(own, texture, i, packs)
                                             : sample_packs<Filter::closest>(own, texture, i, packs);
-        i += packs * width;
+        i += std::int64_t{packs} * width;
       }
       for (; i < stop; ++i) {
         sample_texture<Rank>(own.layout, texture, own.points + i * Rank, own.lod_of(i), own.layout.channels,
@@ -117,7 +117,7 @@ struct SampleTexture {
     std::uint32_t finite[depth];
     const int channels = own.layout.channels;
     const std::size_t first = own.layout.first_element(0, texture);
-    for (int k = 0; k < packs + depth; ++k) {
+    for (std::int64_t k = 0; k < packs + depth; ++k) {
       auto& footprint = footprints[k % depth];
       for (int channel = 0; channel < channels && k >= depth; ++channel) {
         const P value =
@@ -125,7 +125,7 @@ struct SampleTexture {
         float* const to = out + (i + (k - depth) * width) * channels + channel;
         float lanes[width];
         store(Span<float>(channels == 1 ? to : lanes, width), 0, value);
-        for (int lane = 0; lane < width && channels > 1; ++lane) to[lane * channels] = lanes[lane];
+        for (int lane = 0; lane < width && channels > 1; ++lane) to[std::int64_t{lane} * channels] = lanes[lane];
       }
       if (k >= packs) continue;
       prefetch(out + (i + k * width) * channels, 512);

@@ -19,7 +19,7 @@ void on_random_loops(Test test) {
     for (const int size : awkward_sizes) {
       for (const double wildness : {0.02, 0.1, 0.2, 0.4, 1.5}) {
         CAPTURE(size, wildness);
-        const Points points = random_loop(random, size, wildness);
+        const Polyline points = random_loop(random, size, wildness);
         const reference::Polygon plain(points);
         Workbench bench;
         test(team, bench, bench.loop(points), plain);
@@ -45,7 +45,7 @@ TEST_CASE("self_intersections finds a small knot at every place in a block") {
     std::mt19937 random(6);
     for (const int size : {48, 49, 63}) {
       for (int i = 0; i < size; ++i) {
-        Points points = random_loop(random, size, 0);
+        Polyline points = random_loop(random, size, 0);
         std::swap(points[i], points[(i + 1) % size]);
         Workbench bench;
         const Loop loop = bench.loop(points);

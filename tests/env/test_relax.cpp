@@ -44,14 +44,14 @@ Polygon plain_sweep(const Polygon& loop, double design_radius, double rest) {
 }
 
 template <class Team>
-Points relaxed(const Team& team, const Points& points, float design_radius, float rest, int sweeps) {
+Polyline relaxed(const Team& team, const Polyline& points, float design_radius, float rest, int sweeps) {
   const auto size = static_cast<int>(points.size());
   Workbench bench(loop_bytes(size) + relax_bytes<typename Team::Pack>(size));
   const Loop loop = bench.loop(points);
   return points_of(relax(team, bench.arena(), loop, design_radius, rest, sweeps));
 }
 
-Points evenly_spaced(const Points& points, int size) {
+Polyline evenly_spaced(const Polyline& points, int size) {
   Workbench bench;
   const Loop loop = bench.loop(points);
   const Loop out = bench.loop(size);
@@ -67,7 +67,7 @@ TEST_CASE("a sweep matches the plain one, and many sweeps give the same bytes on
     // The wildest of these crowd more points together than a contact list holds.
     for (const double wildness : {1.0, 3.0, 9.0}) {
       CAPTURE(size, wildness);
-      const Points points = evenly_spaced(random_loop(random, 500, wildness), size);
+      const Polyline points = evenly_spaced(random_loop(random, 500, wildness), size);
       const auto rest = static_cast<float>(reference::perimeter(Polygon(points)) / size);
       const float radius = wildness > 5 ? 3 * rest : rest;
       const Polygon expected = plain_sweep(Polygon(points), radius, rest);
@@ -76,8 +76,8 @@ TEST_CASE("a sweep matches the plain one, and many sweeps give the same bytes on
       for (int i = 0; i < size; ++i) worst = std::max(worst, std::abs(got[i] - expected[i]));
       CHECK(worst < 1e-4 * rest);
 
-      const Points packed = relaxed(ThreadTeam<HostPack>{}, points, radius, rest, 30);
-      const Points shuffled = relaxed(ShuffledTeam{}, points, radius, rest, 30);
+      const Polyline packed = relaxed(ThreadTeam<HostPack>{}, points, radius, rest, 30);
+      const Polyline shuffled = relaxed(ShuffledTeam{}, points, radius, rest, 30);
       CHECK(std::equal(packed.begin(), packed.end(), shuffled.begin(),
                        [](Vec2 a, Vec2 b) { return a.x == b.x && a.y == b.y; }));
     }
@@ -85,7 +85,7 @@ TEST_CASE("a sweep matches the plain one, and many sweeps give the same bytes on
 }
 
 TEST_CASE("relaxation opens a needle without retracting it") {
-  const Points needle = evenly_spaced({{0, 0}, {20, 0.2F}, {20, -0.2F}}, 40);
+  const Polyline needle = evenly_spaced({{0, 0}, {20, 0.2F}, {20, -0.2F}}, 40);
   const Polygon opened(relaxed(ThreadTeam<HostPack>{}, needle, 1, 1, 100));
   CHECK(reference::thickness(Polygon(needle), 2) < 0.1);
   CHECK(reference::thickness(opened, 2) > 1);
@@ -96,7 +96,7 @@ TEST_CASE("relaxation opens a needle without retracting it") {
 
 TEST_CASE("relaxation leaves a loop that is good enough as it is") {
   std::mt19937 random(8);
-  const Points circle = random_loop(random, 60, 0);
-  const Points same = relaxed(ThreadTeam<HostPack>{}, circle, 0.1F, 0.104F, 100);
+  const Polyline circle = random_loop(random, 60, 0);
+  const Polyline same = relaxed(ThreadTeam<HostPack>{}, circle, 0.1F, 0.104F, 100);
   for (std::size_t i = 0; i < circle.size(); ++i) CHECK(squared_length(same[i] - circle[i]) == 0);
 }

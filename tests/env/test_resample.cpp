@@ -11,7 +11,7 @@ using namespace trackgen::test;
 
 namespace {
 
-double worst_resample_error(const Points& source, const Points& result) {
+double worst_resample_error(const Polyline& source, const Polyline& result) {
   const reference::Polygon loop(source);
   const reference::Polygon got(result);
   const double step = reference::perimeter(loop) / got.size();
@@ -28,7 +28,7 @@ TEST_CASE("resample matches a plain walk along the loop") {
     for (const int size : awkward_sizes) {
       for (const int out_size : {2, 16, 17, 83, 700}) {
         CAPTURE(size, out_size);
-        Points points = random_loop(random, size, 0.5);
+        Polyline points = random_loop(random, size, 0.5);
         // A run of repeated vertices, and so of edges of length 0.
         std::fill_n(points.begin() + size / 3, size / 5 + 1, points[size / 3]);
         Workbench bench(loop_bytes(size) + loop_bytes(out_size) + resample_bytes(size));
@@ -44,7 +44,7 @@ TEST_CASE("resample matches a plain walk along the loop") {
 TEST_CASE("a loop of length 0 resamples to its one point") {
   on_each_team([](const auto& team) {
     Workbench bench;
-    const Loop loop = bench.loop(Points(20, {3, 4}));
+    const Loop loop = bench.loop(Polyline(20, {3, 4}));
     const Loop out = bench.loop(9);
     resample(team, bench.arena(), loop, out);
     for (const Vec2 point : points_of(out)) CHECK((point.x == 3 && point.y == 4));
@@ -75,7 +75,7 @@ TEST_CASE("angle_sort matches a stable sort by atan2") {
   on_each_team([](const auto& team) {
     std::mt19937 random(4);
     for (const int size : {2, 9, 16, 17, 70}) {
-      Points points = random_loop(random, size, 1);
+      Polyline points = random_loop(random, size, 1);
       points.back() = points.front();
       Workbench bench;
       const Loop loop = bench.loop(points);

@@ -33,7 +33,7 @@ struct Arguments {
 
   explicit Arguments(std::size_t num_envs) : envs(num_envs) {
     std::mt19937 random(1);
-    const test::Points points = test::random_loop(random, static_cast<int>(src.size()), 1);
+    const test::Polyline points = test::random_loop(random, static_cast<int>(src.size()), 1);
     std::copy(points.begin(), points.end(), src.data());
   }
 

@@ -25,7 +25,7 @@ struct Rows {
   int stride;
   SharedView<int> count;
   SharedView<Vec2> src;
-  std::vector<test::Points> real;
+  std::vector<test::Polyline> real;
 
   explicit Rows(int points)
       : stride(points),
@@ -257,10 +257,10 @@ TEST_CASE("the flags see one element anywhere in a long mask", "[ops]") {
 }
 
 TEST_CASE("a half turn counts as a turn to the left", "[ops]") {
-  const std::vector<test::Points> loops{
+  const std::vector<test::Polyline> loops{
       {{0, 0}, {1, 0}}, {{0, 0}, {0, -1}}, {{0, 0}, {1, 1}, {2, 2}}, {{0, 1}, {0, 0}, {1, 0}, {1, 1}, {0, 1}}};
   const auto out = junk<float>(1);
-  for (const test::Points& loop : loops) {
+  for (const test::Polyline& loop : loops) {
     const auto size = static_cast<int>(loop.size());
     test::on_each_space([&](const auto& where) {
       ops::turning_number(where, view_of(loop), size, out, view_of<int>({size}));

@@ -8,14 +8,14 @@
 
 namespace trackgen::test {
 
-using Points = std::vector<Vec2>;
+using Polyline = std::vector<Vec2>;
 
 // A sum of a few harmonics: nearly a circle at wildness 0, and knotted at 1.
-inline Points random_loop(std::mt19937& random, int size, double wildness) {
+inline Polyline random_loop(std::mt19937& random, int size, double wildness) {
   std::normal_distribution<double> normal;
   std::vector<double> weights(20);
   for (double& weight : weights) weight = wildness * normal(random);
-  Points points(size);
+  Polyline points(size);
   for (int i = 0; i < size; ++i) {
     const double t = 2 * M_PI * i / size;
     double x = std::cos(t);

@@ -77,7 +77,7 @@ class Workbench {
   Arena& arena() { return arena_; }
   Loop loop(int size) { return take_loop(arena_, size); }
 
-  Loop loop(const Points& points) {
+  Loop loop(const Polyline& points) {
     const Loop result = loop(static_cast<int>(points.size()));
     fill_points(ThreadTeam<float>{}, result, [&](int i) { return points[i]; });
     return result;
@@ -89,8 +89,8 @@ class Workbench {
   FloatingPointTraps traps_;
 };
 
-inline Points points_of(Loop loop) {
-  Points points(loop.size);
+inline Polyline points_of(Loop loop) {
+  Polyline points(loop.size);
   for (int i = 0; i < loop.size; ++i) points[i] = loop.at(i);
   return points;
 }

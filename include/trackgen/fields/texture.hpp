@@ -62,8 +62,8 @@ class TextureOptions {
   TextureOptions& mip_levels(int levels) { return set(levels_, levels); }
 
  private:
-  friend detail::TextureLayout detail::plan_texture(const detail::Check&, int, int, const int*, int, TexelType,
-                                                    const TextureOptions&);
+  friend detail::TextureLayout detail::plan_texture(const detail::Check& check, int count, int rank, const int* size,
+                                                    int channels, TexelType type, const TextureOptions& options);
 
   template <class T>
   TextureOptions& set(T& field, T value) {
