@@ -55,6 +55,7 @@ if(TRACKGEN_ENABLE_VOLUMES)
   if(NOT TARGET trackgen::nanovdb)
     message(FATAL_ERROR "TRACKGEN_ENABLE_VOLUMES needs the NanoVDB headers of OpenVDB 13; set TRACKGEN_NANOVDB_INCLUDE_DIR")
   endif()
+  find_package(Threads REQUIRED)
   find_package(ZLIB REQUIRED)
 endif()
 

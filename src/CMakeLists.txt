@@ -40,9 +40,10 @@ if(TRACKGEN_ENABLE_VOLUMES)
   set(builders fields/grid.cpp io/nvdb_file.cpp io/nvdb_grid.cpp)
   trackgen_add_library(trackgen_volumes volumes volumes
     ${builders} fields/volume.cpp fields/volume_kernels.cpp query/track_volume.cpp)
-  target_link_libraries(trackgen_volumes PUBLIC trackgen::trackgen trackgen::nanovdb PRIVATE ZLIB::ZLIB)
+  target_link_libraries(trackgen_volumes PUBLIC trackgen::trackgen trackgen::nanovdb PRIVATE ZLIB::ZLIB Threads::Threads)
   target_compile_definitions(trackgen_volumes PRIVATE NANOVDB_USE_ZIP)
-  set_property(SOURCE ${builders} PROPERTY COMPILE_OPTIONS ${host_only})
+  # As C++20, g++ 12 warns falsely about NanoVDB's vector of threads.
+  set_property(SOURCE ${builders} PROPERTY COMPILE_OPTIONS ${host_only} -Wno-array-bounds)
 endif()
 
 if(TRACKGEN_ENABLE_IO)
