@@ -26,6 +26,12 @@ target_compile_definitions(trackgen
   PRIVATE TRACKGEN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(trackgen PUBLIC Kokkos::kokkos ${TRACKGEN_KOKKOS_KERNELS} ${TRACKGEN_XSIMD})
 
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang" AND NOT TRACKGEN_GPU)
+  # Or clang divides two numbers in a vector whose other lanes are 0, and a host code's traps go off.
+  set_property(SOURCE course/drive.cpp fields/texture_kernels.cpp fields/volume_kernels.cpp query/batched.cpp
+    query/distance_field.cpp PROPERTY COMPILE_OPTIONS -ffp-exception-behavior=maytrap)
+endif()
+
 # nvcc cannot compile toml++ or NanoVDB's builder. This tells Kokkos' wrapper to call the host's compiler.
 get_property(nvcc GLOBAL PROPERTY TRACKGEN_USES_NVCC)
 set(host_only $<$<BOOL:${nvcc}>:--host-only>)
