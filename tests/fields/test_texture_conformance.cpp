@@ -51,8 +51,8 @@ void run(Case& c) {
   std::copy(bytes.begin(), bytes.end(), texture.layout().texels);
   texture.build_mips(exec);
 
-  std::vector<int> sizes;
-  for (int k = 0; k < texture.levels() * Rank; ++k) sizes.push_back(texture.size(k % Rank, k / Rank));
+  std::vector<int> sizes(std::size_t{Rank} * texture.levels());
+  for (int k = 0; k < texture.levels() * Rank; ++k) sizes[k] = texture.size(k % Rank, k / Rank);
   c.result("level_sizes", view_of(sizes));
   const auto points = c.array<Point>("coords");
   const auto lod = c.optional<float>("lod");
