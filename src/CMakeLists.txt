@@ -50,6 +50,8 @@ if(TRACKGEN_ENABLE_VOLUMES)
   target_compile_definitions(trackgen_volumes PRIVATE NANOVDB_USE_ZIP)
   # As C++20, g++ 12 warns falsely about NanoVDB's vector of threads.
   set_property(SOURCE ${builders} PROPERTY COMPILE_OPTIONS ${host_only} -Wno-array-bounds)
+  # NanoVDB adds 1 to the greatest voxel for a bounding box, which may be the greatest int.
+  set_property(SOURCE fields/grid.cpp APPEND PROPERTY COMPILE_OPTIONS -fwrapv)
 endif()
 
 if(TRACKGEN_ENABLE_IO)
