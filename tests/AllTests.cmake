@@ -28,7 +28,7 @@ if(TRACKGEN_ENABLE_VOLUMES)
   target_sources(trackgen_tests PRIVATE io/test_nvdb.cpp query/test_track_volume.cpp)
   target_link_libraries(trackgen_tests PRIVATE ZLIB::ZLIB)
   set_property(SOURCE io/test_nvdb.cpp PROPERTY COMPILE_DEFINITIONS NANOVDB_USE_ZIP)
-  set_property(SOURCE io/test_nvdb.cpp PROPERTY COMPILE_OPTIONS -Wno-array-bounds) # as in src
+  set_property(SOURCE io/test_nvdb.cpp PROPERTY COMPILE_OPTIONS -Wno-array-bounds -fwrapv) # as in src
 endif()
 if(team_threads EQUAL 4)
   trackgen_add_test(teams 4 trackgen_tests "[teams]")
