@@ -56,6 +56,7 @@ endif()
 
 if(TRACKGEN_ENABLE_IO)
   trackgen_add_library(trackgen_io io io
+    io/frame.cpp
     io/gallery.cpp
     io/h5.cpp
     io/png.cpp
@@ -65,6 +66,9 @@ if(TRACKGEN_ENABLE_IO)
     io/track_stream.cpp
     io/track_writer.cpp)
   target_link_libraries(trackgen_io PUBLIC trackgen::config PRIVATE HDF5::HDF5 PNG::PNG Threads::Threads)
+  target_link_libraries(trackgen_io PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+  include(io/import/sources.cmake)
+  include(io/export/sources.cmake)
 endif()
 
 if(TRACKGEN_ENABLE_C)
@@ -91,8 +95,10 @@ if(TRACKGEN_BUILD_PROGRAM)
   add_library(trackgen_cli STATIC
     cli/arguments.cpp
     cli/drive.cpp
+    cli/export.cpp
     cli/files.cpp
     cli/generate.cpp
+    cli/import.cpp
     cli/info.cpp
     cli/merge.cpp
     cli/program.cpp

@@ -12,6 +12,8 @@ target_sources(trackgen_tests PRIVATE
   env/test_resample.cpp
   generators/test_any_settings.cpp
   io/test_config.cpp
+  io/test_export.cpp
+  io/test_import.cpp
   io/test_track_file.cpp
   ops/test_properties.cpp
   pipeline/test_inputs.cpp
@@ -73,7 +75,7 @@ if(NOT TRACKGEN_TEST_PYTHON)
   message(FATAL_ERROR "The tests need a python3 with h5py, pytest, scipy and shapely")
 endif()
 
-set(subjects generate bad_input tracks gallery merge drive project compiling spack)
+set(subjects generate bad_input tracks gallery merge drive import export project compiling spack)
 if(TRACKGEN_ENABLE_C AND TRACKGEN_C_TYPE STREQUAL "SHARED" AND TRACKGEN_BUILD_EXAMPLES)
   list(APPEND subjects c_interface)
 endif()

@@ -16,14 +16,16 @@ namespace {
 constexpr const char* exit_statuses =
     "Exit status: 0 done; 2 bad arguments or input; 3 written, but some tracks are flagged invalid; 1 anything else.";
 
-std::string settings_help() {
-  std::string help = "Settings, applied in the order defaults, --preset, --config, --set:\n";
-  const Settings settings = program_settings();
+std::string help_on(const Settings& settings, std::string help) {
   for (const Setting& setting : settings.table()) {
     help += "  " + setting.key + " = " + to_string(setting.default_value) + "  (" + expected(setting) + ")\n      " +
             setting.help + '\n';
   }
   return help + '\n' + exit_statuses;
+}
+
+std::string settings_help() {
+  return help_on(program_settings(), "Settings, applied in the order defaults, --preset, --config, --set:\n");
 }
 
 std::string version_text() {
@@ -54,6 +56,15 @@ void add_threads(CLI::App& command, int& threads) {
       ->check(CLI::Range(1, detail::max_threads));
 }
 
+void add_set(CLI::App& command, std::vector<std::string>& assignments) {
+  const auto append = [&assignments](const std::vector<std::string>& all) {
+    assignments.insert(assignments.end(), all.begin(), all.end());
+  };
+  command.add_option_function<std::vector<std::string>>("--set", append, "Change one setting; may be repeated")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+}
+
 void add_generate(CLI::App& app, GenerateOptions& options) {
   CLI::App* command = app.add_subcommand("generate", "Generate tracks");
   // Callbacks run in the order in which options are added, so --set has the last word.
@@ -70,12 +81,7 @@ void add_generate(CLI::App& app, GenerateOptions& options) {
            "Write the tracks; without it, only the summary is printed");
   add_path(*command, "--preset", options.preset, "NAME", "One of " + detail::join(preset_names()));
   add_path(*command, "--config", options.config, "FILE.toml", "Read settings from a file");
-  const auto append = [&options](const std::vector<std::string>& all) {
-    options.assignments.insert(options.assignments.end(), all.begin(), all.end());
-  };
-  command->add_option_function<std::vector<std::string>>("--set", append, "Change one setting; may be repeated")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
+  add_set(*command, options.assignments);
   add_threads(*command, options.threads);
   add_shared_options(*command, options.gallery, options.json);
   command->footer(settings_help);
@@ -110,6 +116,36 @@ void add_drive(CLI::App& app, DriveCommand& options) {
   add_shared_options(*command, options.gallery, options.json);
 }
 
+void add_import(CLI::App& app, ImportCommand& options) {
+  CLI::App* command = app.add_subcommand("import", "Make a track file from real circuits");
+  command->add_option("files", options.files, "Centerline or cone CSV, DeepRacer .npy or GeoJSON")
+      ->type_name("FILE")
+      ->required();
+  add_path(*command, "--output", options.output, "FILE.h5", "The file to write");
+  command->get_option("--output")->required();
+  add_set(*command, options.assignments);
+  add_shared_options(*command, options.gallery, options.json);
+  command->footer([] { return help_on(import_program_settings(), "Settings:\n"); });
+}
+
+void add_export(CLI::App& app, ExportCommand& options) {
+  CLI::App* command = app.add_subcommand("export", "Write tracks in a simulator's format");
+  command->add_option("file", options.file, "The track file")->type_name("FILE.h5")->required();
+  command->add_option("--format", options.format, "tum, f1tenth, eufs, fsds, deepracer, geojson, opendrive or obj")
+      ->type_name("NAME")
+      ->required();
+  command
+      ->add_option_function<std::int64_t>(
+          "--track", [&options](std::int64_t track) { options.track = track; }, "Only this track, counted from 0")
+      ->type_name("I")
+      ->check(CLI::Range(std::int64_t{0}, std::int64_t{1} << 32U));
+  add_path(*command, "--output", options.output, "DIR", "The folder to write into");
+  command->get_option("--output")->required();
+  add_set(*command, options.assignments);
+  command->add_flag("--json", options.json, "Print the summary as one JSON object");
+  command->footer([] { return help_on(export_program_settings(), "Settings:\n"); });
+}
+
 }  // namespace
 
 Command parse_arguments(Program program, int argc, char** argv) {
@@ -120,11 +156,15 @@ Command parse_arguments(Program program, int argc, char** argv) {
   InfoOptions info;
   MergeOptions merge;
   DriveCommand drive;
+  ImportCommand to_import;
+  ExportCommand to_export;
   add_generate(app, generate);
   if (program == Program::serial) {
     add_info(app, info);
     add_merge(app, merge);
     add_drive(app, drive);
+    add_import(app, to_import);
+    add_export(app, to_export);
   }
   app.footer(settings_help);
 
@@ -147,6 +187,8 @@ Command parse_arguments(Program program, int argc, char** argv) {
   }
   const std::string name = app.get_subcommands().front()->get_name();
   if (name == "drive") return drive;
+  if (name == "import") return to_import;
+  if (name == "export") return to_export;
   return name == "generate" ? Command(generate) : name == "info" ? Command(info) : Command(merge);
 }
 

@@ -44,12 +44,30 @@ struct DriveCommand {
   bool json = false;
 };
 
+struct ImportCommand {
+  std::vector<std::string> files;
+  std::optional<std::string> output;
+  std::vector<std::string> assignments;
+  std::optional<std::string> gallery;
+  bool json = false;
+};
+
+struct ExportCommand {
+  std::string file;
+  std::string format;
+  std::optional<std::int64_t> track;
+  std::optional<std::string> output;
+  std::vector<std::string> assignments;
+  bool json = false;
+};
+
 // The text of --help or --version.
 struct Answer {
   std::string text;
 };
 
-using Command = std::variant<Answer, GenerateOptions, InfoOptions, MergeOptions, DriveCommand>;
+using Command =
+    std::variant<Answer, GenerateOptions, InfoOptions, MergeOptions, DriveCommand, ImportCommand, ExportCommand>;
 
 enum class Program { serial, mpi };
 
@@ -61,11 +79,16 @@ ExitStatus run_program(const std::function<ExitStatus()>& body, bool speaks = tr
 
 // The library's settings, and count, seed and first. A file's config needs those to make it again.
 Settings program_settings();
+// What --set changes in those two commands.
+Settings import_program_settings();
+Settings export_program_settings();
 
 ExitStatus run(const Answer& answer);
 ExitStatus run(const GenerateOptions& options);
 ExitStatus run(const InfoOptions& options);
 ExitStatus run(const MergeOptions& options);
 ExitStatus run(const DriveCommand& options);
+ExitStatus run(const ImportCommand& options);
+ExitStatus run(const ExportCommand& options);
 
 }  // namespace trackgen::cli

@@ -35,7 +35,7 @@ struct EachBlock {
   Items items;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t block) const {
-    if constexpr (block_of < Query >> 1) {
+    if constexpr ((block_of<Query>) > 1) {
       query(items, block);
     } else {
       items.for_each<1>(block, query);

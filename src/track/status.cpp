@@ -30,6 +30,7 @@ Words words(TrackStatus status) {
       return {"out_of_bounds", "the env's size or half-width is NaN or outside its declared bounds"};
     case TrackStatus::no_centerline:
       return {"no_centerline", "the centerline has fewer than 3 points, or one that is not finite"};
+    case TrackStatus::crossing: return {"crossing", "the road passes over itself, and is otherwise sound"};
   }
   return {"unknown", "this version does not know the cause"};
 }

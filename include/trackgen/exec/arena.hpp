@@ -17,6 +17,9 @@ class Arena {
   KOKKOS_FORCEINLINE_FUNCTION Arena(char* memory, std::size_t size)
       : first_(memory), size_(static_cast<std::uint32_t>(size / alignment)) {}
 
+  // The third argument once was faster memory to use first. Programs may still pass it.
+  KOKKOS_FORCEINLINE_FUNCTION Arena(char* memory, std::size_t size, Arena /*fast*/) : Arena(memory, size) {}
+
   // What take(n) uses. Arrays are padded to whole packs.
   KOKKOS_FORCEINLINE_FUNCTION static constexpr std::size_t bytes(int n) {
     return sizeof(float) * static_cast<std::size_t>(round_up(n, max_lanes));

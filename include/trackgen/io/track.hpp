@@ -1,8 +1,10 @@
 #pragma once
 
+#include <trackgen/io/frame.hpp>
 #include <trackgen/track/track_batch.hpp>
 
 #include <cstdint>
+#include <string_view>
 
 namespace trackgen {
 
@@ -19,6 +21,9 @@ struct TrackRef {
   std::int32_t attempts = 1;
   /// An invalid track from a file that does not give the cause is `not_generated`.
   TrackStatus status = TrackStatus::not_generated;
+  /// Of an imported track, in UTF-8. A batch keeps neither of these.
+  std::string_view name{};
+  TrackFrame frame{};
 };
 
 /// The track of one env, for 0 <= env < batch.num_envs().

@@ -76,7 +76,8 @@ class TrackView {
       : TrackView(detail::TrackRows(batch), env) {}
 
   KOKKOS_FORCEINLINE_FUNCTION TrackView(const detail::TrackRows& rows, int env) {
-    if (env < 0 || env >= rows.num_envs || rows.status[env] != TrackStatus::valid) return;
+    if (env < 0 || env >= rows.num_envs) return;
+    if (rows.status[env] != TrackStatus::valid && rows.status[env] != TrackStatus::crossing) return;
     const int count = rows.count[env];
     const float length = rows.length[env];
     if (count < 3 || count > rows.stride || !detail::within(length, detail::greatest_length) || length <= 0) return;

@@ -17,6 +17,7 @@ enum class TrackStatus : std::uint8_t {
   borders_touch = 8,
   out_of_bounds = 9,
   no_centerline = 10,
+  crossing = 11,  ///< not valid, but sound apart from passing over itself, so the queries accept it
 };
 
 /// The enumerator's name.
