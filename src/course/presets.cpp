@@ -7,8 +7,40 @@
 namespace trackgen {
 namespace {
 
-std::map<std::string, std::map<std::string, Value>> presets() {
-  return {{"default", {}}, {"narrow", {{"half_width", 0.03}}}, {"wide", {{"half_width", 0.2}}}};
+using Preset = std::map<std::string, Value>;
+
+// `changes`, and the rest from `base`.
+Preset with(Preset changes, const Preset& base) {
+  changes.insert(base.begin(), base.end());
+  return changes;
+}
+
+// docs/circuits.md gives the sources of the figures.
+std::map<std::string, Preset> presets() {
+  const Preset circuit{{"generator", std::string("circuit")}, {"direction", std::string("random")}};
+  const Preset real_shapes = with({{"circuit.lap_length", Interval{4100, 6000}},
+                                   {"circuit.corners", Interval{11, 21}},
+                                   {"circuit.tightest_radius", Interval{10, 21}},
+                                   {"circuit.longest_straight", Interval{600, 1200}}}, circuit);
+  const auto varying = [](double half_width, Interval multiples, const Preset& base) {
+    return with({{"half_width", half_width}, {"width.left", multiples}, {"width.right", multiples}, {"width.corners", 0.3}}, base);
+  };
+  const Preset student = with({{"circuit.lap_length", Interval{200, 500}},
+                               {"circuit.corners", Interval{7, 18}},
+                               {"circuit.tightest_radius", Interval{4.5, 6}},
+                               {"circuit.longest_straight", Interval{35, 75}}}, circuit);
+  const Preset deepracer = with({{"circuit.lap_length", Interval{17, 60}},
+                                 {"circuit.corners", Interval{4, 13}},
+                                 {"circuit.tightest_radius", Interval{0.7, 1}},
+                                 {"circuit.longest_straight", Interval{2.5, 12}},
+                                 {"half_width_range", Interval{0.305, 0.545}}}, circuit);
+  return {{"default", {}},
+          {"narrow", {{"half_width", 0.03}}},
+          {"wide", {{"half_width", 0.2}}},
+          {"grand-prix", varying(6.25, {0.805, 1.195}, real_shapes)},
+          {"f1tenth", with({{"scale", 0.1}, {"half_width", 1.1}}, real_shapes)},
+          {"formula-student", varying(1.75, {0.875, 1.25}, student)},
+          {"deepracer", deepracer}};
 }
 
 }  // namespace

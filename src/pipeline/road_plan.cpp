@@ -34,6 +34,9 @@ RoadPlanner::RoadPlanner(const RoadParams& road, double generator_length_limit, 
       length_limit(static_cast<float>(generator_length_limit)),
       size(choose("size", inputs.size, road.size_range, 1)),
       half_width(choose("half_width", inputs.half_width, road.half_width_range, road.half_width)) {
+  const auto or_constant = [](DrawRange range) { return range.is_set ? range : DrawRange{true, 1, 1}; };
+  params.profile.least = {or_constant(road.left).lo, or_constant(road.right).lo};
+  params.profile.greatest = {or_constant(road.left).hi, or_constant(road.right).hi};
   // Any finer, and float32 positions no longer resolve a border's edges on the inside of a corner.
   if (params.spacing != 0 && params.spacing * 200.001F < half_width.hi) {
     throw std::invalid_argument("spacing is " + text(params.spacing) +
@@ -45,7 +48,7 @@ RoadPlanner::RoadPlanner(const RoadParams& road, double generator_length_limit, 
                                 " does not fit in any loop up to " + text(largest.max_length) +
                                 " long; lower half_width, or make the loops larger");
   }
-  const double most_points = std::ceil(largest.max_length / std::min(largest.spacing, largest.test_spacing));
+  const double most_points = std::ceil(largest.max_length / std::min({largest.spacing, largest.test_spacing, 0.6F * largest.narrowest}));
   if (most_points > max_capacity) {
     throw std::invalid_argument("a track could have " + shortest(most_points) + " points, and the limit is " +
                                 std::to_string(max_capacity) + "; raise half_width or spacing, or lower scale");

@@ -2,6 +2,7 @@
 
 #include <trackgen/generators/bezier.hpp>
 #include <trackgen/generators/checkpoint.hpp>
+#include <trackgen/generators/circuit.hpp>
 #include <trackgen/generators/hull.hpp>
 #include <trackgen/generators/polar.hpp>
 #include <trackgen/generators/voronoi.hpp>
@@ -23,6 +24,7 @@ void for_each_builtin_generator(Visit visit) {
   visit(GeneratorTag<Polar>{});
   visit(GeneratorTag<Voronoi>{});
   visit(GeneratorTag<Checkpoint>{});
+  visit(GeneratorTag<Circuit>{});
 }
 
 template <class ExecSpace, class Mapping = QueueMapping<ExecSpace>>

@@ -24,15 +24,17 @@ class Contacts {
         points_(arena.take<int>(round_up(size, width) * slots)),
         lanes_(arena.take<std::uint32_t>(width > 1 ? round_up(size, width) * slots : 0)) {}
 
-  template <class Team>
-  KOKKOS_FUNCTION void find(const Team& team, Arena arena, Loop loop, int band, float reach) const {
+  // reach_of(i, j) is the reach from the pack at i to point j, and at most `farthest`.
+  template <class Team, class Reach>
+  KOKKOS_FUNCTION void find(const Team& team, Arena arena, Loop loop, int band, float farthest, Reach reach_of) const {
     const EdgeIndex index(team, arena, loop);
     for_each_pack(team, loop.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
       const auto points = loop.at<P>(i);
       const P lanes = lane_index<P>(i);
       P room = select(lanes_before<P>(i, loop.size), P(float{per_point}), P(0.0F));
       int count = 0;
-      index.template for_each_near<P>(grow(index.template pack_box<P>(i), reach), 0, [&](int j) TRACKGEN_INLINE_LAMBDA {
+      index.template for_each_near<P>(grow(index.template pack_box<P>(i), farthest), 0, [&](int j) TRACKGEN_INLINE_LAMBDA {
+        const auto reach = reach_of(i, j);
         const auto near = squared_length(points - broadcast<P>(loop.at(j))) < reach * reach &&
                           beyond_band(lanes, j, band, loop.size) && room > 0.0F;
         // Written in any case, because a branch here is mispredicted half the time.

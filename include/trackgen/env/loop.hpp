@@ -43,6 +43,12 @@ struct Loop {
   }
 };
 
+// The local half-width, from a loop that holds the left one as x and the right one as y.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION P wider_side(Loop half_widths, int i) {
+  return max(load<P>(half_widths.x, i), load<P>(half_widths.y, i));
+}
+
 // The halo in front takes a whole pack, which keeps point 0 aligned.
 constexpr std::size_t loop_bytes(int size) { return 2 * Arena::bytes(max_lanes + size + Loop::halo_after); }
 

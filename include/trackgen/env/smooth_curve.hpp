@@ -32,6 +32,14 @@ KOKKOS_FORCEINLINE_FUNCTION void blur(const Team& team, Loop loop, float weight,
   });
 }
 
+// Curvature peaks at the knots, where the derivatives are the controls' differences.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION P knot_curvature(Loop controls, int i) {
+  const auto velocity = P(0.5F) * (controls.at<P>(i + 1) - controls.at<P>(i - 1));
+  const P speed_cubed = squared_length(velocity) * length(velocity);
+  return abs(cross(controls.edge<P>(i - 1), controls.edge<P>(i))) / max(speed_cubed, P(1e-25F));
+}
+
 constexpr std::size_t smooth_curve_bytes(int size) {
   return 2 * loop_bytes(size) + 2 * loop_bytes(2 * size) + resample_bytes(2 * size);
 }
@@ -55,12 +63,7 @@ KOKKOS_FUNCTION SmoothCurve smooth_curve(const Team& team, Arena& arena, Loop po
   close(team, controls);
   const Loop knots = take_loop(arena, controls.size);
   blur(team, controls, 1.0F / 6, knots);
-  // Curvature peaks at the knots, where the derivatives are the controls' differences.
-  const float peak = reduce_packs(team, Max{}, controls.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
-    const auto velocity = P(0.5F) * (controls.at<P>(i + 1) - controls.at<P>(i - 1));
-    const P speed_cubed = squared_length(velocity) * length(velocity);
-    return abs(cross(controls.edge<P>(i - 1), controls.edge<P>(i))) / max(speed_cubed, P(1e-25F));
-  });
+  const float peak = reduce_packs(team, Max{}, controls.size, [&](int i) TRACKGEN_INLINE_LAMBDA { return knot_curvature<P>(controls, i); });
   return {controls, arc_lengths(team, arena, knots), peak};
 }
 

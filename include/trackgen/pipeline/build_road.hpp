@@ -1,12 +1,11 @@
 #pragma once
 
-#include <trackgen/core/random.hpp>
-#include <trackgen/env/relax.hpp>
-#include <trackgen/env/road.hpp>
+// From what a generator draws to a checked road, which stays in the caller's arena.
+
+#include <trackgen/env/graded_polygon.hpp>
 #include <trackgen/env/smooth_curve.hpp>
-#include <trackgen/env/thickness.hpp>
-#include <trackgen/pipeline/road_plan.hpp>
-#include <trackgen/track/status.hpp>
+#include <trackgen/env/spirals.hpp>
+#include <trackgen/pipeline/lay_road.hpp>
 
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
@@ -18,136 +17,113 @@ struct Centerline {
   Loop half_widths{};  // left as x and right as y, at each point; size 0 where the width is constant
 };
 
-// One attempt's outcome. The center has size 0 if the attempt ended before there was a road.
-struct Road {
-  TrackStatus status;
-  Loop center{};
-  Borders borders{};
-  ArcLengths arc{};
-};
-
-// How many points keep a loop's edges no longer than `spacing`.
-KOKKOS_FORCEINLINE_FUNCTION int points_for(float length, float spacing) {
-  const float edges = length / spacing;
-  const int whole = static_cast<int>(edges);
-  return static_cast<float>(whole) < edges ? whole + 1 : whole;
-}
-
 KOKKOS_FORCEINLINE_FUNCTION TrackStatus check_length(const RoadPlan& plan, float length) {
   if (!(length <= plan.max_length)) return TrackStatus::too_long;  // a NaN too
   return length < plan.min_length ? TrackStatus::too_short : TrackStatus::valid;
 }
 
-template <class Team>
-KOKKOS_FUNCTION bool thick_enough(const Team& team, Arena arena, Loop loop, float length, float half_width) {
-  const float enough = 0.98F * half_width;
-  return thickness(team, arena, loop, neighbour_band(half_width, length / static_cast<float>(loop.size)), enough) >=
-         enough;
+// The points of the evenly spaced loop on which a varying width is worked out.
+KOKKOS_FORCEINLINE_FUNCTION int width_points(const RoadPlan& plan, float length) {
+  return max(points_for(length, 0.6F * plan.narrowest), 4);
 }
 
-KOKKOS_FORCEINLINE_FUNCTION bool must_reverse(Direction direction, int turns, std::uint32_t seed) {
-  if (direction == Direction::random) return RandomStream(seed, 8887, 53).uniform() < 0.5F;
-  return (direction == Direction::cw && turns > 0) || (direction == Direction::ccw && turns < 0);
+template <class Team>
+KOKKOS_FUNCTION VaryingWidth draw_width(const Team& team, Arena& arena, const RoadPlan& plan, std::uint32_t seed,
+                                        Loop even, float length) {
+  const Loop shares = take_loop(arena, even.size);
+  draw_width_shares(team, arena, plan.profile, seed, even, length / plan.half_width, shares);
+  return {shares, arc_lengths(team, arena, even)};
 }
 
-// Keeps point 0 in its place.
+struct Relaxed {
+  SmoothCurve curve;
+  float tightest;  // the greatest curvature times half-width
+};
+
 template <class Team>
-KOKKOS_FUNCTION void reverse(const Team& team, Loop loop) {
-  team.for_each((loop.size - 1) / 2, [&](int i) TRACKGEN_INLINE_LAMBDA {
-    const Vec2 early = loop.at(i + 1);
-    loop.set(i + 1, loop.at(loop.size - 1 - i));
-    loop.set(loop.size - 1 - i, early);
+KOKKOS_FORCEINLINE_FUNCTION Relaxed relax_evenly(const Team& team, Arena& arena, const RoadPlan& plan, Loop raw,
+                                                 ArcLengths arc) {
+  const Loop coarse = take_loop(arena, points_for(arc.perimeter, relaxation::spacing * plan.design_radius));
+  resample(team, arena, raw, arc, coarse);
+  const SmoothCurve curve = smooth_curve(
+      team, arena, relax(team, arena, coarse, plan.design_radius, arc.even_step(coarse.size), plan.relax_iters));
+  return {curve, curve.peak_curvature * plan.half_width};
+}
+
+template <class Team>
+KOKKOS_FUNCTION Relaxed relax_by_local_width(const Team& team, Arena& arena, const RoadPlan& plan, Loop even,
+                                             float length, Loop half_widths) {
+  const GradedPolygon graded =
+      graded_polygon(team, arena, even, length / static_cast<float>(even.size), half_widths, plan.relax_margin);
+  const SmoothCurve curve = smooth_curve(team, arena, relax(team, arena, graded.polygon, graded.scale, plan.relax_iters));
+  const float tightest = team.reduce(Max{}, curve.controls.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
+    return knot_curvature<float>(curve.controls, i) * graded.scale.radius<float>(i / 2);
   });
-  close(team, loop);
-}
-
-// Inflates and checks the centerline of this length that sample(arena, out) draws. `half_widths` are
-// those at the points of the raw centerline, and keep their share of the lap.
-template <class Team, class Sample>
-KOKKOS_FORCEINLINE_FUNCTION Road lay_road(const Team& team, Arena& arena, const RoadPlan& plan, std::uint32_t seed,
-                                          float length, Loop half_widths, ArcLengths raw_arc, Sample sample) {
-  const int count = points_for(length, plan.spacing);
-  if (count > plan.capacity) return {TrackStatus::over_capacity};
-  if (count < 4) return {TrackStatus::too_short};
-  Road road{TrackStatus::valid, take_loop(arena, count), {take_loop(arena, count), take_loop(arena, count)}};
-  sample(arena, road.center);
-  const int turns = whole_turns(team, road.center);
-  Loop sides{};
-  if (half_widths.size > 0) {
-    sides = take_loop(arena, count);
-    resample(team, arena, half_widths, raw_arc, sides);
-  }
-  if (must_reverse(plan.direction, turns, seed)) {
-    reverse(team, road.center);
-    if (sides.size > 0) reverse(team, sides);
-    sides = {sides.y, sides.x, sides.size};
-  }
-  road.arc = arc_lengths(team, arena, road.center);
-  inflate(team, road.center, plan.half_width, road.borders, sides);
-
-  // Thickness is defined at the test spacing. It holds for the output too, unless that is much finer.
-  const auto thick_at_test_spacing = [&] {
-    if (points_for(length, plan.test_spacing) == count) return true;
-    Arena rest = arena;
-    const Loop test = take_loop(rest, points_for(length, plan.test_spacing));
-    sample(rest, test);
-    return thick_enough(team, rest, test, length, plan.half_width);
-  };
-  const bool much_finer = plan.spacing < 0.49F * plan.half_width;
-  if (turns != 1 && turns != -1) {
-    road.status = TrackStatus::tangled;
-  } else if (!thick_at_test_spacing() ||
-             !(much_finer || thick_enough(team, arena, road.center, road.arc.perimeter, plan.half_width))) {
-    road.status = TrackStatus::too_thin;
-  } else if (borders_fold(team, road.borders)) {
-    road.status = TrackStatus::borders_fold;
-  } else if (borders_touch(team, arena, road.borders)) {
-    road.status = TrackStatus::borders_touch;
-  }
-  return road;
+  return {curve, tightest / (1 + plan.relax_margin)};
 }
 
 template <class P>
-std::size_t build_road_bytes(const RoadPlan& plan, int raw_size) {
-  const int controls = points_for(plan.max_length, relaxation::spacing * plan.design_radius);
-  const int test = points_for(plan.max_length, plan.test_spacing);
-  const int count = min(plan.capacity, points_for(plan.max_length, plan.spacing));
-  const int most = max(max(controls, test), count);
-  return resample_bytes(raw_size) + loop_bytes(controls) + relax_bytes<P>(controls) + smooth_curve_bytes(controls) +
-         4 * loop_bytes(count) + arc_lengths_bytes(count) + loop_bytes(test) + thickness_bytes(most) +
-         borders_touch_bytes(count);
+std::size_t build_road_bytes(const RoadPlan& plan, int raw_size, bool width_varies) {
+  const int even = width_varies ? width_points(plan, plan.max_length) : 0;
+  const int controls = width_varies ? even + fewest_graded_points
+                                    : points_for(plan.max_length, relaxation::spacing * plan.design_radius);
+  const std::size_t width = width_varies ? 3 * loop_bytes(even) + draw_width_shares_bytes(even) +
+                                               arc_lengths_bytes(even) + graded_polygon_bytes(even)
+                                         : 0;
+  return resample_bytes(raw_size) + width + loop_bytes(controls) + relax_bytes<P>(controls) +
+         smooth_curve_bytes(controls) + lay_road_bytes(plan);
 }
 
-// From a raw centerline to a checked road, which stays in the caller's arena.
 template <class Team>
 KOKKOS_FUNCTION Road build_road(const Team& team, Arena& arena, const RoadPlan& plan, std::uint32_t seed,
                                 const Centerline& line) {
   const Loop raw = line.raw;
   const ArcLengths raw_arc = arc_lengths(team, arena, raw);
   float length = raw_arc.perimeter;
-  TrackStatus status = check_length(plan, length);
-  SmoothCurve relaxed{};
-  if (status == TrackStatus::valid && plan.relax_enable) {
-    const Loop coarse = take_loop(arena, points_for(length, relaxation::spacing * plan.design_radius));
-    resample(team, arena, raw, raw_arc, coarse);
-    const Loop polygon =
-        relax(team, arena, coarse, plan.design_radius, length / static_cast<float>(coarse.size), plan.relax_iters);
-    relaxed = smooth_curve(team, arena, polygon);
-    length = relaxed.arc.perimeter;
-    status = check_length(plan, length);
-  }
-  if (status != TrackStatus::valid) return {status};
-  Road road = lay_road(team, arena, plan, seed, length, line.half_widths, raw_arc, [&](Arena rest, Loop out) {
+  if (const TrackStatus status = check_length(plan, length); status != TrackStatus::valid) return {status};
+  VaryingWidth width{line.half_widths, raw_arc};
+  Relaxed relaxed{};
+  if (width.is_set() || plan.profile.is_set()) {
+    const Loop even = take_loop(arena, width_points(plan, length));
+    resample(team, arena, raw, raw_arc, even);
+    if (plan.profile.is_set()) width = draw_width(team, arena, plan, seed, even, length);
     if (plan.relax_enable) {
-      resample(team, rest, relaxed, out);
+      const bool reversed = must_reverse(plan.direction, whole_turns(team, even), seed);
+      const Loop half_widths = half_widths_at(team, arena, plan, width, reversed, even.size);
+      relaxed = relax_by_local_width(team, arena, plan, even, length, half_widths);
+    }
+  } else if (plan.relax_enable) {
+    relaxed = relax_evenly(team, arena, plan, raw, raw_arc);
+  }
+  if (plan.relax_enable) length = relaxed.curve.arc.perimeter;
+  if (const TrackStatus status = check_length(plan, length); status != TrackStatus::valid) return {status};
+  Road road = lay_road(team, arena, plan, seed, length, width, [&](Arena rest, Loop out) {
+    if (plan.relax_enable) {
+      resample(team, rest, relaxed.curve, out);
     } else {
       resample(team, rest, raw, raw_arc, out);
     }
   });
   // A corner that would fold a finely sampled border fails at every spacing, so that all keep the same road.
-  if (road.status == TrackStatus::valid && relaxed.peak_curvature * plan.half_width > 0.97F)
-    road.status = TrackStatus::too_thin;
+  if (road.status == TrackStatus::valid && relaxed.tightest > 0.97F) road.status = TrackStatus::too_thin;
   return road;
+}
+
+// A chain of spirals is drawn to fit its road, so it is not relaxed, and its straights stay straight.
+template <class Team>
+KOKKOS_FUNCTION Road build_road(const Team& team, Arena& arena, const RoadPlan& plan, std::uint32_t seed,
+                                const SpiralChain& curve) {
+  if (curve.starts.size == 0) return {TrackStatus::no_layout};
+  const float length = curve.length();
+  if (const TrackStatus status = check_length(plan, length); status != TrackStatus::valid) return {status};
+  const auto sample = [&](Arena rest, Loop out) { resample(team, rest, curve, out); };
+  VaryingWidth width;
+  if (plan.profile.is_set()) {
+    const Loop even = take_loop(arena, width_points(plan, length));
+    sample(arena, even);
+    width = draw_width(team, arena, plan, seed, even, length);
+  }
+  return lay_road(team, arena, plan, seed, length, width, sample);
 }
 
 }  // namespace TRACKGEN_ISA

@@ -29,8 +29,9 @@ Pipeline<ExecSpace> make_external_pipeline(const ExecSpace& exec, const Settings
   detail::check_inputs(check, envs, inputs, arrays);
   if (std::holds_alternative<Interval>(settings.at("size_range").value))
     check.fail("size_range is set", "auto: your own centerlines keep their size");
-  if (arrays.right.given && std::holds_alternative<Interval>(settings.at("half_width_range").value)) {
-    check.fail("half_width_range is set", "auto: the centerlines have their own half-widths");
+  for (const std::string key : {"half_width_range", "width.left", "width.right"}) {
+    if (arrays.right.given && std::holds_alternative<Interval>(settings.at(key).value))
+      check.fail(key + " is set", "auto: the centerlines have their own half-widths");
   }
   return {detail::make_row_kernel(exec, "external", Settings(settings).set("max_attempts", 1), envs, inputs, arrays),
           envs, std::pair(lines, inputs)};

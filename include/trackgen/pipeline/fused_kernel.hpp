@@ -25,7 +25,7 @@ struct MakeTrack {
   template <class P>
   std::size_t arena_bytes() const {
     const RoadPlan plan = planner.largest_plan();
-    return source.arena_bytes() + build_road_bytes<P>(plan, source.raw_size) + store_road_bytes(plan.capacity);
+    return source.arena_bytes() + build_road_bytes<P>(plan, source.raw_size, source.has_widths() || plan.profile.is_set()) + store_road_bytes(plan.capacity);
   }
 
   template <class Team>
@@ -59,28 +59,40 @@ struct MakeTrack {
 
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION Road try_seed(const Team& team, Arena& arena, std::uint32_t seed, int env) const {
-    using P = typename Team::Pack;
     const float size = clamp_size(value_of(planner.size, env, seed, 59));
-    float half_width = value_of(planner.half_width, env, seed, 0x80000043U);
+    const float half_width = value_of(planner.half_width, env, seed, 0x80000043U);
     if (!(is_finite(size) && is_finite(half_width) && planner.size.allows(size) &&
           planner.half_width.allows(half_width))) {
       return {TrackStatus::out_of_bounds};
     }
-    const Centerline line = source.draw(team, arena, seed, env);
+    if constexpr (Source::draws_spiral_chain) {
+      const RoadPlan plan = planner.plan(size, half_width);
+      const SpiralChain curve = source.generator(team, arena, seed, size, plan.design_radius * plan.profile.widest());
+      return build_road(team, arena, plan, seed, curve);
+    } else {
+      return try_points(team, arena, seed, source.draw(team, arena, seed, env), size, half_width);
+    }
+  }
+
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION Road try_points(const Team& team, Arena& arena, std::uint32_t seed, const Centerline& line, float size, float half_width) const {
+    using P = typename Team::Pack;
     if (line.status != TrackStatus::valid) return {line.status};
     if (size != 1)
       fill_packs(team, line.raw, [&](int i) TRACKGEN_INLINE_LAMBDA { return P(size) * line.raw.template at<P>(i); });
+    RoadPlan plan = planner.plan(size, half_width);
     if (const Loop sides = line.half_widths; sides.size > 0) {
       const auto extreme = [&](auto op) {
         return reduce_packs(team, op, sides.size,
                             [&](int i) { return decltype(op)::join(sides.at<P>(i).x, sides.at<P>(i).y); });
       };
-      // Relaxation and thickness go by the widest place.
-      half_width = extreme(Max{});
-      if (!planner.half_width.allows(extreme(Min{})) || !planner.half_width.allows(half_width))
+      // The spacing goes by the widest place.
+      plan = planner.plan(size, extreme(Max{}));
+      plan.narrowest = reduce_packs(team, Min{}, sides.size, [&](int i) { return wider_side<P>(sides, i); });
+      if (!planner.half_width.allows(extreme(Min{})) || !planner.half_width.allows(plan.half_width))
         return {TrackStatus::out_of_bounds};
     }
-    return build_road(team, arena, planner.plan(size, half_width), seed, line);
+    return build_road(team, arena, plan, seed, line);
   }
 };
 

@@ -12,8 +12,15 @@ inline namespace TRACKGEN_ISA {
 
 // A source gives the fused kernel each attempt's raw centerline, in the caller's arena.
 
+// Our own generators may give a finished curve in place of points.
+template <class Generator, class = void>
+inline constexpr bool gives_spiral_chain = false;
+template <class Generator>
+inline constexpr bool gives_spiral_chain<Generator, std::enable_if_t<Generator::draws_spiral_chain>> = true;
+
 template <class Generator>
 struct GeneratorSource {
+  static constexpr bool draws_spiral_chain = gives_spiral_chain<Generator>;
   Generator generator;
   int raw_size;
 
@@ -21,6 +28,7 @@ struct GeneratorSource {
       : generator(load_parameters<ShapeParams>(settings, ""), own_parameters<Generator>(settings)),
         raw_size(load_parameters<ShapeParams>(settings, "").num_points) {}
 
+  static bool has_widths() { return false; }
   double length_limit() const { return generator.length_limit(); }
   std::size_t arena_bytes() const { return loop_bytes(raw_size) + generator.arena_bytes(); }
 
@@ -34,6 +42,7 @@ struct GeneratorSource {
 
 // Rows in memory: the caller's own centerlines, or what a sequence of ops has made.
 struct RowSource {
+  static constexpr bool draws_spiral_chain = false;
   const Vec2* points;
   const std::int32_t* counts;
   const float* left;
@@ -49,6 +58,7 @@ struct RowSource {
         raw_size(lines.stride),
         max_length(static_cast<float>(lines.max_length)) {}
 
+  bool has_widths() const { return left != nullptr; }
   double length_limit() const { return max_length; }
   std::size_t arena_bytes() const { return 2 * loop_bytes(raw_size); }
 

@@ -18,6 +18,7 @@ enum class TrackStatus : std::uint8_t {
   out_of_bounds = 9,
   no_centerline = 10,
   crossing = 11,  ///< not valid, but sound apart from passing over itself, so the queries accept it
+  no_layout = 12,
 };
 
 /// The enumerator's name.
