@@ -8,9 +8,9 @@
 namespace trackgen::detail::h5 {
 namespace {
 
-Id text_type(H5T_cset_t characters) {
+Id text_type(H5T_cset_t characters, std::size_t size = H5T_VARIABLE) {
   Id type(H5Tcopy(H5T_C_S1));
-  check(H5Tset_size(type, H5T_VARIABLE));
+  check(H5Tset_size(type, size));
   check(H5Tset_cset(type, characters));
   return type;
 }
@@ -46,6 +46,26 @@ void throw_last_error() {
     throw Error(std::strerror(static_cast<int>(std::strtol(cause.c_str() + at + marker.size(), nullptr, 10))));
   }
   throw Error(cause.empty() ? "HDF5 gives no cause" : cause);
+}
+
+Id fixed_text_type(H5T_cset_t characters) { return text_type(characters, sizeof(FixedText)); }
+
+void read_texts(hid_t dataset, hid_t memory_space, hid_t file_space, std::vector<FixedText>& texts) {
+  // HDF5 converts neither between character sets nor between fixed and variable lengths.
+  const Id stored(H5Dget_type(dataset));
+  const H5T_cset_t characters = H5Tget_cset(stored);
+  if (check(H5Tis_variable_str(stored)) == 0) {
+    check(H5Dread(dataset, fixed_text_type(characters), memory_space, file_space, H5P_DEFAULT, texts.data()));
+    for (FixedText& text : texts) text.back() = '\0';
+    return;
+  }
+  std::vector<char*> strings(texts.size());
+  check(H5Dread(dataset, text_type(characters), memory_space, file_space, H5P_DEFAULT, strings.data()));
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    texts[i] = {};
+    if (strings[i] != nullptr) std::string_view(strings[i]).copy(texts[i].data(), sizeof(FixedText) - 1);
+    H5free_memory(strings[i]);
+  }
 }
 
 void append_checksum(unsigned char* data, std::size_t size) {

@@ -13,6 +13,7 @@
 #include <string>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 namespace trackgen::detail::h5 {
 
@@ -73,14 +74,31 @@ class Id {
 
 using Shape = std::array<hsize_t, 2>;
 
-// How rows of T lie in a dataset: [rows] for a number, [rows, 2] for a point.
+// Text in UTF-8, padded with at least one 0. Unlike a string of variable length, it is covered by checksums.
+using FixedText = std::array<char, 256>;
+
+Id fixed_text_type(H5T_cset_t characters = H5T_CSET_UTF8);
+
+// Reads strings of any length, fixed or variable, and cuts those that do not fit.
+void read_texts(hid_t dataset, hid_t memory_space, hid_t file_space, std::vector<FixedText>& texts);
+
+// How rows of T lie in a dataset: [rows] for a number or a text, [rows, 2] for a point.
 template <class T>
 struct Layout {
-  static constexpr bool is_point = std::is_same_v<T, Vec2>;
+  static constexpr bool is_text = std::is_same_v<T, FixedText>;
+  static constexpr bool is_double = std::is_same_v<T, std::array<double, 2>>;
+  static constexpr bool is_point = is_double || std::is_same_v<T, Vec2>;
   static constexpr bool is_real = is_point || std::is_same_v<T, float>;
   static constexpr int rank = is_point ? 2 : 1;
+  static constexpr H5T_class_t kind = is_text ? H5T_STRING : is_real ? H5T_FLOAT : H5T_INTEGER;
+  static constexpr const char* kind_name = is_text ? "strings" : is_real ? "real numbers" : "integers";
+  // How many rows are written or read at once.
+  static constexpr std::size_t chunk_rows = is_text ? 1024 : 32768;
 
-  static hid_t type() {
+  static Id type() { return is_text ? fixed_text_type() : Id(H5Tcopy(number_type())); }
+
+  static hid_t number_type() {
+    if constexpr (is_double) return H5T_NATIVE_DOUBLE;
     if constexpr (is_real) return H5T_NATIVE_FLOAT;
     if constexpr (sizeof(T) == 1) return H5T_NATIVE_UINT8;
     return sizeof(T) == 4 ? H5T_NATIVE_INT32 : H5T_NATIVE_INT64;

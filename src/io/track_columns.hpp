@@ -1,7 +1,10 @@
 #pragma once
 
 #include <trackgen/core/vec2.hpp>
+#include <trackgen/io/frame.hpp>
 #include <trackgen/track/status.hpp>
+
+#include "h5.hpp"
 
 #include <cstdint>
 
@@ -18,6 +21,9 @@ struct TrackColumns {
   Column<float> length{"/tracks/length"};
   Column<TrackStatus> status{"/tracks/status"};
   Column<std::int32_t> attempts{"/tracks/attempts"};
+  Column<h5::FixedText> name{"/tracks/name"};
+  Column<TrackFrame::Kind> frame{"/tracks/frame"};
+  Column<TrackFrame::Coordinates> origin{"/tracks/origin"};
   Column<Vec2> center{"/points/center"};
   Column<Vec2> left{"/points/left"};
   Column<Vec2> right{"/points/right"};
@@ -36,6 +42,14 @@ struct TrackColumns {
   void for_each_optional_track_column(Visit visit) {
     visit(status);
     visit(attempts);
+  }
+
+  // Optional too, and written only if some track has a name or a frame.
+  template <class Visit>
+  void for_each_source_column(Visit visit) {
+    visit(name);
+    visit(frame);
+    visit(origin);
   }
 
   template <class Visit>

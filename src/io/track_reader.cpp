@@ -37,9 +37,8 @@ class WindowedColumn {
   void open(hid_t file) {
     if (!exists_in(file)) throw h5::Error("it has no dataset " + name_);
     dataset_ = h5::Id(H5Dopen2(file, name_.c_str(), H5P_DEFAULT));
-    if (H5Tget_class(h5::Id(H5Dget_type(dataset_))) != (Layout::is_real ? H5T_FLOAT : H5T_INTEGER)) {
-      throw h5::Error(name_ + " does not hold " + (Layout::is_real ? "real numbers" : "integers"));
-    }
+    if (H5Tget_class(h5::Id(H5Dget_type(dataset_))) != Layout::kind)
+      throw h5::Error(name_ + " does not hold " + Layout::kind_name);
     const h5::Id space(H5Dget_space(dataset_));
     h5::Shape shape = Layout::shape(0);
     const bool has_rank = H5Sget_simple_extent_ndims(space) == Layout::rank;
@@ -68,7 +67,11 @@ class WindowedColumn {
       const h5::Shape start{static_cast<hsize_t>(first), 0};
       check(H5Sselect_hyperslab(space, H5S_SELECT_SET, start.data(), nullptr, Layout::shape(window_.size()).data(),
                                 nullptr));
-      check(H5Dread(dataset_, Layout::type(), Layout::space(window_.size()), space, H5P_DEFAULT, window_.data()));
+      if constexpr (Layout::is_text) {
+        h5::read_texts(dataset_, Layout::space(window_.size()), space, window_);
+      } else {
+        check(H5Dread(dataset_, Layout::type(), Layout::space(window_.size()), space, H5P_DEFAULT, window_.data()));
+      }
     }
     return &window_[first - start_];
   }
@@ -77,7 +80,7 @@ class WindowedColumn {
 
  private:
   using Layout = h5::Layout<T>;
-  static constexpr std::int64_t window_rows = 32768;
+  static constexpr std::int64_t window_rows = Layout::chunk_rows;
 
   std::string name_;
   h5::Id dataset_;
@@ -157,9 +160,11 @@ struct TrackReader::State {
     if (tracks < 0 || columns.offset.at(0) != 0) throw h5::Error("/tracks/offset does not start with 0");
     const std::int64_t points = columns.offset.at(tracks);
     columns.for_each_track_column([&](auto& column) { column.open(file, tracks); });
-    columns.for_each_optional_track_column([&](auto& column) {
+    const auto open_if_there = [&](auto& column) {
       if (column.exists_in(file)) column.open(file, tracks);
-    });
+    };
+    columns.for_each_optional_track_column(open_if_there);
+    columns.for_each_source_column(open_if_there);
     columns.for_each_point_column([&](auto& column) { column.open(file, points); });
   }
 
@@ -169,6 +174,17 @@ struct TrackReader::State {
     const TrackStatus cause = columns.status.is_open() ? columns.status.at(t) : TrackStatus::not_generated;
     if (valid == 1) return TrackStatus::valid;
     return cause == TrackStatus::valid ? TrackStatus::not_generated : cause;
+  }
+
+  TrackFrame read_frame(std::int64_t t) {
+    TrackFrame frame;
+    if (columns.frame.is_open()) frame.kind = columns.frame.at(t);
+    if (columns.origin.is_open()) frame.origin = columns.origin.at(t);
+    if (frame.kind > TrackFrame::Kind::wgs84) throw h5::Error("/tracks/frame is unknown for track " + std::to_string(t));
+    const auto [x, y] = frame.origin;
+    if (!std::isfinite(x) || !std::isfinite(y) || (frame.kind == TrackFrame::Kind::wgs84 && std::abs(y) >= 90))
+      throw h5::Error("/tracks/origin is no place for track " + std::to_string(t));
+    return frame;
   }
 
   TrackRef read_track(std::int64_t t) {
@@ -190,9 +206,12 @@ struct TrackReader::State {
                          columns.length.at(t),
                          columns.seed.at(t),
                          columns.attempts.is_open() ? columns.attempts.at(t) : 1,
-                         read_status(t)};
-    if (const char* damage = track.status == TrackStatus::valid ? find_damage(track) : nullptr) {
-      throw h5::Error("track " + std::to_string(t) + " is flagged valid but " + damage);
+                         read_status(t),
+                         columns.name.is_open() ? columns.name.rows(t, 1)->data() : "",
+                         read_frame(t)};
+    const bool is_usable = track.status == TrackStatus::valid || track.status == TrackStatus::crossing;
+    if (const char* damage = is_usable ? find_damage(track) : nullptr) {
+      throw h5::Error("track " + std::to_string(t) + " is flagged " + name(track.status) + " but " + damage);
     }
     return track;
   }

@@ -15,6 +15,8 @@ namespace {
 namespace h5 = detail::h5;
 using h5::check;
 
+static_assert(max_name_bytes < sizeof(h5::FixedText));
+
 // Without time stamps, equal tracks make equal files.
 h5::Id creation_list(hid_t kind) {
   h5::Id list(H5Pcreate(kind));
@@ -49,7 +51,7 @@ class GrowingColumn {
 
  private:
   using Layout = h5::Layout<T>;
-  static constexpr std::size_t chunk_rows = 32768;
+  static constexpr std::size_t chunk_rows = Layout::chunk_rows;
   static constexpr std::size_t checksum_rows = (h5::checksum_bytes + sizeof(T) - 1) / sizeof(T);
 
   void create(hid_t file, std::size_t rows_in_chunk) {
@@ -87,10 +89,26 @@ struct TrackWriter::State {
   detail::PendingFile pending;
   h5::Id file;
   detail::TrackColumns<GrowingColumn> columns;
+  std::int64_t tracks = 0;
   std::int64_t points = 0;
+  bool has_sources = false;
   bool usable = true;
 
   explicit State(const std::string& path) : pending(path) {}
+
+  void append_source(const TrackRef& track) {
+    if (!has_sources) {
+      const TrackFrame none;
+      if (track.name.empty() && track.frame.kind == none.kind && track.frame.origin == none.origin) return;
+      has_sources = true;
+      for (std::int64_t t = 0; t < tracks; ++t) columns.for_each_source_column([&](auto& column) { column.append(file, {}); });
+    }
+    h5::FixedText name{};
+    track.name.copy(name.data(), max_name_bytes);
+    columns.name.append(file, name);
+    columns.frame.append(file, track.frame.kind);
+    columns.origin.append(file, track.frame.origin);
+  }
 
   // After a failure the columns are out of step, so nothing more is accepted.
   template <class Step>
@@ -137,6 +155,10 @@ TrackWriter::State& TrackWriter::open_state() const {
 
 void TrackWriter::append(const TrackRef& track) {
   if (track.count < 0) throw std::invalid_argument("trackgen::TrackWriter::append: the track's count is negative");
+  if (track.name.size() > max_name_bytes || track.name.find('\0') != std::string_view::npos) {
+    throw std::invalid_argument("trackgen::TrackWriter::append: the track's name has more than " +
+                                std::to_string(max_name_bytes) + " bytes, or one that is 0");
+  }
   State& state = open_state();
   state.attempt([&] {
     const hid_t file = state.file;
@@ -153,6 +175,8 @@ void TrackWriter::append(const TrackRef& track) {
     columns.right.append(file, track.right, track.count);
     columns.arclength.append(file, track.arclength, track.count);
     columns.curvature.append(file, track.curvature, track.count);
+    state.append_source(track);
+    ++state.tracks;
   });
 }
 
@@ -170,6 +194,7 @@ void TrackWriter::commit() {
     state.columns.for_each_track_column(close);
     state.columns.for_each_optional_track_column(close);
     state.columns.for_each_point_column(close);
+    if (state.has_sources) state.columns.for_each_source_column(close);
     state.file.close();
   });
   state.pending.commit();

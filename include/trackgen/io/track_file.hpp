@@ -14,6 +14,7 @@
 namespace trackgen {
 
 inline constexpr int track_format_version = 1;
+inline constexpr std::size_t max_name_bytes = 255;
 
 /// Nothing appears at the path before commit(), and without it an older file there stays as it was.
 /// An unusable path throws std::invalid_argument, and a failed write std::runtime_error.
