@@ -1,16 +1,24 @@
+# Sets `result` to whether `python` can import the modules, which are separated by commas.
+function(trackgen_python_has result python modules)
+  execute_process(COMMAND "${python}" -c "import ${modules}" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  string(COMPARE EQUAL "${status}" 0 has)
+  set(${result} ${has} PARENT_SCOPE)
+endfunction()
+
 # Sets TRACKGEN_TEST_PYTHON to the first python3 that has the modules of the program's tests. That
-# is often not the first one on the PATH.
+# is often not the first one on the PATH. One that can also read exported maps is preferred.
 function(trackgen_find_test_python)
   if(DEFINED TRACKGEN_TEST_PYTHON)
     return()
   endif()
   string(REPLACE ":" ";" folders "$ENV{PATH}:/usr/bin")
-  foreach(folder IN LISTS folders)
-    execute_process(COMMAND ${folder}/python3 -c "import h5py, pytest, scipy, shapely"
-                    RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
-    if(status EQUAL 0)
-      set(TRACKGEN_TEST_PYTHON ${folder}/python3 CACHE FILEPATH "Python with h5py, pytest, scipy and shapely")
-      return()
-    endif()
+  foreach(map_readers IN ITEMS ", PIL, yaml" "")
+    foreach(folder IN LISTS folders)
+      trackgen_python_has(found ${folder}/python3 "h5py, pytest, scipy, shapely${map_readers}")
+      if(found)
+        set(TRACKGEN_TEST_PYTHON ${folder}/python3 CACHE FILEPATH "Python with h5py, pytest, scipy and shapely")
+        return()
+      endif()
+    endforeach()
   endforeach()
 endfunction()

@@ -1,8 +1,106 @@
+#include <trackgen/core/text.hpp>
+#include <trackgen/io/config.hpp>
+#include <trackgen/io/export.hpp>
+
 #include "commands.hpp"
+#include "files.hpp"
+#include "signals.hpp"
+
+#include <iostream>
 
 namespace trackgen::cli {
+namespace {
 
-Settings export_program_settings() { return {}; }
-ExitStatus run(const ExportCommand& /*options*/) { throw std::runtime_error("export is not built yet"); }
+// What became of the tracks.
+class ExportReport {
+ public:
+  void add(std::int64_t index, const TrackRef& track, const std::vector<std::string>& paths) {
+    summary_.add(track);
+    exported_ += paths.empty() ? 0 : 1;
+    files_ += static_cast<std::int64_t>(paths.size());
+    if (first_paths_.empty()) first_paths_ = paths;
+    if (track.status == TrackStatus::valid && !paths.empty()) return;
+    if (++noted_ > most_notes) return;
+    notes_ += "trackgen: track " + std::to_string(index) + " (" + name(track.status) + ") " +
+              (paths.empty() ? "has no road, and was skipped" : "is not sound, but was written as " + paths[0]) + '\n';
+  }
+
+  std::int64_t count() const { return summary_.count(); }
+  std::int64_t exported() const { return exported_; }
+  ExitStatus status() const { return noted_ == 0 ? done : some_invalid; }
+
+  void print_notes() const {
+    std::cerr << notes_;
+    if (noted_ > most_notes) std::cerr << "trackgen: and " << noted_ - most_notes << " more are not sound\n";
+  }
+
+  void print(const ExportCommand& options) const {
+    const std::string format = detail::lower_case(options.format);
+    if (options.json) {
+      return summary_.print_json({{"format", format},
+                                  {"output", *options.output},
+                                  {"exported", exported_},
+                                  {"skipped", count() - exported_},
+                                  {"files", files_}});
+    }
+    std::cout << "exported  " << exported_ << " of " << count() << " tracks, as " << format << '\n';
+    summary_.print_causes(std::cout);
+    for (const std::string& path : first_paths_) std::cout << "output    " << path << '\n';
+    if (exported_ > 1) std::cout << "          and the like, " << files_ << " files in all\n";
+  }
+
+ private:
+  static constexpr std::int64_t most_notes = 10;
+
+  Summary summary_;
+  std::int64_t exported_ = 0;
+  std::int64_t files_ = 0;
+  std::int64_t noted_ = 0;
+  std::string notes_;
+  std::vector<std::string> first_paths_;
+};
+
+}  // namespace
+
+Settings export_program_settings() { return export_settings(); }
+
+ExitStatus run(const ExportCommand& options) {
+  Settings settings = export_program_settings();
+  for (const std::string& assignment : options.assignments) apply_assignment(settings, assignment);
+  TrackReader reader = open_track_file(options.file);
+  if (options.track && *options.track >= reader.num_tracks()) {
+    throw std::invalid_argument("--track is " + std::to_string(*options.track) + ", but " + options.file + " has " +
+                                std::to_string(reader.num_tracks()) + " tracks, counted from 0");
+  }
+  const std::int64_t first = options.track.value_or(0);
+  const std::int64_t end = options.track ? first + 1 : reader.num_tracks();
+
+  // The partial files are too many for a signal handler. So an interrupt acts once the exporter has removed them.
+  const HoldInterrupts hold;
+  TrackExporter exporter(*options.output, options.format, settings);
+  ExportReport report;
+  Progress progress(end);
+  for (std::int64_t index = 0; index < end; ++index) {
+    const TrackRef track = reader.next().value();
+    if (index < first) {
+      exporter.skip(track.name);
+    } else {
+      report.add(index, track, exporter.add(track));
+    }
+    if (HoldInterrupts::one_is_waiting()) return failed;
+    progress.show(index + 1);
+  }
+  progress.clear();
+  if (report.exported() == 0) {
+    report.print_notes();
+    throw std::invalid_argument("there is no road to export in " +
+                                (options.track ? "that track of " + options.file : options.file));
+  }
+  ignore_interrupts();
+  exporter.commit();
+  report.print_notes();
+  report.print(options);
+  return report.status();
+}
 
 }  // namespace trackgen::cli

@@ -58,14 +58,19 @@ void install_signal_handlers(bool speaks) {
 HoldInterrupts::HoldInterrupts() { leave_acting(Mode::hold); }
 
 HoldInterrupts::~HoldInterrupts() {
-  if (mode.exchange(Mode::act) == Mode::held) on_interrupt(SIGINT);
+  if (mode != Mode::ignore && mode.exchange(Mode::act) == Mode::held) on_interrupt(SIGINT);
 }
+
+bool HoldInterrupts::one_is_waiting() { return mode == Mode::held; }
 
 void remove_on_interrupt(const std::string& path) {
   partial_paths.at(partial_count) = path;
   ++partial_count;
 }
 
-void ignore_interrupts() { leave_acting(Mode::ignore); }
+void ignore_interrupts() {
+  leave_acting(Mode::ignore);
+  mode = Mode::ignore;  // also while they are held
+}
 
 }  // namespace trackgen::cli

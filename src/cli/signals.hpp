@@ -16,6 +16,9 @@ class HoldInterrupts {
   HoldInterrupts(const HoldInterrupts&) = delete;
   HoldInterrupts& operator=(const HoldInterrupts&) = delete;
   ~HoldInterrupts();
+
+  // For work that cleans up after itself: it should stop, and let the interrupt act.
+  static bool one_is_waiting();
 };
 
 void remove_on_interrupt(const std::string& path);

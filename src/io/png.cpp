@@ -1,3 +1,4 @@
+#include "export/grey_png.hpp"
 #include "picture.hpp"
 
 #include <png.h>
@@ -90,22 +91,30 @@ class Canvas {
   std::vector<float> cover_steps_;  // of one row: how the coverage changes from pixel to pixel
 };
 
-}  // namespace
-
-std::string encode_png(const Picture& picture) {
-  const Canvas canvas(picture);
+std::string encode(int width, int height, png_uint_32 format, png_uint_32 flags, const std::uint8_t* pixels) {
   png_image image{};
   image.version = PNG_IMAGE_VERSION;
-  image.width = picture.width;
-  image.height = picture.height;
-  image.format = PNG_FORMAT_RGB;
+  image.width = width;
+  image.height = height;
+  image.format = format;
+  image.flags = flags;
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
   std::string bytes(size, '\0');
-  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, canvas.pixels(), 0, nullptr) == 0) {
+  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels, 0, nullptr) == 0) {
     throw std::runtime_error(std::string("cannot encode the picture: ") + image.message);
   }
   bytes.resize(size);
   return bytes;
+}
+
+}  // namespace
+
+std::string encode_png(const Picture& picture) {
+  return encode(picture.width, picture.height, PNG_FORMAT_RGB, 0, Canvas(picture).pixels());
+}
+
+std::string encode_grey_png(int width, int height, const std::uint8_t* pixels) {
+  return encode(width, height, PNG_FORMAT_GRAY, PNG_IMAGE_FLAG_FAST, pixels);
 }
 
 }  // namespace trackgen::detail

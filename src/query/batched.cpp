@@ -194,6 +194,19 @@ struct ProfileSpeed {
   }
 };
 
+struct MarkBorder {
+  TrackRows rows;
+  BorderSide side;
+  MarkSpacing spacing;
+  Rows<BorderMark> marks;
+  std::int32_t* counts;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t /*env_again*/) const {
+    counts[env] = mark_border({rows, env}, side, spacing, marks.of(env), marks.stride);
+    for (int k = counts[env]; k < marks.stride; ++k) marks.of(env)[k] = {{NAN, NAN}, NAN, NAN};
+  }
+};
+
 // One op's checks and its launch.
 template <class ExecSpace>
 class QueryCall {
@@ -359,6 +372,19 @@ void speed_profile(const ExecSpace& exec, const Tracks& tracks, SpeedLimits limi
               detail::ProfileSpeed{tracks.rows, limits, {speeds.data, tracks.rows.stride}, lap_times.data});
 }
 
+template <class ExecSpace>
+void mark_border(const ExecSpace& exec, const Tracks& tracks, BorderSide side, MarkSpacing spacing,
+                 const Array<BorderMark>& marks, const Array<std::int32_t>& counts, const EnvMask& mask) {
+  const QueryCall<ExecSpace> call("trackgen::ops::mark_border", tracks, {"counts", counts}, mask);
+  call.check.between("side", static_cast<int>(side), 0, 1);
+  detail::check_option(call.check, spacing);
+  call.check.exactly({"counts", counts}, tracks.rows.num_envs);
+  call.check.apart({{"counts", counts}}, {{"mask", mask}});
+  call.launch(
+      exec, {"marks", marks}, {{"counts", counts}},
+      detail::MarkBorder{tracks.rows, side, spacing, {marks.data, call.per_env({"marks", marks})}, counts.data});
+}
+
 }  // namespace ops
 
 #define TRACKGEN_INSTANTIATE_SHAPE(Space, Shape)                                                                   \
@@ -386,7 +412,9 @@ void speed_profile(const ExecSpace& exec, const Tracks& tracks, SpeedLimits limi
   template void ops::start_poses(const Space&, const Tracks&, Start, const Array<Pose>&, const EnvMask&,               \
                                  const EnvMask&);                                                                      \
   template void ops::speed_profile(const Space&, const Tracks&, SpeedLimits, const Array<float>&, const Array<float>&, \
-                                   const EnvMask&);
+                                   const EnvMask&);                                                                    \
+  template void ops::mark_border(const Space&, const Tracks&, BorderSide, MarkSpacing, const Array<BorderMark>&,       \
+                                 const Array<std::int32_t>&, const EnvMask&);
 
 using namespace detail;
 TRACKGEN_FOR_EACH_SPACE(TRACKGEN_INSTANTIATE)

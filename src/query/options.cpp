@@ -27,4 +27,9 @@ void check_option(const Check& check, const SpeedLimits& limits) {
   check.number("limits.top_speed", limits.top_speed, 1e-9F, 1e9F);
 }
 
+void check_option(const Check& check, const MarkSpacing& spacing) {
+  check.number("spacing.gap", spacing.gap, 1e-9F, greatest_length);
+  check.number("spacing.tolerance", spacing.tolerance, 1e-9F, greatest_length);
+}
+
 }  // namespace trackgen::detail

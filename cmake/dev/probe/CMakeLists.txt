@@ -1,5 +1,5 @@
-# Tells ./dev what is installed: missing.txt lists the Debian package of each library that PARTS
-# lack, and kokkos-found exists if Kokkos and Kokkos Kernels are there.
+# Tells ./dev what is installed: missing.txt lists the Debian package of each library or program that
+# PARTS lack, and kokkos-found exists if Kokkos and Kokkos Kernels are there.
 cmake_minimum_required(VERSION 3.21)
 project(trackgen_probe LANGUAGES C CXX)
 include(../../TrackgenNanoVDB.cmake)
@@ -9,6 +9,13 @@ file(WRITE ${CMAKE_BINARY_DIR}/missing.txt "")
 macro(want debian_package name)
   find_package(${name} ${ARGN} QUIET)
   if(NOT ${name}_FOUND)
+    file(APPEND ${CMAKE_BINARY_DIR}/missing.txt "${debian_package}\n")
+  endif()
+endmacro()
+
+macro(want_program debian_package name)
+  find_program(${name}_PROGRAM ${name})
+  if(NOT ${name}_PROGRAM)
     file(APPEND ${CMAKE_BINARY_DIR}/missing.txt "${debian_package}\n")
   endif()
 endmacro()
@@ -50,6 +57,15 @@ if("all-tests" IN_LIST PARTS)
   if(NOT TRACKGEN_TEST_PYTHON)
     file(APPEND ${CMAKE_BINARY_DIR}/missing.txt "python3-h5py python3-scipy python3-shapely python3-pytest\n")
   endif()
+  # The independent readers of the exports.
+  trackgen_python_has(reads_maps "${TRACKGEN_TEST_PYTHON}" "PIL, yaml")
+  if(NOT reads_maps)
+    file(APPEND ${CMAKE_BINARY_DIR}/missing.txt "python3-pil python3-yaml\n")
+  endif()
+  want_program(sumo netconvert)
+  want_program(gdal-bin ogrinfo)
+  want_program(libxml2-utils xmllint)
+  want_program(pngcheck pngcheck)
   include(CheckLanguage)
   check_language(Fortran)
   if(NOT CMAKE_Fortran_COMPILER)

@@ -4,6 +4,7 @@
 // and they skip those where it is not positive. They do not allocate or fence, and a bad argument throws
 // std::invalid_argument. See docs/queries.md.
 
+#include <trackgen/query/border_marks.hpp>
 #include <trackgen/query/collision.hpp>
 #include <trackgen/query/field_collision.hpp>
 #include <trackgen/query/lidar.hpp>
@@ -33,6 +34,7 @@ void check_option(const Check& check, const Lidar& lidar);
 void check_option(const Check& check, const LookAhead& ahead);
 void check_option(const Check& check, const Start& start);
 void check_option(const Check& check, const SpeedLimits& limits);
+void check_option(const Check& check, const MarkSpacing& spacing);
 
 // Compiled in the library for each execution space, and for the shapes Vec2, Disc and Box.
 template <class ExecSpace, class Shape>
@@ -104,6 +106,13 @@ template <class ExecSpace>
 void speed_profile(const ExecSpace& exec, const detail::Tracks& tracks, SpeedLimits limits,
                    const detail::Array<float>& speeds, const detail::Array<float>& lap_times,
                    const detail::EnvMask& mask = {});
+
+/// Each env has an equal row of the `marks`, which is NaN past its last mark. `counts` has how many each env needs:
+/// where that is more than a row, the row holds the first ones. The mask has an element for each env.
+template <class ExecSpace>
+void mark_border(const ExecSpace& exec, const detail::Tracks& tracks, BorderSide side, MarkSpacing spacing,
+                 const detail::Array<BorderMark>& marks, const detail::Array<std::int32_t>& counts,
+                 const detail::EnvMask& mask = {});
 
 }  // namespace ops
 }  // namespace trackgen

@@ -1,0 +1,46 @@
+#pragma once
+
+// Tracks in the formats of simulators, which docs/exporting.md describes.
+
+#include <trackgen/pipeline/settings.hpp>
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace trackgen {
+
+struct TrackRef;
+
+std::vector<std::string> export_formats();
+
+/// The options of all formats, with their defaults.
+Settings export_settings();
+
+/// Writes each track that is added into one folder, which it creates if need be. No file appears before commit(),
+/// and without it the folder stays as it was. Bad input throws std::invalid_argument, and a failed write
+/// std::runtime_error.
+class TrackExporter {
+ public:
+  TrackExporter(const std::string& folder, std::string_view format, const Settings& settings = export_settings());
+  TrackExporter(TrackExporter&& other) noexcept;
+  TrackExporter& operator=(TrackExporter&& other) noexcept;
+  ~TrackExporter();
+
+  /// Returns the paths that the track's files will have: none if it has no road. It need not be valid.
+  /// If this throws, the track is left out.
+  std::vector<std::string> add(const TrackRef& track);
+
+  /// Leaves out a track of this name, so that later ones get the file names that they would get with it.
+  void skip(std::string_view name = {});
+
+  void commit();
+
+ private:
+  struct State;
+  State& open_state() const;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace trackgen

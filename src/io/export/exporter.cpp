@@ -1,0 +1,161 @@
+#include <trackgen/core/text.hpp>
+#include <trackgen/io/export.hpp>
+#include <trackgen/io/pending_file.hpp>
+
+#include "formats.hpp"
+#include "names.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <list>
+
+namespace trackgen {
+namespace {
+
+namespace fs = std::filesystem;
+namespace exporting = detail::exporting;
+using exporting::ExportOptions;
+
+struct ExportFormat {
+  const char* name;
+  exporting::ExportedFiles (*write)(const exporting::Circuit&, const ExportOptions&);
+};
+
+constexpr ExportFormat formats[] = {{"tum", exporting::write_tum},
+                                    {"f1tenth", exporting::write_f1tenth},
+                                    {"eufs", exporting::write_eufs},
+                                    {"fsds", exporting::write_fsds},
+                                    {"deepracer", exporting::write_deepracer},
+                                    {"geojson", exporting::write_geojson},
+                                    {"opendrive", exporting::write_opendrive},
+                                    {"obj", exporting::write_obj}};
+
+ExportFormat format_named(std::string_view name) {
+  for (const ExportFormat& format : formats) {
+    if (detail::lower_case(name) == format.name) return format;
+  }
+  throw std::invalid_argument("the format is " + detail::quote(name) + ", expected one of " +
+                              detail::join(export_formats()) + detail::suggestion(name, export_formats()));
+}
+
+// The folders that an export made. Those that it leaves empty go again.
+class NewFolders {
+ public:
+  NewFolders() = default;
+  NewFolders(const NewFolders&) = delete;
+  NewFolders& operator=(const NewFolders&) = delete;
+  ~NewFolders() {
+    std::for_each(made_.rbegin(), made_.rend(), [](const std::string& folder) { ::rmdir(folder.c_str()); });
+  }
+
+  void provide(const fs::path& folder) {
+    fs::path so_far;
+    for (const fs::path& part : folder) {
+      so_far /= part;
+      std::error_code error;
+      if (fs::is_directory(so_far, error)) continue;
+      if (fs::create_directory(so_far, error)) made_.push_back(so_far);
+      if (!error) continue;
+      const std::string message = "cannot make the folder " + so_far.string() + ": " +
+                                  (error == std::errc::file_exists ? "a file has that name" : error.message());
+      if (error.value() == ENOSPC || error.value() == EDQUOT) throw std::runtime_error(message);
+      throw std::invalid_argument(message);
+    }
+  }
+
+ private:
+  std::vector<std::string> made_;
+};
+
+void fill(const detail::PendingFile& file, const std::string& bytes) {
+  std::FILE* const stream = std::fopen(file.partial_path().c_str(), "wb");
+  if (stream == nullptr) file.fail(std::strerror(errno));
+  const int cause = std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size() ? 0 : errno;
+  if (std::fclose(stream) != 0 || cause != 0) file.fail(std::strerror(cause != 0 ? cause : errno));
+}
+
+}  // namespace
+
+std::vector<std::string> export_formats() {
+  std::vector<std::string> names;
+  for (const ExportFormat& format : formats) names.emplace_back(format.name);
+  return names;
+}
+
+Settings export_settings() {
+  Settings settings;
+  detail::declare_parameters<ExportOptions>(settings, "");
+  return settings;
+}
+
+struct TrackExporter::State {
+  fs::path folder;
+  ExportFormat format{};
+  ExportOptions options;
+  exporting::FileStems stems;
+  NewFolders new_folders;  // outlives the files in them
+  std::list<detail::PendingFile> files;
+
+  exporting::ExportedFiles write(exporting::Circuit circuit) const {
+    try {
+      const auto [x, y] = circuit.frame.origin;
+      if (!std::isfinite(x + y)) throw std::invalid_argument("its origin is not finite");
+      if (options.undo_shift && circuit.frame.kind == TrackFrame::Kind::plane) circuit.shift = {x, y};
+      return format.write(circuit, options);
+    } catch (const std::invalid_argument& error) {
+      throw std::invalid_argument("cannot export " + circuit.stem + " as " + format.name + ": " + error.what());
+    }
+  }
+};
+
+TrackExporter::TrackExporter(const std::string& folder, std::string_view format, const Settings& settings)
+    : state_(std::make_unique<State>()) {
+  if (folder.empty()) throw std::invalid_argument("trackgen::TrackExporter: the folder's name is empty");
+  state_->folder = folder;
+  state_->format = format_named(format);
+  state_->options = detail::load_parameters<ExportOptions>(settings, "");
+  state_->new_folders.provide(folder);
+}
+
+TrackExporter::TrackExporter(TrackExporter&&) noexcept = default;
+TrackExporter& TrackExporter::operator=(TrackExporter&&) noexcept = default;
+TrackExporter::~TrackExporter() = default;
+
+TrackExporter::State& TrackExporter::open_state() const {
+  if (!state_) throw std::logic_error("trackgen::TrackExporter: it was committed or moved from");
+  return *state_;
+}
+
+std::vector<std::string> TrackExporter::add(const TrackRef& track) {
+  State& state = open_state();
+  const std::string stem = state.stems.next(exporting::name_of(track));
+  std::optional<exporting::Circuit> circuit = exporting::circuit_of(track);
+  if (!circuit) return {};
+  circuit->stem = stem;
+
+  std::vector<std::string> paths;
+  std::list<detail::PendingFile> files;
+  for (const exporting::ExportedFile& file : state.write(std::move(*circuit))) {
+    const fs::path path = state.folder / file.path;
+    state.new_folders.provide(path.parent_path());
+    fill(files.emplace_back(path), file.bytes);
+    paths.push_back(path);
+  }
+  state.files.splice(state.files.end(), files);
+  return paths;
+}
+
+void TrackExporter::skip(std::string_view name) { open_state().stems.skip(name); }
+
+void TrackExporter::commit() {
+  open_state();
+  const std::unique_ptr<State> state = std::move(state_);
+  for (detail::PendingFile& file : state->files) file.commit();
+}
+
+}  // namespace trackgen

@@ -1,0 +1,77 @@
+#pragma once
+
+// The writers. Each gives the bytes of one track's files, or throws std::invalid_argument.
+
+#include <trackgen/pipeline/parameters.hpp>
+
+#include "circuit.hpp"
+
+#include <array>
+#include <charconv>
+
+namespace trackgen::detail::exporting {
+
+// A 0 stands for auto.
+struct ExportOptions {
+  enum class UpAxis { z, y };
+
+  bool undo_shift = true;
+  float cone_spacing = 0;
+  float cone_tolerance = 0;
+  float map_resolution = 0;
+  double longitude = 0;
+  double latitude = 0;
+  bool one_way = false;
+  float wall_height = 0;
+  UpAxis up = UpAxis::z;
+
+  void describe(const Parameters& p) {
+    const Interval lengths{1e-6, 1e6};
+    p.flag("undo_shift", undo_shift, "Give an imported track its source's coordinates again, such as UTM");
+    p.number_or_auto("cones.spacing", cone_spacing, lengths,
+                     "From cone to cone on a straight; auto is the mean width, and at most 5");
+    p.number_or_auto("cones.tolerance", cone_tolerance, lengths,
+                     "How far a border may stray from the line between two cones; auto is 3 % of the least width");
+    p.number_or_auto("map.resolution", map_resolution, lengths,
+                     "Metres per pixel; auto puts 40 pixels across the road, or fewer on a large map");
+    p.number("geojson.longitude", longitude, {-180, 180}, "Of the point (0, 0), for a track that has no degrees");
+    p.number("geojson.latitude", latitude, {-85, 85}, "Likewise");
+    p.flag("opendrive.one_way", one_way, "One lane across the whole road, in place of one on each side");
+    p.number_or_auto("obj.wall_height", wall_height, lengths, "auto is a tenth of the mean width");
+    p.choice("obj.up", up, {"z", "y"}, "The axis that points up");
+  }
+};
+
+struct ExportedFile {
+  std::string path;  // within the folder
+  std::string bytes;
+};
+using ExportedFiles = std::vector<ExportedFile>;
+
+ExportedFiles write_tum(const Circuit& circuit, const ExportOptions& options);
+ExportedFiles write_f1tenth(const Circuit& circuit, const ExportOptions& options);
+ExportedFiles write_eufs(const Circuit& circuit, const ExportOptions& options);
+ExportedFiles write_fsds(const Circuit& circuit, const ExportOptions& options);
+ExportedFiles write_deepracer(const Circuit& circuit, const ExportOptions& options);
+ExportedFiles write_geojson(const Circuit& circuit, const ExportOptions& options);
+ExportedFiles write_opendrive(const Circuit& circuit, const ExportOptions& options);
+ExportedFiles write_obj(const Circuit& circuit, const ExportOptions& options);
+
+// A ROS occupancy map: `path`.png and `path`.yaml.
+ExportedFiles write_map(const Circuit& circuit, const ExportOptions& options, const std::string& path);
+
+// With a point and no exponent, since YAML 1.1 takes 1e-05 for text.
+inline std::string decimal(double x, int places = 9) {
+  std::array<char, 340> digits{};
+  const char* end =
+      std::to_chars(digits.data(), digits.data() + digits.size(), x, std::chars_format::fixed, places).ptr;
+  while (end[-1] == '0' && end[-2] != '.') --end;
+  const std::string text(digits.data(), end - digits.data());
+  return text == "-0.0" ? "0.0" : text;
+}
+
+inline std::string decimals(Xy point, const char* between, int places = 9) {
+  return decimal(point.real(), places) + between + decimal(point.imag(), places);
+}
+
+}  // namespace trackgen::detail::exporting

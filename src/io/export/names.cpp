@@ -1,0 +1,94 @@
+#include "names.hpp"
+
+#include <trackgen/core/text.hpp>
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace trackgen::detail::exporting {
+namespace {
+
+constexpr std::size_t longest_stem = 100;  // in bytes, before a suffix
+
+unsigned first_byte(std::string_view character) { return static_cast<unsigned char>(character[0]); }
+
+// Each in UTF-8.
+std::vector<std::string> characters(std::string_view text) {
+  std::vector<std::string> all;
+  for (const char byte : nlohmann::json::parse(json_string(text)).get<std::string>()) {
+    if ((static_cast<unsigned char>(byte) & 0xC0U) != 0x80) all.emplace_back();
+    all.back() += byte;
+  }
+  return all;
+}
+
+bool suits_a_file_name(std::string_view character) {
+  const unsigned byte = first_byte(character);
+  // These three begin control characters, marks of writing direction, line separators and the byte order mark.
+  if (byte >= 0x80) return byte != 0xC2 && byte != 0xE2 && byte != 0xEF;
+  const char c = lower_case(character)[0];
+  return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '-' || c == '_' || c == '.';
+}
+
+std::string safe_stem(std::string_view name) {
+  std::string stem;
+  for (const std::string& character : characters(name)) {
+    if (stem.size() + character.size() > longest_stem) break;
+    // A leading dot hides a file, and a dash makes it an option.
+    if (stem.empty() && (character == "." || character == "-")) continue;
+    if (suits_a_file_name(character)) {
+      stem += character;
+    } else if (!stem.empty() && stem.back() != '_') {
+      stem += '_';
+    }
+  }
+  return stem.substr(0, stem.find_last_not_of("._") + 1);
+}
+
+// Equal for stems that a file system may confuse. Lacking Unicode's tables, it takes all letters for one
+// that lie between ASCII and the scripts of East Asia.
+std::string folded(const std::string& stem) {
+  std::string key;
+  for (const std::string& character : characters(lower_case(stem)))
+    key += first_byte(character) >= 0x80 && first_byte(character) < 0xE3 ? "?" : character;
+  return key;
+}
+
+}  // namespace
+
+std::string json_string(std::string_view text) {
+  return nlohmann::json(std::string(text)).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string xml_attribute(std::string_view text) {
+  std::string quoted = "\"";
+  for (const std::string& character : characters(text)) {
+    if (character.find_first_of("<>&\"'\t\n\r") == 0) {
+      quoted += "&#" + std::to_string(first_byte(character)) + ';';
+    } else {
+      const bool forbidden = first_byte(character) < 0x20 || character == "\xEF\xBF\xBE" || character == "\xEF\xBF\xBF";
+      quoted += forbidden ? "\xEF\xBF\xBD" : character;
+    }
+  }
+  return quoted + '"';
+}
+
+std::string FileStems::next(std::string_view name) {
+  const std::string index = std::to_string(index_++);
+  std::string stem = safe_stem(name);
+  if (stem.empty()) stem = "track_" + std::string(6 - std::min<std::size_t>(index.size(), 6), '0') + index;
+  while (!taken_.insert(folded(stem)).second) stem += '_' + index;
+  return stem;
+}
+
+void FileStems::skip(std::string_view name) {
+  // Millions of generated tracks may be passed over, so those take no memory.
+  if (name.empty()) {
+    ++index_;
+  } else {
+    next(name);
+  }
+}
+
+}  // namespace trackgen::detail::exporting
