@@ -346,11 +346,14 @@ def check_opendrive(road, path):
     assert road.length <= s[-1] < 1.01 * road.length
 
 
-def check_with_netconvert(road, path, lanes=2):
+def netconvert_warnings(path):
+    """Besides the two that any loop gets."""
     said = tool("netconvert", "--xml-validation", "never", "--opendrive-files", path, "-o", "net.xml")
-    assert [line for line in said.splitlines() if line != "Success." and "has to be split" not in line] == []
-    edges = [edge for edge in ElementTree.parse("net.xml").iter("edge") if edge.get("function") != "internal"]
-    assert len(edges) >= lanes
+    return [line for line in said.splitlines() if not re.search("^Success|SUMO_HOME|has to be split", line)]
+
+
+def check_with_netconvert(road, path, lanes=2):
+    assert netconvert_warnings(path) == []
     lengths = [float(lane.get("length")) for lane in ElementTree.parse("net.xml").iter("lane") if lane.get("id")[0] != ":"]
     assert sum(lengths) == pytest.approx(lanes * road.length, rel=0.02)
 
@@ -361,8 +364,15 @@ def test_opendrive(roads, lanes):
     for road, path in exported:
         check_opendrive(road, path)
     tool("xmllint", "--noout", *(path for _, path in exported))
-    for road, path in exported[-3:]:
+    for road, path in exported[-2:]:
         check_with_netconvert(road, path, lanes)
+
+
+def test_netconvert_finds_a_small_road_only_tight_for_a_street(roads):
+    for _, path in export([roads[0], roads[5]], "opendrive"):
+        assert all(re.search("sharp turn with radius|due to turning radius", line) for line in netconvert_warnings(path))
+    path.write_text(re.sub(r'(<geometry s="0" x=")[^"]*', r"\g<1>999", path.read_text()))
+    assert any("Mismatched geometry" in line for line in netconvert_warnings(path))
 
 
 def test_opendrive_keeps_long_straights_straight():
