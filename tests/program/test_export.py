@@ -339,9 +339,13 @@ def read_opendrive(path):
 
 
 def check_opendrive(road, path):
-    s, line, _, left, right = read_opendrive(path)
-    for curve, given in ((line, road.center), (left, road.left), (right, road.right)):
-        assert cKDTree(pairs(curve - road.shift)).query(pairs(given))[0].max() < 1e-4 * road.width.mean()
+    s, line, tangent, left, right = read_opendrive(path)
+    misses, at = cKDTree(pairs(line - road.shift)).query(pairs(road.center))
+    assert misses.max() < 1e-8
+    for edge, border, width in ((left, road.left, road.left_width), (right, road.right, road.right_width)):
+        assert abs(abs(edge - line)[at] - width).max() < 1e-4 * road.width.mean()
+        assert distances(edge[at] - road.shift, border).max() < 0.01 * road.width.mean()
+        assert (np.diff(edge) / tangent[1:]).real.min() > -1e-8, "a lane's edge runs backwards"
     assert distances(line[100::201] - road.shift, road.center).max() < 0.05 * road.width.mean()
     assert road.length <= s[-1] < 1.01 * road.length
 
@@ -355,7 +359,12 @@ def netconvert_warnings(path):
 def check_with_netconvert(road, path, lanes=2):
     assert netconvert_warnings(path) == []
     lengths = [float(lane.get("length")) for lane in ElementTree.parse("net.xml").iter("lane") if lane.get("id")[0] != ":"]
-    assert sum(lengths) == pytest.approx(lanes * road.length, rel=0.02)
+    # It gives a lane its greatest width all the way. A line that runs d to the left of a loop is 2 pi d shorter or longer.
+    middles = [road.left_width.max() / 2, -road.right_width.max() / 2]
+    if lanes == 1:
+        middles = [road.left_width.mean() - road.width.max() / 2]
+    turn = np.angle(steps(road.center) / np.roll(steps(road.center), 1)).sum()
+    assert sum(lengths) == pytest.approx(sum(road.length - turn * middle for middle in middles), rel=0.01)
 
 
 @pytest.mark.parametrize("lanes", [1, 2])
@@ -371,8 +380,19 @@ def test_opendrive(roads, lanes):
 def test_netconvert_finds_a_small_road_only_tight_for_a_street(roads):
     for _, path in export([roads[0], roads[5]], "opendrive"):
         assert all(re.search("sharp turn with radius|due to turning radius", line) for line in netconvert_warnings(path))
-    path.write_text(re.sub(r'(<geometry s="0" x=")[^"]*', r"\g<1>999", path.read_text()))
+
+
+def test_netconvert_would_notice_a_gap():
+    [(_, path)] = export([sparse()], "opendrive")
+    path.write_text(re.sub(r'(<line/></geometry>\s*<geometry s="[^"]*" x=")[^"]*', r"\g<1>999", path.read_text()))
     assert any("Mismatched geometry" in line for line in netconvert_warnings(path))
+
+
+def test_opendrive_has_no_jumps_of_curvature_between_even_points(roads):
+    for _, path in export(roads[:6], "opendrive"):
+        s, _, tangent, _, _ = (channel.reshape(-1, 201) for channel in read_opendrive(path))
+        curvature = np.angle(tangent[:, 1:] / tangent[:, :-1]) / np.diff(s)
+        assert abs(curvature[:, -1] - np.roll(curvature[:, 0], -1)).max() < 0.02 * abs(curvature).max()
 
 
 def test_opendrive_keeps_long_straights_straight():

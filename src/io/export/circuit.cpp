@@ -16,8 +16,6 @@ Xy widened(Vec2 point) { return {point.x, point.y}; }
 std::string name_of(const TrackRef& track) { return std::string(track.name); }
 
 std::optional<Circuit> circuit_of(const TrackRef& track) {
-  // Its points are only the beginning of a loop.
-  if (track.status == TrackStatus::over_capacity) return std::nullopt;
   Circuit circuit;
   circuit.name = name_of(track);
   circuit.sound = track.status == TrackStatus::valid;

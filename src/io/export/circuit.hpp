@@ -39,7 +39,8 @@ struct Circuit {
 
   std::size_t size() const { return center.size(); }
   std::size_t next(std::size_t i) const { return i + 1 < size() ? i + 1 : 0; }
-  Xy tangent(std::size_t i) const { return unit(center[next(i)] - center[(i > 0 ? i : size()) - 1]); }
+  std::size_t previous(std::size_t i) const { return (i > 0 ? i : size()) - 1; }
+  Xy tangent(std::size_t i) const { return unit(center[next(i)] - center[previous(i)]); }
   double left_width(std::size_t i) const { return std::abs(left[i] - center[i]); }
   double right_width(std::size_t i) const { return std::abs(right[i] - center[i]); }
 };

@@ -1,5 +1,4 @@
-// An OpenDRIVE 1.4 road that is its own successor. Its reference line passes through each point of the centerline
-// along the track's own tangent, so the lanes' edges pass through the borders' points.
+// An OpenDRIVE 1.4 road that is its own successor. Its reference line passes through each point of the centerline.
 
 #include <trackgen/core/text.hpp>
 
@@ -31,11 +30,70 @@ double length_of_cubic(Xy b, Xy c, Xy d) {
   return sum / (18 * parts);
 }
 
+// How far from a point the curve is back on the segment, if it sets off at `angle` to it. On the way it strays by
+// 4/27 of reach times angle, and its least radius is reach / (4 angle). So this keeps it within 1 % of the width,
+// unless the lanes need more room to turn.
+double reach(double angle, double width) {
+  const double close = width * std::min(2.0, 0.01 * 27 / (4 * std::max(angle, 1e-9)));
+  return std::max(close, 2.5 * width * angle);
+}
+
+// From a point of the centerline to the next. One cubic across a long segment would bulge, so its middle is a line.
+struct Leg {
+  Xy along;
+  double span;
+  double leaving = 0;  // the curved lengths at its two ends
+  double arriving = 0;
+
+  Leg(const Circuit& circuit, std::size_t i)
+      : along(unit(circuit.center[circuit.next(i)] - circuit.center[i])),
+        span(std::abs(circuit.center[circuit.next(i)] - circuit.center[i])) {
+    const auto reach_at = [&](std::size_t k) {
+      const double width = std::max(circuit.left_width(k) + circuit.right_width(k), circuit.narrow_width);
+      return std::min(reach(std::abs(std::arg(circuit.tangent(k) / along)), width), span / 2);
+    };
+    leaving = reach_at(i);
+    arriving = reach_at(circuit.next(i));
+  }
+
+  bool is_one_cubic() const { return leaving + arriving > 0.9 * span; }
+};
+
+// The track's own tangents lean towards the longer segment, which keeps that one straight. But the curvature then
+// jumps at each point. Between short and even segments, these are a cubic spline's, for which it hardly does.
+std::vector<Xy> headings_of(const Circuit& circuit, const std::vector<Leg>& legs) {
+  const std::size_t size = circuit.size();
+  std::vector<double> turn(size);
+  std::vector<double> turned(size);  // the part of a point's turn that lies before it
+  for (std::size_t i = 0; i < size; ++i) {
+    turn[i] = std::arg(legs[i].along / legs[circuit.previous(i)].along);
+    turned[i] = std::arg(circuit.tangent(i) / legs[circuit.previous(i)].along);
+  }
+  // Each sweep at least halves the error.
+  for (int sweep = 0; sweep < 16; ++sweep) {
+    for (std::size_t i = 0; i < size; ++i) {
+      const std::size_t h = circuit.previous(i);
+      const double before = legs[h].span;
+      const double after = legs[i].span;
+      if (!legs[h].is_one_cubic() || !legs[i].is_one_cubic() || before > 2 * after || after > 2 * before) continue;
+      // A cubic whose ends make the small angles a and b with its chord has the curvature (4 a - 2 b) / chord at a.
+      turned[i] =
+          (before * (2 * turn[i] - turned[circuit.next(i)]) + after * (turn[h] - turned[h])) / (2 * (before + after));
+    }
+  }
+  std::vector<Xy> headings(size);
+  for (std::size_t i = 0; i < size; ++i) headings[i] = legs[circuit.previous(i)].along * std::polar(1.0, turned[i]);
+  return headings;
+}
+
 class PlanView {
  public:
   explicit PlanView(const Circuit& circuit) : shift_(circuit.shift) {
+    std::vector<Leg> legs;
+    for (std::size_t i = 0; i < circuit.size(); ++i) legs.emplace_back(circuit, i);
+    const std::vector<Xy> headings = headings_of(circuit, legs);
     for (std::size_t i = 0; i < circuit.size(); ++i) {
-      add_segment(circuit, i);
+      add_leg(legs[i], circuit.center[i], headings[i], circuit.center[circuit.next(i)], headings[circuit.next(i)]);
       stations_.push_back(length_);
     }
   }
@@ -46,39 +104,19 @@ class PlanView {
   const std::string& xml() const { return xml_; }
 
  private:
-  // How far from a point the curve is back on the segment, if it sets off at `angle` to it. On the way it strays by
-  // 4/27 of reach times angle, and its least radius is reach / (4 angle). So this keeps it within 1 % of the width,
-  // unless the lanes need more room to turn.
-  static double reach(double angle, double width) {
-    const double close = width * std::min(2.0, 0.01 * 27 / (4 * std::max(angle, 1e-9)));
-    return std::max(close, 2.5 * width * angle);
+  void add_leg(const Leg& leg, Xy from, Xy heading, Xy to, Xy end_heading) {
+    if (leg.is_one_cubic()) return add_cubic(from, heading, to, end_heading);
+    add_cubic(from, heading, from + leg.leaving * leg.along, leg.along);
+    add_piece(from + leg.leaving * leg.along, leg.along, leg.span - leg.leaving - leg.arriving, "<line/>");
+    add_cubic(to - leg.arriving * leg.along, leg.along, to, end_heading);
   }
 
-  // One cubic across a long segment would bulge, so there the middle is a line.
-  void add_segment(const Circuit& circuit, std::size_t i) {
-    const std::size_t j = circuit.next(i);
-    const Xy from = circuit.center[i];
-    const Xy to = circuit.center[j];
-    const Xy along = unit(to - from);
-    const double span = std::abs(to - from);
-    const auto reach_at = [&](std::size_t k) {
-      const double width = std::max(circuit.left_width(k) + circuit.right_width(k), circuit.narrow_width);
-      return std::min(reach(std::abs(std::arg(circuit.tangent(k) / along)), width), span / 2);
-    };
-    const double leaving = reach_at(i);
-    const double arriving = reach_at(j);
-    if (leaving + arriving > 0.9 * span) return add_cubic(from, circuit.tangent(i), to, circuit.tangent(j));
-    add_cubic(from, circuit.tangent(i), from + leaving * along, along);
-    add_piece(from + leaving * along, along, span - leaving - arriving, "<line/>");
-    add_cubic(to - arriving * along, along, to, circuit.tangent(j));
-  }
-
-  // Hermite's, as seen from its start.
+  // Hermite's, as seen from its start, at the speed that best follows an arc of a circle.
   void add_cubic(Xy from, Xy heading, Xy to, Xy end_heading) {
     const Xy end = (to - from) / heading;
-    const Xy b = std::abs(end);
-    const Xy end_velocity = b * end_heading / heading;
-    const Xy c = 3.0 * end - 2.0 * b - end_velocity;
+    const Xy turn = end_heading / heading;
+    const Xy b = std::abs(end) / std::pow(std::cos(std::arg(turn) / 4), 2);
+    const Xy c = 3.0 * end - 2.0 * b - b * turn;
     const Xy d = end - b - c;
     add_piece(from, heading, length_of_cubic(b, c, d),
               "<paramPoly3" + attributes({{"aU", 0}, {"bU", b.real()}, {"cU", c.real()}, {"dU", d.real()}}) +
