@@ -1,0 +1,83 @@
+#pragma once
+
+#include <trackgen/core/power.hpp>
+#include <trackgen/core/random.hpp>
+#include <trackgen/env/loop.hpp>
+
+namespace trackgen::detail {
+inline namespace TRACKGEN_ISA {
+namespace repulsion {
+
+// The loop always grows inside a wall of this radius, and is scaled afterwards.
+inline constexpr float wall_radius = 1.716F;
+
+// The wall and the discs are rings of mass. Each piece of a ring has the potential mass / distance^falloff,
+// and a closed form stands for their sum:
+//
+//   wall   mass R^(falloff - 2) / (R^2 - |x|^2)^(falloff - 1)
+//   disc   mass / (|x - centre|^2 - radius^2)^(falloff / 2)
+struct Obstacles {
+  static constexpr float disc_density = 0.25F;  // the wall's is 1
+
+  Loop centres;
+  Span<float> radii;
+  int discs;
+
+  template <class P>
+  KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> gradient(BasicVec2<P> point, int falloff) const {
+    // Past a rim the push stays finite, and keeps its direction.
+    const auto nearness = [](P gap) TRACKGEN_INLINE_LAMBDA { return 1.0F / max(gap, P(1e-3F)); };
+    const float wall = 2 * two_pi * static_cast<float>(falloff - 1) * whole_power(float{wall_radius}, falloff - 1);
+    auto sum = (wall * whole_power(nearness(wall_radius * wall_radius - squared_length(point)), falloff)) * point;
+    TRACKGEN_GPU_UNROLL(1)
+    for (int k = 0; k < discs; ++k) {
+      const float radius = radii[k];
+      const auto away = point - broadcast<P>(centres.at(k));
+      const float disc = disc_density * two_pi * static_cast<float>(falloff) * radius;
+      sum = sum - (disc * half_power(nearness(squared_length(away) - radius * radius), falloff + 2)) * away;
+    }
+    return sum;
+  }
+};
+
+struct ObstacleRanges {
+  int count_min = 8;
+  int count_max = 12;
+  float radius_min_frac = 0.02F;
+  float radius_max_frac = 0.045F;
+};
+
+KOKKOS_FORCEINLINE_FUNCTION float draw_between(RandomStream& stream, float lo, float hi) {
+  return lo + stream.uniform() * (hi - lo);
+}
+
+constexpr std::size_t obstacles_bytes(int most_discs) { return loop_bytes(most_discs) + Arena::bytes(most_discs); }
+
+// Discs at equal angles, between the starting circle and the wall. The result stays in the caller's arena.
+template <class Team>
+KOKKOS_FUNCTION Obstacles place_obstacles(const Team& team, Arena& arena, std::uint32_t seed, ObstacleRanges ranges,
+                                          float start_radius) {
+  Obstacles obstacles{take_loop(arena, ranges.count_max), arena.take<float>(ranges.count_max), 0};
+  obstacles.discs = team.broadcast([&] {
+    RandomStream stream(seed, 6247, 23);
+    const int count = ranges.count_min + stream.pick(ranges.count_max - ranges.count_min + 1);
+    const float phase = stream.uniform();
+    int placed = 0;
+    TRACKGEN_GPU_UNROLL(1)
+    for (int k = 0; k < count; ++k) {
+      const float radius = wall_radius * draw_between(stream, ranges.radius_min_frac, ranges.radius_max_frac);
+      const float nearest = start_radius + radius + 0.05F * wall_radius;
+      const float farthest = 0.9F * wall_radius;
+      if (nearest > farthest) continue;
+      const float turn = phase + static_cast<float>(k) / static_cast<float>(count);
+      obstacles.centres.set(placed, draw_between(stream, nearest, farthest) * direction(two_pi * turn));
+      obstacles.radii[placed++] = radius;
+    }
+    return placed;
+  });
+  return obstacles;
+}
+
+}  // namespace repulsion
+}  // namespace TRACKGEN_ISA
+}  // namespace trackgen::detail
