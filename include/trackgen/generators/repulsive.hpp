@@ -23,8 +23,8 @@ class Repulsive {
     bool deactivate_obstacles = true;
     int alpha = repulsion::UsualExponents::alpha;
     int beta = repulsion::UsualExponents::beta;
-    int flow_points = 128;
-    float ratchet_rate = 0.024F;
+    int flow_points = 0;
+    float ratchet_rate = 0;
     float tau = 0.4F;
     int resample_every = 25;
     int settle_iters = 40;
@@ -32,19 +32,22 @@ class Repulsive {
     float stall_area_tol = 0.05F;
 
     void describe(const Parameters& p) {
-      p.number("domain_frac", domain_frac, {0.05, 5}, "radius of the wall, in units of 4.9 scale");
-      p.number("domain_init_ratio", domain_init_ratio, {1.5, 16}, "radius of the wall over that of the first circle");
-      p.number("grow_mult_min", grow_mult_min, {1, 16}, "least final length, in lengths of the first circle");
-      p.number("grow_mult_max", grow_mult_max, {1, 16}, "greatest final length");
+      p.number("domain_frac", domain_frac, {0.1, 2}, "radius of the wall, in units of 4.9 scale");
+      p.number("domain_init_ratio", domain_init_ratio, {2, 12}, "radius of the wall over that of the first circle");
+      p.number("grow_mult_min", grow_mult_min, {1, 12}, "least final length, in lengths of the first circle");
+      p.number("grow_mult_max", grow_mult_max, {1, 12}, "greatest final length");
       p.number("obstacle_count_min", obstacles.count_min, {1, 64}, "fewest discs in the loop's way");
       p.number("obstacle_count_max", obstacles.count_max, {1, 64}, "most discs");
-      p.number("obstacle_radius_min_frac", obstacles.radius_min_frac, {0.001, 0.25}, "least radius of a disc, in wall radii");
+      p.number("obstacle_radius_min_frac", obstacles.radius_min_frac, {0.001, 0.25},
+               "least radius of a disc, in wall radii");
       p.number("obstacle_radius_max_frac", obstacles.radius_max_frac, {0.001, 0.25}, "greatest radius of a disc");
       p.flag("deactivate_obstacles", deactivate_obstacles, "remove the discs once the loop has its final length");
       p.number("alpha", alpha, {2, 6}, "the energy's power of the distance from a tangent");
       p.number("beta", beta, {4, 10}, "its inverse power of the distance between points; at least alpha + 2");
-      p.number("flow_points", flow_points, {32, 256}, "points of the longest loop while it grows; time goes with the square");
-      p.number("ratchet_rate", ratchet_rate, {0.004, 0.2}, "growth of the length in one step");
+      p.number_or_auto("flow_points", flow_points, {32, 256},
+                       "points of the longest loop while it grows; auto: 128, more if it is denser");
+      p.number_or_auto("ratchet_rate", ratchet_rate, {0.004, 0.2},
+                       "growth of the length in one step; auto: 0.024, less for a denser loop");
       p.number("tau", tau, {0.01, 1}, "farthest that a point moves in one step, in edges");
       p.number("resample_every", resample_every, {1, 100}, "steps after which the points are spread evenly again");
       p.number("settle_iters", settle_iters, {0, 500}, "most steps at the final length");
@@ -60,14 +63,23 @@ class Repulsive {
       require_at_most(table + low_key, low, table + high_key, high);
     };
     const repulsion::ObstacleRanges& discs = params.obstacles;
-    require_ordered("grow_mult_min", as_written(params.grow_mult_min), "grow_mult_max", as_written(params.grow_mult_max));
+    require_ordered("grow_mult_min", as_written(params.grow_mult_min), "grow_mult_max",
+                    as_written(params.grow_mult_max));
     require_ordered("obstacle_count_min", discs.count_min, "obstacle_count_max", discs.count_max);
-    require_ordered("obstacle_radius_min_frac", as_written(discs.radius_min_frac), "obstacle_radius_max_frac", as_written(discs.radius_max_frac));
+    require_ordered("obstacle_radius_min_frac", as_written(discs.radius_min_frac), "obstacle_radius_max_frac",
+                    as_written(discs.radius_max_frac));
     require_ordered("alpha + 2", params.alpha + 2, "beta", params.beta);
+
+    // A denser loop has narrower gaps, which only shorter edges and a slower growth keep open.
+    const Params usual;
+    const float density =
+        max(params.grow_mult_max / params.domain_init_ratio / (usual.grow_mult_max / usual.domain_init_ratio), 1.0F);
+    if (params.flow_points == 0) params_.flow_points = min(static_cast<int>(128 * density * density), 256);
+    if (params.ratchet_rate == 0) params_.ratchet_rate = max(0.024F / (density * density), 0.004F);
   }
 
-  // The flow fixes the length, which relaxation changes a little.
-  double length_limit() const { return 1.5 * size_ * longest(); }
+  // The flow fixes the length, but relaxation stretches a loop that is too dense for its road.
+  double length_limit() const { return size_ * (4 + 1.5 * longest()); }
 
   std::size_t arena_bytes() const {
     const int n = points_at(longest());

@@ -95,7 +95,7 @@ struct Gradients {
   Loop of_length;
 };
 
-// For a loop of whole packs, whose edges are `mean_edge` long on average.
+// For a loop of whole packs, whose edges are `mean_edge` long on average. The results are not closed.
 template <class Team>
 KOKKOS_FUNCTION void find_gradients(const Team& team, Arena arena, Loop loop, float mean_edge, Exponents exponents,
                                     const Obstacles& obstacles, Gradients out) {

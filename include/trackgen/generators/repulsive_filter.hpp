@@ -12,9 +12,12 @@ class SobolevFilter {
  public:
   static constexpr float damping = 1e-3F;
 
-  static constexpr std::size_t bytes(int most_points) { return Arena::bytes(2 * most_points) + Arena::bytes(most_points); }
+  static constexpr std::size_t bytes(int most_points) {
+    return Arena::bytes(2 * most_points) + Arena::bytes(most_points);
+  }
 
-  KOKKOS_FORCEINLINE_FUNCTION SobolevFilter(Arena& arena, int most_points) : taps_(arena.take<float>(2 * most_points)) {}
+  KOKKOS_FORCEINLINE_FUNCTION SobolevFilter(Arena& arena, int most_points)
+      : taps_(arena.take<float>(2 * most_points)) {}
 
   // For loops of `size` points, in whole packs.
   template <class Team>
@@ -37,6 +40,7 @@ class SobolevFilter {
     });
   }
 
+  // Not KokkosBatched's Gemm: that keeps its sums in memory, and takes five times as long with AVX-512.
   template <class Team>
   KOKKOS_FUNCTION void apply(const Team& team, Gradients in, Gradients out) const {
     using P = typename Team::Pack;

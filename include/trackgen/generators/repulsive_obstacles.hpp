@@ -19,14 +19,17 @@ inline constexpr float wall_radius = 1.716F;
 struct Obstacles {
   static constexpr float disc_density = 0.25F;  // the wall's is 1
 
+  // The push stops growing at this difference of squares. A step is scaled by its largest move, so one point
+  // at a rim would otherwise hold all the others still.
+  static constexpr float least_gap = 0.05F;
+
   Loop centres;
   Span<float> radii;
   int discs;
 
   template <class P>
   KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> gradient(BasicVec2<P> point, int falloff) const {
-    // Past a rim the push stays finite, and keeps its direction.
-    const auto nearness = [](P gap) TRACKGEN_INLINE_LAMBDA { return 1.0F / max(gap, P(1e-3F)); };
+    const auto nearness = [](P gap) TRACKGEN_INLINE_LAMBDA { return 1.0F / max(gap, P(least_gap)); };
     const float wall = 2 * two_pi * static_cast<float>(falloff - 1) * whole_power(float{wall_radius}, falloff - 1);
     auto sum = (wall * whole_power(nearness(wall_radius * wall_radius - squared_length(point)), falloff)) * point;
     TRACKGEN_GPU_UNROLL(1)
