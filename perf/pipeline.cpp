@@ -12,9 +12,13 @@ namespace {
 
 using Host = Kokkos::DefaultHostExecutionSpace;
 
-Pipeline<Host> pipeline_for(const std::string& generator, int threads) {
+Pipeline<Host> pipeline_for(const Settings& settings, int threads) {
   const auto registry = detail::builtin_registry<Host>(detail::ThreadPerEnv<detail::HostPack>{threads});
-  return registry.make_pipeline(Host(), default_settings().set("generator", generator), tracks_per_batch * threads);
+  return registry.make_pipeline(Host(), settings, tracks_per_batch * threads);
+}
+
+Pipeline<Host> pipeline_for(const std::string& generator, int threads) {
+  return pipeline_for(default_settings().set("generator", generator), threads);
 }
 
 // Returns the benchmark's name.
@@ -47,6 +51,13 @@ void add_simd_pipelines() {
       // Never committed, so it leaves no file.
       TrackWriter writer(std::filesystem::temp_directory_path() / "trackgen-perf.h5", settings);
       time_generate(state, pipeline_for(generator, 1), [&](const HostTrackBatch& batch) { writer.append(batch); });
+    });
+  }
+  for (const std::string& preset : preset_names()) {
+    add("preset/" + preset, [=](benchmark::State& state) {
+      Settings chosen = default_settings();
+      apply_preset(chosen, preset);
+      time_generate(state, pipeline_for(chosen, 1));
     });
   }
 }

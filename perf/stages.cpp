@@ -94,7 +94,14 @@ void time_generator(benchmark::State& state) {
   const Loop raw = take_loop(arena, make.source.raw_size);
   std::uint32_t seed = 0;
   while (state.KeepRunning()) {
-    for (int i = 0; i < tracks_per_batch; ++i) make.source.generator(team, arena, ++seed, raw);
+    for (int i = 0; i < tracks_per_batch; ++i) {
+      if constexpr (gives_spiral_chain<Generator>) {
+        Arena rest = arena;
+        benchmark::DoNotOptimize(make.source.generator(team, rest, ++seed, 1, make.plan.design_radius));
+      } else {
+        make.source.generator(team, arena, ++seed, raw);
+      }
+    }
     benchmark::ClobberMemory();
   }
   count_items(state, tracks_per_batch);
@@ -125,7 +132,7 @@ void add_stages() {
   add_stage("check", [](Arena arena, Make make, const Track& track) {
     const Road& road = track.road;
     benchmark::DoNotOptimize(whole_turns(team, road.center) != 0 &&
-                             thick_enough(team, arena, road.center, road.arc.perimeter, make.plan.half_width) &&
+                             thick_enough(team, arena, road.center, road.arc.perimeter, make.plan.half_width, {}) &&
                              !borders_fold(team, road.borders) && !borders_touch(team, arena, road.borders));
   });
   add_stage("store",

@@ -102,6 +102,7 @@ if(TRACKGEN_BUILD_PROGRAM)
     cli/info.cpp
     cli/merge.cpp
     cli/program.cpp
+    cli/shapes.cpp
     cli/signals.cpp
     cli/summary.cpp)
   target_link_libraries(trackgen_cli PUBLIC trackgen::io PRIVATE CLI11::CLI11 HDF5::HDF5 nlohmann_json::nlohmann_json)

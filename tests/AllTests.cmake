@@ -11,6 +11,8 @@ target_sources(trackgen_tests PRIVATE
   env/test_relax.cpp
   env/test_resample.cpp
   generators/test_any_settings.cpp
+  generators/test_circuit.cpp
+  generators/test_repulsive.cpp
   io/test_config.cpp
   io/test_export.cpp
   io/test_import.cpp
@@ -21,10 +23,13 @@ target_sources(trackgen_tests PRIVATE
   pipeline/test_settings.cpp
   pipeline/test_teams.cpp
   pipeline/test_tracks.cpp
+  pipeline/test_widths.cpp
+  query/test_branches.cpp
   query/test_collision.cpp
   query/test_distance_field.cpp
   query/test_localize.cpp
-  query/test_progress.cpp)
+  query/test_progress.cpp
+  query/test_shape_statistics.cpp)
 target_link_libraries(trackgen_tests PRIVATE trackgen::io)
 if(TRACKGEN_ENABLE_VOLUMES)
   target_sources(trackgen_tests PRIVATE io/test_nvdb.cpp query/test_track_volume.cpp)
@@ -75,7 +80,7 @@ if(NOT TRACKGEN_TEST_PYTHON)
   message(FATAL_ERROR "The tests need a python3 with h5py, pytest, scipy and shapely")
 endif()
 
-set(subjects generate bad_input tracks gallery merge drive import export project compiling spack)
+set(subjects generate bad_input tracks circuits gallery merge drive import export project compiling spack)
 if(TRACKGEN_ENABLE_C AND TRACKGEN_C_TYPE STREQUAL "SHARED" AND TRACKGEN_BUILD_EXAMPLES)
   list(APPEND subjects c_interface)
 endif()

@@ -82,6 +82,10 @@ void review(const Settings& settings) {
                 << settings.get<std::string>("generator") << '\n';
     }
   }
+  const Setting& half_width = settings.at("half_width");
+  if (half_width.value != half_width.default_value &&
+      std::holds_alternative<Interval>(settings.at("half_width_range").value))
+    std::cerr << "trackgen: note: half_width has no effect unless half_width_range is auto\n";
   require_feasible(settings);
 }
 

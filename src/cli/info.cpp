@@ -1,5 +1,6 @@
 #include "commands.hpp"
 #include "files.hpp"
+#include "shapes.hpp"
 
 #include <iostream>
 
@@ -21,11 +22,16 @@ ExitStatus run(const InfoOptions& options) {
   require_different(options.gallery, options.file);
   TrackReader reader = open_track_file(options.file);
   Outputs outputs(std::nullopt, options.gallery, {}, reader.num_tracks());
-  while (const auto track = reader.next()) outputs.add(*track);
+  ShapeSummary shapes(reader.num_tracks());
+  while (const auto track = reader.next()) {
+    outputs.add(*track);
+    shapes.add(*track);
+  }
   outputs.commit();
 
   if (options.json) {
-    outputs.summary().print_json({{"format_version", std::int64_t{reader.format_version()}},
+    outputs.summary().print_json({{"shape", Summary::Json{shapes.to_json()}},
+                                  {"format_version", std::int64_t{reader.format_version()}},
                                   {"trackgen_version", reader.trackgen_version()},
                                   {"config", reader.config()}});
     return done;
@@ -34,6 +40,7 @@ ExitStatus run(const InfoOptions& options) {
             << indented(reader.trackgen_version()) << '\n'
             << "config    " << indented(reader.config()) << '\n';
   outputs.summary().print(std::cout);
+  shapes.print(std::cout);
   outputs.print_paths();
   return done;
 }

@@ -6,6 +6,15 @@
 #include <iostream>
 
 namespace trackgen::cli {
+namespace {
+
+template <class T>
+nlohmann::ordered_json as_json(const T& value) {
+  return value;
+}
+nlohmann::ordered_json as_json(const Summary::Json& value) { return nlohmann::ordered_json::parse(value.text); }
+
+}  // namespace
 
 void Summary::add(const TrackRef& track) {
   ++count_;
@@ -43,7 +52,8 @@ void Summary::print_json(const std::vector<Field>& more) const {
   if (valid_ > 0) object["length"] = {{"min", min_length_}, {"mean", mean_length()}, {"max", max_length_}};
   for (const auto& [status, tracks] : invalid_)
     object["invalid"][name(status)] = object["invalid"].value(name(status), std::int64_t{0}) + tracks;
-  for (const Field& field : more) std::visit([&](const auto& value) { object[field.first] = value; }, field.second);
+  for (const Field& field : more)
+    object[field.first] = std::visit([](const auto& value) { return as_json(value); }, field.second);
   std::cout << object.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace) << '\n';
 }
 

@@ -24,7 +24,10 @@ class Summary {
   // How many tracks are invalid for each cause, a line each.
   void print_causes(std::ostream& out) const;
   void print(std::ostream& out) const;
-  using Field = std::pair<const char*, std::variant<std::int64_t, double, std::string>>;
+  struct Json {
+    std::string text;
+  };
+  using Field = std::pair<const char*, std::variant<std::int64_t, double, std::string, Json>>;
   // One object on one line of standard output, with these fields last. Text that is not UTF-8 is mended.
   void print_json(const std::vector<Field>& more) const;
 

@@ -163,9 +163,9 @@ void Course<ExecSpace>::observe(const ExecSpace& exec, float dt, const detail::E
   if (options_.field_) {
     ops::collide(exec, field_, boxes_, contacts_, mask);
   } else {
-    ops::collide(exec, index_, boxes_, contacts_, mask);
+    ops::collide(exec, index_, boxes_, contacts_, mask, locations_);
   }
-  if (options_.lidar_) ops::scan(exec, tracks_, poses_, *options_.lidar_, ranges_, mask);
+  if (options_.lidar_) ops::scan(exec, tracks_, poses_, *options_.lidar_, ranges_, mask, locations_);
   if (options_.ahead_) ops::look_ahead(exec, tracks_, poses_, locations_, *options_.ahead_, ahead_, mask);
 }
 

@@ -6,20 +6,6 @@
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
 
-// Lengths are in units of the road's least half-width. If that is 5 m, this is a racing car of 3.5 m.
-struct Bicycle {
-  static constexpr float dt = 1.0F / 60;
-  static constexpr float length = 0.7F;
-  static constexpr float width = 0.35F;
-  static constexpr float wheelbase = 0.5F;
-  static constexpr float cornering = 3;
-  static constexpr float acceleration = 1.5F;
-  static constexpr float braking = 3;
-  static constexpr float top_speed = 15;
-  static constexpr float least_look_ahead = 0.7F;
-  static constexpr float look_ahead_time = 0.08F;
-};
-
 inline constexpr int path_points = 400;
 
 struct Car {
@@ -50,15 +36,16 @@ struct LineUpCar {
   KOKKOS_FUNCTION void operator()(std::int64_t index) const {
     const auto env = static_cast<int>(index);
     const TrackView track(paddock.rows.tracks, env);
-    Car car{
-        place(track, 0), 0, greatest_length, {}, {}, track.ok() ? DriveOutcome::timed_out : DriveOutcome::no_track, 0};
-    for (int i = 0; i < track.count(); ++i) car.unit = min(car.unit, (track.left_width(i) + track.right_width(i)) / 2);
-    car.unit = max(car.unit, 1e-9F);
+    Car car{place(track, 0),
+            0,
+            Bicycle::unit_for(track),
+            {},
+            {},
+            track.ok() ? DriveOutcome::timed_out : DriveOutcome::no_track,
+            0};
+
     if (track.ok()) car.pose.position = middle_of(track, 0);
-    speed_profile(track,
-                  {Bicycle::cornering * car.unit, Bicycle::acceleration * car.unit, Bicycle::braking * car.unit,
-                   Bicycle::top_speed * car.unit},
-                  paddock.speeds.of(env));
+    speed_profile(track, driver_limits(track), paddock.speeds.of(env));
     car.at = localize(track, car.pose);
     advance(track, car.at, 0, 1, car.race);
     paddock.cars[env] = car;
@@ -81,7 +68,7 @@ struct DriveStep {
     advance(track, car.at, Bicycle::dt, 1, car.race);
     const Pose body{car.pose.position + (Bicycle::wheelbase / 2 * car.unit) * facing(car.pose.heading),
                     car.pose.heading};
-    if (!collide_exactly(borders, Box{body, Bicycle::length * car.unit, Bicycle::width * car.unit}).clear()) {
+    if (!collide_exactly(borders, Box{body, Bicycle::length * car.unit, Bicycle::width * car.unit}, car.at).clear()) {
       car.outcome = DriveOutcome::crashed;
     } else if (car.race.laps >= laps) {
       car.outcome = DriveOutcome::finished;

@@ -21,19 +21,24 @@ std::map<std::string, Preset> presets() {
   const Preset real_shapes = with({{"circuit.lap_length", Interval{4100, 6000}},
                                    {"circuit.corners", Interval{11, 21}},
                                    {"circuit.tightest_radius", Interval{10, 21}},
-                                   {"circuit.longest_straight", Interval{600, 1200}}}, circuit);
+                                   {"circuit.longest_straight", Interval{600, 1200}}},
+                                  circuit);
   const auto varying = [](double half_width, Interval multiples, const Preset& base) {
-    return with({{"half_width", half_width}, {"width.left", multiples}, {"width.right", multiples}, {"width.corners", 0.3}}, base);
+    return with(
+        {{"half_width", half_width}, {"width.left", multiples}, {"width.right", multiples}, {"width.corners", 0.3}},
+        base);
   };
   const Preset student = with({{"circuit.lap_length", Interval{200, 500}},
                                {"circuit.corners", Interval{7, 18}},
                                {"circuit.tightest_radius", Interval{4.5, 6}},
-                               {"circuit.longest_straight", Interval{35, 75}}}, circuit);
+                               {"circuit.longest_straight", Interval{35, 75}}},
+                              circuit);
   const Preset deepracer = with({{"circuit.lap_length", Interval{17, 60}},
                                  {"circuit.corners", Interval{4, 13}},
                                  {"circuit.tightest_radius", Interval{0.7, 1}},
                                  {"circuit.longest_straight", Interval{2.5, 12}},
-                                 {"half_width_range", Interval{0.305, 0.545}}}, circuit);
+                                 {"half_width_range", Interval{0.305, 0.545}}},
+                                circuit);
   return {{"default", {}},
           {"narrow", {{"half_width", 0.03}}},
           {"wide", {{"half_width", 0.2}}},

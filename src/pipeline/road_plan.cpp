@@ -48,7 +48,8 @@ RoadPlanner::RoadPlanner(const RoadParams& road, double generator_length_limit, 
                                 " does not fit in any loop up to " + text(largest.max_length) +
                                 " long; lower half_width, or make the loops larger");
   }
-  const double most_points = std::ceil(largest.max_length / std::min({largest.spacing, largest.test_spacing, 0.6F * largest.narrowest}));
+  const double most_points =
+      std::ceil(largest.max_length / std::min({largest.spacing, largest.test_spacing, 0.6F * largest.narrowest}));
   if (most_points > max_capacity) {
     throw std::invalid_argument("a track could have " + shortest(most_points) + " points, and the limit is " +
                                 std::to_string(max_capacity) + "; raise half_width or spacing, or lower scale");

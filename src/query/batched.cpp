@@ -46,6 +46,10 @@ struct EachBlock {
 // A CPU has cars in its lanes, and overlaps their latencies.
 constexpr bool in_blocks = Lanes<HostPack>::count > 1;
 
+KOKKOS_FORCEINLINE_FUNCTION Location hint_of(const Location* hints, std::size_t car) {
+  return hints != nullptr ? hints[car] : Location{};
+}
+
 struct Localize {
   static constexpr int block = in_blocks ? LocalizeBlock<HostPack>::capacity : 1;
   TrackRows rows;
@@ -54,7 +58,7 @@ struct Localize {
   Location* out;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t car) const {
-    out[car] = localize({rows, env}, poses[car], hints != nullptr ? hints[car] : Location{});
+    out[car] = localize({rows, env}, poses[car], hint_of(hints, car));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Items items, std::int64_t index) const {
@@ -82,10 +86,11 @@ struct CollideExactly {
   static constexpr int block = in_blocks && std::is_same_v<Shape, Box> ? 32 : 1;
   IndexRows rows;
   const Shape* shapes;
+  const Location* hints;
   Contact* out;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t car) const {
-    out[car] = collide_exactly({rows, env}, shapes[car]);
+    out[car] = collide_exactly({rows, env}, shapes[car], hint_of(hints, car));
   }
 
   // Each step for all boxes in turn, since each is a long chain of dependent operations.
@@ -97,6 +102,8 @@ struct CollideExactly {
       const BorderSearch borders(rows, env);
       out[car] = {};
       if (!borders.track.ok() || !is_usable(shapes[car])) return;
+      if (borders.track.crosses()) out[car] = contact_on_branch(borders.track, shapes[car], hint_of(hints, car));
+      if (out[car].ok()) return;
       queries[count].prepare(borders, shapes[car]);
       results[count++] = out + car;
     });
@@ -144,6 +151,7 @@ struct Advance {
 struct ScanSector {
   TrackRows rows;
   const Pose* poses;
+  const Location* hints;
   Lidar lidar;
   int sectors;
   float* ranges;
@@ -153,7 +161,7 @@ struct ScanSector {
     const int each = divide_up(lidar.rays, sectors);
     const int first = min(static_cast<int>(item % sectors) * each, lidar.rays);
     cast_rays<HostPack>({rows, env}, poses[car], lidar, first, min(first + each, lidar.rays),
-                        ranges + car * lidar.rays + first);
+                        ranges + car * lidar.rays + first, hint_of(hints, car));
   }
 };
 
@@ -204,6 +212,15 @@ struct MarkBorder {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t /*env_again*/) const {
     counts[env] = mark_border({rows, env}, side, spacing, marks.of(env), marks.stride);
     for (int k = counts[env]; k < marks.stride; ++k) marks.of(env)[k] = {{NAN, NAN}, NAN, NAN};
+  }
+};
+
+struct MeasureShape {
+  TrackRows rows;
+  ShapeStatistics* out;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t /*env_again*/) const {
+    out[env] = shape_statistics({rows, env});
   }
 };
 
@@ -263,19 +280,22 @@ class QueryCall {
 
 template <class ExecSpace, class Shape>
 void collide_each(const ExecSpace& exec, const Indexed& borders, const Array<const Shape>& shapes,
-                  const Array<Contact>& out, const EnvMask& mask) {
+                  const Array<Contact>& out, const EnvMask& mask, const Array<const Location>& hints) {
   const QueryCall<ExecSpace> call("trackgen::ops::collide", borders.rows.tracks.num_envs, borders.storage,
                                   {"shapes", shapes}, mask);
   call.per_car({"out", out});
-  call.launch(exec, {"out", out}, {{"shapes", shapes}}, CollideExactly<Shape>{borders.rows, shapes.data, out.data});
+  call.per_car({"hints", hints});
+  call.launch(exec, {"out", out}, {{"shapes", shapes}, {"hints", hints}},
+              CollideExactly<Shape>{borders.rows, shapes.data, hints.data, out.data});
 }
 
 template <class ExecSpace, class Shape>
 void collide_each(const ExecSpace& exec, const Field& field, const Array<const Shape>& shapes,
-                  const Array<Contact>& out, const EnvMask& mask) {
+                  const Array<Contact>& out, const EnvMask& mask, const Array<const Location>& hints) {
   const QueryCall<ExecSpace> call("trackgen::ops::collide", field.layout.count, field.storage, {"shapes", shapes},
                                   mask);
   call.per_car({"out", out});
+  call.per_car({"hints", hints});
   call.launch(exec, {"out", out}, {{"shapes", shapes}},
               CollideByField<Shape>{field.layout, field.frames, shapes.data, out.data});
 }
@@ -329,14 +349,15 @@ void advance(const ExecSpace& exec, const Tracks& tracks, const Array<const Loca
 
 template <class ExecSpace>
 void scan(const ExecSpace& exec, const Tracks& tracks, const Array<const Pose>& poses, Lidar lidar,
-          const Array<float>& ranges, const EnvMask& mask) {
+          const Array<float>& ranges, const EnvMask& mask, const Array<const Location>& hints) {
   const QueryCall<ExecSpace> call("trackgen::ops::scan", tracks, {"poses", poses}, mask);
   detail::check_option(call.check, lidar);
   call.per_car({"ranges", ranges}, lidar.rays);
+  call.per_car({"hints", hints});
   // A GPU needs more threads than cars.
   const int sectors = detail::runs_on_host<ExecSpace> ? 1 : detail::divide_up(lidar.rays, 36);
-  call.launch(exec, {"ranges", ranges}, {{"poses", poses}},
-              detail::ScanSector{tracks.rows, poses.data, lidar, sectors, ranges.data}, sectors);
+  call.launch(exec, {"ranges", ranges}, {{"poses", poses}, {"hints", hints}},
+              detail::ScanSector{tracks.rows, poses.data, hints.data, lidar, sectors, ranges.data}, sectors);
 }
 
 template <class ExecSpace>
@@ -385,13 +406,21 @@ void mark_border(const ExecSpace& exec, const Tracks& tracks, BorderSide side, M
       detail::MarkBorder{tracks.rows, side, spacing, {marks.data, call.per_env({"marks", marks})}, counts.data});
 }
 
+template <class ExecSpace>
+void shape_statistics(const ExecSpace& exec, const Tracks& tracks, const Array<ShapeStatistics>& out,
+                      const EnvMask& mask) {
+  const QueryCall<ExecSpace> call("trackgen::ops::shape_statistics", tracks, {"out", out}, mask);
+  call.check.exactly({"out", out}, tracks.rows.num_envs);
+  call.launch(exec, {"out", out}, {}, detail::MeasureShape{tracks.rows, out.data});
+}
+
 }  // namespace ops
 
 #define TRACKGEN_INSTANTIATE_SHAPE(Space, Shape)                                                                   \
   template void detail::collide_each(const Space&, const detail::Indexed&, const Array<const Shape>&,              \
-                                     const Array<Contact>&, const EnvMask&);                                       \
+                                     const Array<Contact>&, const EnvMask&, const Array<const Location>&);         \
   template void detail::collide_each(const Space&, const Field&, const Array<const Shape>&, const Array<Contact>&, \
-                                     const EnvMask&);
+                                     const EnvMask&, const Array<const Location>&);
 
 #define TRACKGEN_INSTANTIATE(Space)                                                                                    \
   TRACKGEN_INSTANTIATE_SHAPE(Space, Vec2)                                                                              \
@@ -406,11 +435,12 @@ void mark_border(const ExecSpace& exec, const Tracks& tracks, BorderSide side, M
   template void ops::advance(const Space&, const Tracks&, const Array<const Location>&, float, int,                    \
                              const Array<Progress>&, const EnvMask&);                                                  \
   template void ops::scan(const Space&, const Tracks&, const Array<const Pose>&, Lidar, const Array<float>&,           \
-                          const EnvMask&);                                                                             \
+                          const EnvMask&, const Array<const Location>&);                                               \
   template void ops::look_ahead(const Space&, const Tracks&, const Array<const Pose>&, const Array<const Location>&,   \
                                 LookAhead, const Array<float>&, const EnvMask&);                                       \
   template void ops::start_poses(const Space&, const Tracks&, Start, const Array<Pose>&, const EnvMask&,               \
                                  const EnvMask&);                                                                      \
+  template void ops::shape_statistics(const Space&, const Tracks&, const Array<ShapeStatistics>&, const EnvMask&);     \
   template void ops::speed_profile(const Space&, const Tracks&, SpeedLimits, const Array<float>&, const Array<float>&, \
                                    const EnvMask&);                                                                    \
   template void ops::mark_border(const Space&, const Tracks&, BorderSide, MarkSpacing, const Array<BorderMark>&,       \

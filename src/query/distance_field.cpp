@@ -20,7 +20,7 @@ struct BakeDistance {
   KOKKOS_FUNCTION void operator()(const Team& team, Arena /*arena*/, int env) const {
     using P = typename Team::Pack;
     const int count = left.real(counts, env);
-    if (status[env] != TrackStatus::valid || count < 3) {
+    if (!is_drivable(status[env]) || count < 3) {
       team.single([&] { frames[env] = {{0, 0}, {1, 1}}; });
       return texels.pad(team, env, 0, NAN);
     }
@@ -55,6 +55,12 @@ struct BakeDistance {
             store_before(texels.span(env).from((y + row) * width), x + column, width, tile.at(column, row));
         }
       }
+    });
+    if (status[env] != TrackStatus::crossing) return;
+    team.for_each(width * height, [&](int k) {
+      const int y = k / width;
+      ignore_other_branch(one, other, lattice.at(static_cast<float>(k % width) + 0.5F, static_cast<float>(y) + 0.5F),
+                          texels.span(env)[k]);
     });
   }
 };

@@ -20,6 +20,7 @@ struct Patch {
 struct MeasurePatch {
   Row<const Vec2> left;
   Row<const Vec2> right;
+  bool crosses;
   float voxel_size;
   const Patch* patches;
   float* distances;
@@ -28,11 +29,16 @@ struct MeasurePatch {
   KOKKOS_FUNCTION void operator()(const Team& /*one_thread*/, Arena /*arena*/, int index) const {
     using P = typename Team::Pack;
     constexpr int side = Patch::side;
-    const DistanceTile<P, side, side> tile(
-        left, right, {{0, 0}, {voxel_size, voxel_size}},
-        {static_cast<float>(patches[index].x * side), static_cast<float>(patches[index].y * side)});
+    const Lattice lattice{{0, 0}, {voxel_size, voxel_size}};
+    const Vec2 first{static_cast<float>(patches[index].x * side), static_cast<float>(patches[index].y * side)};
+    const DistanceTile<P, side, side> tile(left, right, lattice, first);
     const Span<float> out(distances + static_cast<std::size_t>(index) * side * side, side * side);
     for (int k = 0; k < side * side; k += Lanes<P>::count) store(out, k, tile.at(k % side, k / side));
+    for (int y = 0; crosses && y < side; ++y) {
+      for (int x = 0; x < side; ++x)
+        ignore_other_branch(left, right, lattice.at(first.x + static_cast<float>(x), first.y + static_cast<float>(y)),
+                            out[y * side + x]);
+    }
   }
 };
 
@@ -89,7 +95,7 @@ std::vector<Patch> patches_near(const std::vector<Vec2>& left, const std::vector
 
 }  // namespace
 
-HostBand bake_band(const Check& check, const std::vector<Vec2>& left, const std::vector<Vec2>& right,
+HostBand bake_band(const Check& check, const std::vector<Vec2>& left, const std::vector<Vec2>& right, bool crosses,
                    const BandOptions& options) {
   const int layers = count_layers(check, left, right, options);
   const std::vector<Patch> patches = patches_near(left, right, options);
@@ -97,10 +103,13 @@ HostBand bake_band(const Check& check, const std::vector<Vec2>& left, const std:
   std::vector<float> distances(patches.size() * area);
   const Kokkos::DefaultHostExecutionSpace host;
   const auto count = static_cast<int>(left.size());
-  for_each_env(
-      host, KernelOptions<>(check.call()), static_cast<int>(patches.size()),
-      MeasurePatch{
-          {left.data(), count}, {right.data(), count}, options.voxel_size(), patches.data(), distances.data()});
+  for_each_env(host, KernelOptions<>(check.call()), static_cast<int>(patches.size()),
+               MeasurePatch{{left.data(), count},
+                            {right.data(), count},
+                            crosses,
+                            options.voxel_size(),
+                            patches.data(),
+                            distances.data()});
   host.fence();
 
   const auto for_each_voxel = [&](auto visit) {

@@ -32,7 +32,9 @@ Words words(TrackStatus status) {
       return {"no_centerline", "the centerline has fewer than 3 points, or one that is not finite"};
     case TrackStatus::crossing: return {"crossing", "the road passes over itself, and is otherwise sound"};
     case TrackStatus::no_layout:
-      return {"no_layout", "no circuit fits the ranges (lower half_width, circuit.tightest_radius or circuit.corners, or widen circuit.longest_straight)"};
+      return {"no_layout",
+              "no circuit fits the ranges (lower half_width, circuit.tightest_radius or circuit.corners, or widen "
+              "circuit.longest_straight)"};
   }
   return {"unknown", "this version does not know the cause"};
 }

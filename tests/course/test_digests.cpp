@@ -20,6 +20,13 @@ void check_digests() {
       hash = digest(bytes_in(view_of<float>({result.best_lap_time})), hash);
   }
   check_digest<Space>("queries", hash);
+
+  Course<Space> circuits(Space(), settings_for("circuit"), envs);
+  circuits.generate(Space(), SeedRange{2026});
+  const SharedView<ShapeStatistics> shapes("shapes", envs);
+  ops::shape_statistics(Space(), circuits.tracks(), shapes);
+  Kokkos::fence();
+  check_digest<Space>("shapes", digest(bytes_in(shapes)));
 }
 
 }  // namespace

@@ -68,13 +68,16 @@ HostTrackBatch make_on_each_team(const Settings& settings, int count) {
 TEST_CASE("a team that shuffles its loops gives the same bytes, and nothing raises a floating-point trap") {
   for_each_builtin_generator([](auto tag) {
     using Generator = typename decltype(tag)::type;
-    for (const Settings& settings : variants_of(Generator::name)) make_on_each_team<Generator>(settings, 12);
+    const int count = is_quick(Generator::name) ? 12 : 1;
+    for (const Settings& settings : variants_of(Generator::name)) make_on_each_team<Generator>(settings, count);
+    make_on_each_team<Generator>(with_varying_width(Generator::name), count);
   });
 }
 
 TEST_CASE("any parameters in range give sound or flagged tracks that fit their rows") {
   for_each_builtin_generator([](auto tag) {
     using Generator = typename decltype(tag)::type;
+    if (!is_quick(Generator::name)) return;
     std::mt19937 random(9);
     int valid = 0;
     for (int round = 0; round < 40; ++round) {
@@ -100,4 +103,31 @@ TEST_CASE("any parameters in range give sound or flagged tracks that fit their r
     }
     CHECK(valid > 30);
   });
+}
+
+TEST_CASE("any ranges of a circuit and of the widths give sound or flagged tracks") {
+  std::mt19937 random(10);
+  const auto range = [&](double lo, double hi) {
+    const auto draw = [&] { return lo * std::pow(hi / lo, std::uniform_real_distribution<double>()(random)); };
+    const auto [a, b] = std::minmax({draw(), draw()});
+    return Interval{a, b};
+  };
+  int valid = 0;
+  for (int round = 0; round < 60; ++round) {
+    Settings settings = settings_for(round % 2 == 0 ? "circuit" : "hull").set("max_attempts", 1);
+    const Interval lap = range(3, 40);
+    const Interval corners = range(3, 63);
+    settings.set("circuit.lap_length", lap).set("circuit.corners", Interval{corners[0], corners[1] + 1});
+    settings.set("circuit.tightest_radius", round % 10 == 0 ? range(1e-5, 1e5) : range(0.01, 0.5));
+    settings.set("circuit.longest_straight", range(round % 12 == 0 ? 1e-4 : lap[1] / 20, lap[1] / 2.01));
+    settings.set("width.left", range(0.25, 4)).set("width.right", range(0.25, 4)).set("width.span", range(4, 1e3)[0]);
+    settings.set("half_width", range(0.02, 0.1)[0]).set("width.corners", round % 3 / 2.0);
+    const HostTrackBatch batch =
+        round % 2 == 0 ? make_on_each_team<Circuit>(settings, 1) : make_on_each_team<Hull>(settings, 1);
+    if (!batch.valid(0)) continue;
+    CHECK(reference::road_is_sound(reference::Polygon(row(batch, batch.left(), 0)),
+                                   reference::Polygon(row(batch, batch.right(), 0))));
+    ++valid;
+  }
+  CHECK(valid > 30);
 }

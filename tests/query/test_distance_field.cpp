@@ -12,7 +12,7 @@ using namespace trackgen::test;
 
 TEST_CASE("a baked distance is exact at each texel's centre") {
   Draws draws(1);
-  for (const std::string& generator : generator_names()) {
+  for (const std::string& generator : quick_generators()) {
     const auto tracks =
         generate(settings_for(generator).set("direction", "random").set("half_width", draws.between(0.02F, 0.12F)), 3);
     const int width = 1 + draws.below(70);

@@ -4,6 +4,7 @@
 
 #include "memory.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -11,6 +12,14 @@
 namespace trackgen::test {
 
 inline std::vector<std::string> generator_names() { return default_settings().at("generator").choices; }
+
+// Those that draw a small loop in microseconds, for tests that take many tracks or assume that size.
+inline std::vector<std::string> quick_generators() { return {"bezier", "hull", "polar", "voronoi", "checkpoint"}; }
+
+inline bool is_quick(const std::string& generator) {
+  const std::vector<std::string> quick = quick_generators();
+  return std::count(quick.begin(), quick.end(), generator) > 0;
+}
 
 inline Settings settings_for(const std::string& generator) { return default_settings().set("generator", generator); }
 

@@ -55,7 +55,7 @@ inline SharedTracks ring(int count) { return one_road(sampled(count, detail::dir
 // Two of each generator's, and then unevenly spaced loops of 3 to 33 points whose widths vary.
 inline SharedTracks assorted_roads() {
   const std::vector<int> sizes{3, 4, 7, 15, 16, 17, 32, 33};
-  const std::vector<std::string> generators = generator_names();
+  const std::vector<std::string> generators = quick_generators();
   SharedTracks tracks(Host(), static_cast<int>(2 * generators.size() + sizes.size()), 400);
   Kokkos::fence();
   int env = 0;

@@ -4,9 +4,25 @@
 
 namespace trackgen::test {
 
+inline Settings with_varying_width(const std::string& generator) {
+  Settings settings = settings_for(generator).set("direction", "random").set("width.corners", 0.25);
+  return settings.set("width.left", Interval{0.5, 1.5}).set("width.right", Interval{0.3, 0.6});
+}
+
 // Settings that between them take every path through one generator and the pipeline.
 inline std::vector<Settings> variants_of(const std::string& generator) {
   const Settings plain = settings_for(generator);
+  if (generator == "circuit") {
+    const Settings small = Settings(plain).set("scale", 0.3).set("circuit.corners", Interval{3, 12});
+    return {plain, Settings(small).set("direction", "random").set("spacing", 0.03),
+            Settings(small).set("half_width", 0.5).set("max_attempts", 2),
+            Settings(small).set("half_width", 5).set("scale", 10).set("spacing", 4)};
+  }
+  if (generator == "repulsive") {
+    const Settings coarse = Settings(plain).set("repulsive.flow_points", 48).set("repulsive.ratchet_rate", 0.08);
+    return {plain, Settings(coarse).set("repulsive.alpha", 2).set("repulsive.beta", 5).set("max_attempts", 2),
+            Settings(coarse).set("half_width", 3).set("scale", 60).set("num_points", 101).set("max_attempts", 2)};
+  }
   std::vector<Settings> variants{
       plain,
       Settings(plain).set("half_width", 0.02).set("direction", "random").set("num_points", 301),

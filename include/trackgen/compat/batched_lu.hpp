@@ -9,7 +9,8 @@
 namespace trackgen::detail {
 
 template <class T>
-using SmallMatrix = Kokkos::View<T, Kokkos::LayoutRight, Kokkos::AnonymousSpace, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
+using SmallMatrix =
+    Kokkos::View<T, Kokkos::LayoutRight, Kokkos::AnonymousSpace, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
 
 // Overwrites `values` with the solution, on one thread. There is no pivoting, so the matrix, given row by row,
 // should be positive definite.

@@ -5,6 +5,7 @@
 #include <trackgen/generators/circuit.hpp>
 #include <trackgen/generators/hull.hpp>
 #include <trackgen/generators/polar.hpp>
+#include <trackgen/generators/repulsive.hpp>
 #include <trackgen/generators/voronoi.hpp>
 #include <trackgen/pipeline/registry.hpp>
 
@@ -25,6 +26,7 @@ void for_each_builtin_generator(Visit visit) {
   visit(GeneratorTag<Voronoi>{});
   visit(GeneratorTag<Checkpoint>{});
   visit(GeneratorTag<Circuit>{});
+  visit(GeneratorTag<Repulsive>{});
 }
 
 template <class ExecSpace, class Mapping = QueueMapping<ExecSpace>>

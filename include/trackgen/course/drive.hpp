@@ -3,6 +3,7 @@
 // A kinematic bicycle with a pure-pursuit driver, sized to each road. See docs/rollouts.md.
 
 #include <trackgen/query/border_index.hpp>
+#include <trackgen/query/speed_profile.hpp>
 
 #include <vector>
 
@@ -53,11 +54,45 @@ struct DriveResult {
 };
 
 namespace detail {
+inline namespace TRACKGEN_ISA {
+
+// Lengths are in units of the road's least half-width. If that is 5 m, this is a racing car of 3.5 m.
+struct Bicycle {
+  static constexpr float dt = 1.0F / 60;
+  static constexpr float length = 0.7F;
+  static constexpr float width = 0.35F;
+  static constexpr float wheelbase = 0.5F;
+  static constexpr float cornering = 3;
+  static constexpr float acceleration = 1.5F;
+  static constexpr float braking = 3;
+  static constexpr float top_speed = 15;
+  static constexpr float least_look_ahead = 0.7F;
+  static constexpr float look_ahead_time = 0.08F;
+
+  KOKKOS_FORCEINLINE_FUNCTION static float unit_for(const TrackView& track) {
+    float least = greatest_length;
+    for (int i = 0; i < track.count(); ++i) least = min(least, (track.left_width(i) + track.right_width(i)) / 2);
+    return max(least, 1e-9F);
+  }
+};
+
+}  // namespace TRACKGEN_ISA
 
 template <class ExecSpace>
 std::vector<DriveResult> drive(const ExecSpace& exec, const Indexed& index, const DriveOptions& options);
 
 }  // namespace detail
+
+inline namespace TRACKGEN_ISA {
+
+/// The limits of the car that drive() sizes to this road.
+KOKKOS_FORCEINLINE_FUNCTION SpeedLimits driver_limits(const TrackView& track) {
+  using detail::Bicycle;
+  const float unit = Bicycle::unit_for(track);
+  return {Bicycle::cornering * unit, Bicycle::acceleration * unit, Bicycle::braking * unit, Bicycle::top_speed * unit};
+}
+
+}  // namespace TRACKGEN_ISA
 
 /// Drives one car on each track, from rest on the start line. It allocates, and waits for the results.
 template <class ExecSpace, class MemorySpace>

@@ -33,16 +33,17 @@ class Contacts {
       const P lanes = lane_index<P>(i);
       P room = select(lanes_before<P>(i, loop.size), P(float{per_point}), P(0.0F));
       int count = 0;
-      index.template for_each_near<P>(grow(index.template pack_box<P>(i), farthest), 0, [&](int j) TRACKGEN_INLINE_LAMBDA {
-        const auto reach = reach_of(i, j);
-        const auto near = squared_length(points - broadcast<P>(loop.at(j))) < reach * reach &&
-                          beyond_band(lanes, j, band, loop.size) && room > 0.0F;
-        // Written in any case, because a branch here is mispredicted half the time.
-        room = select(near, room - 1.0F, room);
-        points_[slot(i, count)] = j;
-        if constexpr (width > 1) lanes_[slot(i, count)] = lane_bits(near);
-        count += any_lane(near) ? 1 : 0;
-      });
+      index.template for_each_near<P>(
+          grow(index.template pack_box<P>(i), farthest), 0, [&](int j) TRACKGEN_INLINE_LAMBDA {
+            const auto reach = reach_of(i, j);
+            const auto near = squared_length(points - broadcast<P>(loop.at(j))) < reach * reach &&
+                              beyond_band(lanes, j, band, loop.size) && room > 0.0F;
+            // Written in any case, because a branch here is mispredicted half the time.
+            room = select(near, room - 1.0F, room);
+            points_[slot(i, count)] = j;
+            if constexpr (width > 1) lanes_[slot(i, count)] = lane_bits(near);
+            count += any_lane(near) ? 1 : 0;
+          });
       counts_[i / width] = count;
     });
   }

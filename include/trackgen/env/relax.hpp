@@ -36,11 +36,17 @@ struct EvenScale {
   float edge;
 
   template <class P>
-  KOKKOS_FORCEINLINE_FUNCTION float radius(int /*i*/) const { return widest; }
+  KOKKOS_FORCEINLINE_FUNCTION float radius(int /*i*/) const {
+    return widest;
+  }
   template <class P>
-  KOKKOS_FORCEINLINE_FUNCTION float between(int /*i*/, int /*j*/) const { return widest; }
+  KOKKOS_FORCEINLINE_FUNCTION float between(int /*i*/, int /*j*/) const {
+    return widest;
+  }
   template <class P>
-  KOKKOS_FORCEINLINE_FUNCTION float rest(int /*i*/) const { return edge; }
+  KOKKOS_FORCEINLINE_FUNCTION float rest(int /*i*/) const {
+    return edge;
+  }
 };
 
 // The same where the width varies.
@@ -50,11 +56,17 @@ struct LocalScale {
   float widest;
 
   template <class P>
-  KOKKOS_FORCEINLINE_FUNCTION P radius(int i) const { return load<P>(radii.x, i); }
+  KOKKOS_FORCEINLINE_FUNCTION P radius(int i) const {
+    return load<P>(radii.x, i);
+  }
   template <class P>
-  KOKKOS_FORCEINLINE_FUNCTION P between(int i, int j) const { return 0.5F * (radius<P>(i) + radii.x[j]); }
+  KOKKOS_FORCEINLINE_FUNCTION P between(int i, int j) const {
+    return 0.5F * (radius<P>(i) + radii.x[j]);
+  }
   template <class P>
-  KOKKOS_FORCEINLINE_FUNCTION P rest(int i) const { return (0.5F * edge) * (radius<P>(i) + radius<P>(i + 1)); }
+  KOKKOS_FORCEINLINE_FUNCTION P rest(int i) const {
+    return (0.5F * edge) * (radius<P>(i) + radius<P>(i + 1));
+  }
 };
 
 template <class P>
@@ -106,7 +118,8 @@ KOKKOS_FORCEINLINE_FUNCTION constexpr float tolerated_excess(float enough, float
 // Overwrites `older`, the loop one sweep before `now`, with the loop one sweep after it. Returns
 // whether `now` was good enough.
 template <class Team, class Scale>
-KOKKOS_FORCEINLINE_FUNCTION bool sweep(const Team& team, Loop now, Loop older, const Contacts<typename Team::Pack>& contacts, Scale scale) {
+KOKKOS_FORCEINLINE_FUNCTION bool sweep(const Team& team, Loop now, Loop older,
+                                       const Contacts<typename Team::Pack>& contacts, Scale scale) {
   using P = typename Team::Pack;
   const auto radius = [&](int i) TRACKGEN_INLINE_LAMBDA { return aimed_radius * scale.template radius<P>(i); };
   const float worst = reduce_packs(team, Max{}, now.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
@@ -117,7 +130,8 @@ KOKKOS_FORCEINLINE_FUNCTION bool sweep(const Team& team, Loop now, Loop older, c
     // A corner pushes each neighbour out as far as it moves in, so that it opens and does not shrink.
     const auto recoil = bend(now.at<P>(i - 2) - last, point - last, radius(i - 1)).move +
                         bend(point - next, now.at<P>(i + 2) - next, radius(i + 1)).move;
-    const auto local = (corner.move - recoil) + (stretch(last - point, scale.template rest<P>(i - 1)) + stretch(next - point, scale.template rest<P>(i)));
+    const auto local = (corner.move - recoil) + (stretch(last - point, scale.template rest<P>(i - 1)) +
+                                                 stretch(next - point, scale.template rest<P>(i)));
     const Force<P> gap = separate(now, i, contacts, scale);
     older.set(i, point + (local + P(momentum) * (point - older.at<P>(i)) + gap.move));
     return max(corner.excess - tolerated_excess(enough_radius, aimed_radius),
@@ -145,7 +159,8 @@ KOKKOS_FUNCTION Loop relax(const Team& team, Arena& arena, Loop loop, Scale scal
   for (int sweep = 0; sweep < most_sweeps; ++sweep) {
     if (sweep % relaxation::sweeps_per_search == 0) {
       contacts.find(team, rest_of_arena, loop, relaxation::band, relaxation::aimed_gap * scale.widest,
- [&](int i, int j) TRACKGEN_INLINE_LAMBDA { return relaxation::aimed_gap * scale.template between<P>(i, j); });
+                    [&](int i, int j)
+                        TRACKGEN_INLINE_LAMBDA { return relaxation::aimed_gap * scale.template between<P>(i, j); });
     }
     if (relaxation::sweep(team, loop, other, contacts, scale)) break;
     const Loop swept = other;
@@ -157,7 +172,8 @@ KOKKOS_FUNCTION Loop relax(const Team& team, Arena& arena, Loop loop, Scale scal
 
 // For one width, and edges that should keep the length `rest`.
 template <class Team>
-KOKKOS_FORCEINLINE_FUNCTION Loop relax(const Team& team, Arena& arena, Loop loop, float design_radius, float rest, int most_sweeps) {
+KOKKOS_FORCEINLINE_FUNCTION Loop relax(const Team& team, Arena& arena, Loop loop, float design_radius, float rest,
+                                       int most_sweeps) {
   return relax(team, arena, loop, relaxation::EvenScale{design_radius, rest}, most_sweeps);
 }
 

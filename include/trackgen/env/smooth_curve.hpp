@@ -63,7 +63,8 @@ KOKKOS_FUNCTION SmoothCurve smooth_curve(const Team& team, Arena& arena, Loop po
   close(team, controls);
   const Loop knots = take_loop(arena, controls.size);
   blur(team, controls, 1.0F / 6, knots);
-  const float peak = reduce_packs(team, Max{}, controls.size, [&](int i) TRACKGEN_INLINE_LAMBDA { return knot_curvature<P>(controls, i); });
+  const float peak = reduce_packs(team, Max{}, controls.size,
+                                  [&](int i) TRACKGEN_INLINE_LAMBDA { return knot_curvature<P>(controls, i); });
   return {controls, arc_lengths(team, arena, knots), peak};
 }
 

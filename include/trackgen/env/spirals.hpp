@@ -52,8 +52,8 @@ struct SpiralStart {
 
 // Joins piece(0), piece(1), ..., which must close, from this place and heading on. The result stays in the arena.
 template <class Team, class Piece>
-KOKKOS_FUNCTION SpiralChain join_spirals(const Team& team, Arena& arena, int size, Vec2 start, float heading, float unit,
-                                         Piece piece) {
+KOKKOS_FUNCTION SpiralChain join_spirals(const Team& team, Arena& arena, int size, Vec2 start, float heading,
+                                         float unit, Piece piece) {
   const Loop starts = take_loop(arena, size);
   const Loop bends = take_loop(arena, size);
   const Span<float> lengths = arena.take<float>(size + 1);

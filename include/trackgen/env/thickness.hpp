@@ -41,22 +41,26 @@ KOKKOS_FUNCTION float thickness(const Team& team, Arena arena, In loop, int band
 
 // Whether the same holds with each point's own half-width, for this share of it. The loop's edges are `edge` long.
 template <class Team>
-KOKKOS_FUNCTION bool is_thick_everywhere(const Team& team, Arena arena, Loop loop, float edge, Loop half_widths, float share) {
+KOKKOS_FUNCTION bool is_thick_everywhere(const Team& team, Arena arena, Loop loop, float edge, Loop half_widths,
+                                         float share) {
   using P = typename Team::Pack;
-  const float widest = reduce_packs(team, Max{}, loop.size, [&](int i) TRACKGEN_INLINE_LAMBDA { return wider_side<P>(half_widths, i); });
+  const float widest =
+      reduce_packs(team, Max{}, loop.size, [&](int i) TRACKGEN_INLINE_LAMBDA { return wider_side<P>(half_widths, i); });
   const EdgeIndex index(team, arena, loop);
   return 0 == reduce_packs(team, Sum{}, loop.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
-    const auto points = loop.at<P>(i);
-    const P own = wider_side<P>(half_widths, i);
-    auto thin = share * own * abs(menger_curvature(loop.at<P>(i - 1), points, loop.at<P>(i + 1))) > 1.0F;
-    index.template for_each_near<P>(grow(index.template pack_box<P>(i), 2 * widest), i + 2, [&](int j) TRACKGEN_INLINE_LAMBDA {
-      const P both = own + wider_side<float>(half_widths, j);
-      const P apart = abs(lane_index<P>(i) - static_cast<float>(j));
-      const P steps = min(apart, static_cast<float>(loop.size) - apart);
-      thin = thin || (steps > 1.0F && (steps - 0.5F) * edge > both && squared_length(points - broadcast<P>(loop.at(j))) < (share * both) * (share * both));
-    });
-    return count_lanes(thin && lanes_before<P>(i, loop.size));
-  });
+           const auto points = loop.at<P>(i);
+           const P own = wider_side<P>(half_widths, i);
+           auto thin = share * own * abs(menger_curvature(loop.at<P>(i - 1), points, loop.at<P>(i + 1))) > 1.0F;
+           index.template for_each_near<P>(
+               grow(index.template pack_box<P>(i), 2 * widest), i + 2, [&](int j) TRACKGEN_INLINE_LAMBDA {
+                 const P both = own + wider_side<float>(half_widths, j);
+                 const P apart = abs(lane_index<P>(i) - static_cast<float>(j));
+                 const P steps = min(apart, static_cast<float>(loop.size) - apart);
+                 thin = thin || (steps > 1.0F && (steps - 0.5F) * edge > both &&
+                                 squared_length(points - broadcast<P>(loop.at(j))) < (share * both) * (share * both));
+               });
+           return count_lanes(thin && lanes_before<P>(i, loop.size));
+         });
 }
 
 }  // namespace TRACKGEN_ISA

@@ -42,8 +42,8 @@ KOKKOS_FORCEINLINE_FUNCTION void mark_corners(const Team& team, Arena arena, Loo
 // For each point of an evenly spaced loop and each side, a share from 0 to 1 of the way from the least half-width to
 // the greatest. It eases from one random value to the next. The lap is `half_widths` long.
 template <class Team>
-KOKKOS_FUNCTION void draw_width_shares(const Team& team, Arena arena, WidthProfile profile, std::uint32_t seed, Loop even,
-                                       float half_widths, Loop shares) {
+KOKKOS_FUNCTION void draw_width_shares(const Team& team, Arena arena, WidthProfile profile, std::uint32_t seed,
+                                       Loop even, float half_widths, Loop shares) {
   const Loop knots = take_loop(arena, max(static_cast<int>(half_widths / profile.span), 3));
   fill_points(team, knots, [&](int k) TRACKGEN_INLINE_LAMBDA {
     RandomStream stream(seed, 0x2545F491U, k);

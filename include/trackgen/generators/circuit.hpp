@@ -89,7 +89,8 @@ class Circuit {
     // The wider the range of lengths, the more a long lap has the more corners.
     const float tied = 1 - params_.lap_length.lo / params_.lap_length.hi;
     const float busy = min(max(long_lap * tied + (1 - tied) * random.uniform(), 0.0F), 0.999F);
-    const int corners = fewest_corners_ + static_cast<int>(busy * static_cast<float>(most_corners_ - fewest_corners_ + 1));
+    const int corners =
+        fewest_corners_ + static_cast<int>(busy * static_cast<float>(most_corners_ - fewest_corners_ + 1));
     const float radius = max(at(params_.tightest_radius, random.uniform()), 1.1F * half_width);
     const DrawRange straights = inside(params_.longest_straight, 0.02F, 0.02F);
     // Few corners need long straights, and no straight leaves room for the rest beyond a third of the lap.

@@ -39,18 +39,19 @@ class Lap {
     const float before_line = between(random, 0.4F, 0.6F) * straight(0);
     const float turned = pi * random.symmetric();
     const Vec2 ahead = unit(polygon_.edge(0));
-    const Vec2 line = zoom_ * (polygon_.at(0) - centroid(team_, polygon_)) + (radius(0) * exit_reach(0) + before_line) * ahead;
+    const Vec2 line =
+        zoom_ * (polygon_.at(0) - centroid(team_, polygon_)) + (radius(0) * exit_reach(0) + before_line) * ahead;
     const int size = pieces(polygon_.size);
-    return join_spirals(team_, arena, size, seen_along(direction(turned), line), angle_of(ahead) - turned, lap_length,
-                        [&](int k) TRACKGEN_INLINE_LAMBDA -> SpiralStart {
-                          if (k == 0 || k == size - 1) return {k == 0 ? straight(0) - before_line : before_line, 0};
-                          if (k % 4 == 0) return {straight(k / 4), 0};
-                          const int i = next(k / 4);
-                          const float arc = abs(turn(i)) * radius(i);
-                          if (k % 4 == 1) return {2 * entry(i) * arc, 0};
-                          return {(k % 4 == 2 ? 1 - entry(i) - exit(i) : 2 * exit(i)) * arc,
-                                  (turn(i) > 0 ? 1.0F : -1.0F) / radius(i)};
-                        });
+    return join_spirals(
+        team_, arena, size, seen_along(direction(turned), line), angle_of(ahead) - turned, lap_length,
+        [&](int k) TRACKGEN_INLINE_LAMBDA -> SpiralStart {
+          if (k == 0 || k == size - 1) return {k == 0 ? straight(0) - before_line : before_line, 0};
+          if (k % 4 == 0) return {straight(k / 4), 0};
+          const int i = next(k / 4);
+          const float arc = abs(turn(i)) * radius(i);
+          if (k % 4 == 1) return {2 * entry(i) * arc, 0};
+          return {(k % 4 == 2 ? 1 - entry(i) - exit(i) : 2 * exit(i)) * arc, (turn(i) > 0 ? 1.0F : -1.0F) / radius(i)};
+        });
   }
 
  private:
@@ -89,8 +90,8 @@ class Lap {
     const auto corners = static_cast<float>(brief_.corners);
     const float flow = between(random, 0.8F, 1.5F) * max(sqrt(16 / corners), 1.6F / (corners * brief_.straight));
     const std::uint32_t key = random.state();
-    const float sharpest = team_.reduce(
-        Max{}, polygon_.size, [&](int i) TRACKGEN_INLINE_LAMBDA { return abs(turn_at<float>(polygon_, i)); });
+    const float sharpest = team_.reduce(Max{}, polygon_.size,
+                                        [&](int i) TRACKGEN_INLINE_LAMBDA { return abs(turn_at<float>(polygon_, i)); });
     team_.for_each(polygon_.size, [&](int i) {
       RandomStream own(key, 1, i);
       turn(i) = turn_at<float>(polygon_, i);
@@ -112,7 +113,8 @@ class Lap {
       // Most corners are short and a few are long sweepers. The sharpest is the hairpin.
       const float u = own.uniform();
       const float reach = flow * (0.014F + 0.065F * u * u);
-      const float wanted = angle <= sharpest_kink ? 0.13F + 0.32F * u : min(reach / min(exit_reach(i), 0.65F * angle), 0.06F);
+      const float wanted =
+          angle <= sharpest_kink ? 0.13F + 0.32F * u : min(reach / min(exit_reach(i), 0.65F * angle), 0.06F);
       wish(i) = angle == sharpest ? 0 : max(wanted - brief_.radius, 0.2F * brief_.radius);
     });
   }
@@ -167,7 +169,7 @@ class Lap {
         missing[2] -= straight(i) + corner_length(i);
       }
       if (missing[0] * missing[0] + missing[1] * missing[1] + missing[2] * missing[2] < 1e-13) return true;
- solve_in_place(matrix, missing);
+      solve_in_place(matrix, missing);
       for (int i = 0; i < polygon_.size; ++i) {
         const Vec2 ahead = unit(polygon_.edge(i));
         const double change = ahead.x * missing[0] + ahead.y * missing[1] + missing[2];

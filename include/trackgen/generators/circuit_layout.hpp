@@ -122,7 +122,8 @@ class Layout {
     const std::uint32_t key = random_.state();
     fill_points(team_, trial_, [&](int i) TRACKGEN_INLINE_LAMBDA {
       const float jitter = i > 1 ? 0.4F * RandomStream(key, 1, i).symmetric() : 0;
-      const Vec2 on_circle = direction(middle + (i == 0 ? -half_gap : half_gap + step * (static_cast<float>(i - 1) + jitter)));
+      const Vec2 on_circle =
+          direction(middle + (i == 0 ? -half_gap : half_gap + step * (static_cast<float>(i - 1) + jitter)));
       return minor * Vec2{aspect * on_circle.x, on_circle.y};
     });
     first_new_ = 0;
@@ -212,7 +213,8 @@ class Layout {
     const float edge = length(polygon_.edge(feature.edge));
     const float share = draw(0.3F, 0.7F);
     const float side = either_side();
-    if (edge > 0.045F && edge < 1.3F * brief_.straight) add(feature, share * edge, side * draw(0.1F, 0.28F) * share * (1 - share) * edge);
+    if (edge > 0.045F && edge < 1.3F * brief_.straight)
+      add(feature, share * edge, side * draw(0.1F, 0.28F) * share * (1 - share) * edge);
     return feature;
   }
 
@@ -221,7 +223,9 @@ class Layout {
     const int added = feature.count - (feature.cuts ? 1 : 0);
     trial_.size = polygon_.size + added;
     fill_points(team_, trial_, [&](int i) TRACKGEN_INLINE_LAMBDA {
-      return i < first ? polygon_.at(i) : i < first + feature.count ? feature.points[i - first] : polygon_.at(i - added);
+      return i < first                   ? polygon_.at(i)
+             : i < first + feature.count ? feature.points[i - first]
+                                         : polygon_.at(i - added);
     });
     first_new_ = first - 1;
     new_edges_ = feature.count + 1;
@@ -247,7 +251,8 @@ class Layout {
 
   KOKKOS_FORCEINLINE_FUNCTION int count_hairpins() const {
     return reduce_packs(team_, Sum{}, trial_.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
-      return count_lanes(lanes_before<P>(i, trial_.size) && dot(unit(trial_.edge<P>(i - 1)), unit(trial_.edge<P>(i))) < -0.7F);
+      return count_lanes(lanes_before<P>(i, trial_.size) &&
+                         dot(unit(trial_.edge<P>(i - 1)), unit(trial_.edge<P>(i))) < -0.7F);
     });
   }
 

@@ -55,7 +55,8 @@ KOKKOS_FUNCTION Relaxed relax_by_local_width(const Team& team, Arena& arena, con
                                              float length, Loop half_widths) {
   const GradedPolygon graded =
       graded_polygon(team, arena, even, length / static_cast<float>(even.size), half_widths, plan.relax_margin);
-  const SmoothCurve curve = smooth_curve(team, arena, relax(team, arena, graded.polygon, graded.scale, plan.relax_iters));
+  const SmoothCurve curve =
+      smooth_curve(team, arena, relax(team, arena, graded.polygon, graded.scale, plan.relax_iters));
   const float tightest = team.reduce(Max{}, curve.controls.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
     return knot_curvature<float>(curve.controls, i) * graded.scale.radius<float>(i / 2);
   });

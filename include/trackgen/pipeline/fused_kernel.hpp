@@ -25,7 +25,9 @@ struct MakeTrack {
   template <class P>
   std::size_t arena_bytes() const {
     const RoadPlan plan = planner.largest_plan();
-    return source.arena_bytes() + build_road_bytes<P>(plan, source.raw_size, source.has_widths() || plan.profile.is_set()) + store_road_bytes(plan.capacity);
+    return source.arena_bytes() +
+           build_road_bytes<P>(plan, source.raw_size, source.has_widths() || plan.profile.is_set()) +
+           store_road_bytes(plan.capacity);
   }
 
   template <class Team>
@@ -75,7 +77,8 @@ struct MakeTrack {
   }
 
   template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION Road try_points(const Team& team, Arena& arena, std::uint32_t seed, const Centerline& line, float size, float half_width) const {
+  KOKKOS_FORCEINLINE_FUNCTION Road try_points(const Team& team, Arena& arena, std::uint32_t seed,
+                                              const Centerline& line, float size, float half_width) const {
     using P = typename Team::Pack;
     if (line.status != TrackStatus::valid) return {line.status};
     if (size != 1)

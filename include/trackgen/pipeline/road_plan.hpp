@@ -45,9 +45,11 @@ struct RoadParams : RoadRules {
     p.interval("size_range", size_range, size_limits, "each track draws a multiplier of scale from this; auto: 1");
     p.interval("half_width_range", half_width_range, half_width_limits,
                "each track draws its half-width from this; auto: half_width");
-    p.interval("width.left", left, {0.25, 4}, "the left half-width varies along the lap between these multiples of half_width; auto: 1");
+    p.interval("width.left", left, {0.25, 4},
+               "the left half-width varies along the lap between these multiples of half_width; auto: 1");
     p.interval("width.right", right, {0.25, 4}, "the same on the right");
-    p.number("width.corners", profile.corners, {0, 1}, "how much of that follows the corners, which widen, and not chance");
+    p.number("width.corners", profile.corners, {0, 1},
+             "how much of that follows the corners, which widen, and not chance");
     p.number("width.span", profile.span, {4, 1e4}, "distance from one random width to the next, in half-widths");
     p.flag("relax.enable", relax_enable, "open tight corners and narrow gaps; false keeps the raw centerline");
     p.number("relax.iters", relax_iters, {0, 10000}, "most sweeps; a loop that is good enough stops earlier");
@@ -79,11 +81,16 @@ struct RoadPlanner {
   RoadPlanner(const RoadParams& road, double generator_length_limit, const EnvArrays& inputs);
 
   KOKKOS_FORCEINLINE_FUNCTION RoadPlan plan(float track_size, float track_half_width) const {
-    RoadPlan result{params, track_half_width * (1 + params.relax_margin), 0.6F * track_half_width, 0,
-                    length_limit * track_size, track_half_width * params.profile.narrowest()};
+    RoadPlan result{params,
+                    track_half_width * (1 + params.relax_margin),
+                    0.6F * track_half_width,
+                    0,
+                    length_limit * track_size,
+                    track_half_width * params.profile.narrowest()};
     result.half_width = track_half_width;
     if (params.spacing == 0) result.spacing = result.test_spacing;
-    result.min_length = 6.2831853F * (params.relax_enable ? result.design_radius : track_half_width) * params.profile.narrowest();
+    result.min_length =
+        6.2831853F * (params.relax_enable ? result.design_radius : track_half_width) * params.profile.narrowest();
     return result;
   }
 

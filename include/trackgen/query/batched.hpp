@@ -11,6 +11,7 @@
 #include <trackgen/query/look_ahead.hpp>
 #include <trackgen/query/obstacles.hpp>
 #include <trackgen/query/progress.hpp>
+#include <trackgen/query/shape_statistics.hpp>
 #include <trackgen/query/speed_profile.hpp>
 #include <trackgen/query/start.hpp>
 
@@ -39,15 +40,15 @@ void check_option(const Check& check, const MarkSpacing& spacing);
 // Compiled in the library for each execution space, and for the shapes Vec2, Disc and Box.
 template <class ExecSpace, class Shape>
 void collide_each(const ExecSpace& exec, const Indexed& borders, const Array<const Shape>& shapes,
-                  const Array<Contact>& out, const EnvMask& mask);
+                  const Array<Contact>& out, const EnvMask& mask, const Array<const Location>& hints);
 template <class ExecSpace, class Shape>
 void collide_each(const ExecSpace& exec, const Field& field, const Array<const Shape>& shapes,
-                  const Array<Contact>& out, const EnvMask& mask);
+                  const Array<Contact>& out, const EnvMask& mask, const Array<const Location>& hints);
 
 template <class ExecSpace, class Shape>
 void collide_each(const ExecSpace& exec, const Tracks& tracks, const Array<const Shape>& shapes,
-                  const Array<Contact>& out, const EnvMask& mask) {
-  collide_each(exec, Indexed{{tracks.rows}, tracks.storage}, shapes, out, mask);
+                  const Array<Contact>& out, const EnvMask& mask, const Array<const Location>& hints) {
+  collide_each(exec, Indexed{{tracks.rows}, tracks.storage}, shapes, out, mask, hints);
 }
 
 }  // namespace detail
@@ -66,13 +67,14 @@ void place(const ExecSpace& exec, const detail::Tracks& tracks, const detail::Ar
            const detail::Array<Pose>& out, const detail::EnvMask& mask = {});
 
 /// `roads` is a TrackBatch, a BorderIndex or a DistanceField. `shapes` is a View of Vec2, Disc or Box.
+/// On a road that passes over itself, the cars' locations as `hints` keep each to its branch. A field has no branches.
 template <class ExecSpace, class Roads, class Shapes>
 void collide(const ExecSpace& exec, const Roads& roads, const Shapes& shapes, const detail::Array<Contact>& out,
-             const detail::EnvMask& mask = {}) {
+             const detail::EnvMask& mask = {}, const detail::Array<const Location>& hints = {}) {
   using Shape = typename Shapes::non_const_value_type;
   static_assert(detail::is_one_of<Shape, Vec2, Disc, Box>,
                 "trackgen::ops::collide: a shape is a Vec2, a Disc or a Box");
-  detail::collide_each<ExecSpace, Shape>(exec, roads, shapes, out, mask);
+  detail::collide_each<ExecSpace, Shape>(exec, roads, shapes, out, mask, hints);
 }
 
 /// Each of the envs also has an equal run of the obstacles.
@@ -85,10 +87,11 @@ template <class ExecSpace>
 void advance(const ExecSpace& exec, const detail::Tracks& tracks, const detail::Array<const Location>& locations,
              float dt, int checkpoints, const detail::Array<Progress>& progress, const detail::EnvMask& mask = {});
 
-/// `ranges` has lidar.rays values for each car.
+/// `ranges` has lidar.rays values for each car. `hints` are as for collide.
 template <class ExecSpace>
 void scan(const ExecSpace& exec, const detail::Tracks& tracks, const detail::Array<const Pose>& poses, Lidar lidar,
-          const detail::Array<float>& ranges, const detail::EnvMask& mask = {});
+          const detail::Array<float>& ranges, const detail::EnvMask& mask = {},
+          const detail::Array<const Location>& hints = {});
 
 /// `out` has ahead.size() values for each car.
 template <class ExecSpace>
@@ -113,6 +116,11 @@ template <class ExecSpace>
 void mark_border(const ExecSpace& exec, const detail::Tracks& tracks, BorderSide side, MarkSpacing spacing,
                  const detail::Array<BorderMark>& marks, const detail::Array<std::int32_t>& counts,
                  const detail::EnvMask& mask = {});
+
+/// `out` has one for each env.
+template <class ExecSpace>
+void shape_statistics(const ExecSpace& exec, const detail::Tracks& tracks, const detail::Array<ShapeStatistics>& out,
+                      const detail::EnvMask& mask = {});
 
 }  // namespace ops
 }  // namespace trackgen

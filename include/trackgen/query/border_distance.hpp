@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trackgen/query/segments.hpp>
+#include <trackgen/query/collision.hpp>
 
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
@@ -30,7 +30,7 @@ class DistanceTile {
       y_[r] = lattice.at(0.0F, first.y + static_cast<float>(r)).y;
       for (int p = 0; p < packs; ++p) {
         nearest_[r][p] = FLT_MAX;
-        sign_[r][p] = -1.0F;
+        windings_[r][p] = 0.0F;
       }
     }
     const Vec2 lo = lattice.at(first.x, first.y);
@@ -42,15 +42,15 @@ class DistanceTile {
 
     P closest = FLT_MAX;
     P longest = 0.0F;
-    for_each_segment_of(left, right,
-                        [&](Row<const Vec2> /*border*/, const SegmentPack<P>& pack) TRACKGEN_INLINE_LAMBDA {
-                          closest = min(closest, from_middle(pack.start, pack.end));
-                          longest = max(longest, squared_length(pack.end - pack.start));
-                        });
+    for_each_segment_of(left, right, [&](bool /*on_left*/, const SegmentPack<P>& pack) TRACKGEN_INLINE_LAMBDA {
+      closest = min(closest, from_middle(pack.start, pack.end));
+      longest = max(longest, squared_length(pack.end - pack.start));
+    });
     const float rounding = 1e-5F * (abs(middle.x) + abs(middle.y) + sqrt(greatest_lane(longest)));
     const float reach = 1.0001F * (sqrt(least_lane(closest)) + length(hi - lo)) + rounding;
 
-    for_each_segment_of(left, right, [&](Row<const Vec2> border, const SegmentPack<P>& pack) TRACKGEN_INLINE_LAMBDA {
+    for_each_segment_of(left, right, [&](bool on_left, const SegmentPack<P>& pack) TRACKGEN_INLINE_LAMBDA {
+      const Row<const Vec2> border = on_left ? left : right;
       const auto a = pack.start;
       const auto b = pack.end;
       const int i = pack.first;
@@ -58,13 +58,14 @@ class DistanceTile {
         approach(border.at(i + lowest_set_bit(lanes)), border.at(i + lowest_set_bit(lanes) + 1));
       const auto level = min(a.y, b.y) <= hi.y && max(a.y, b.y) >= lo.y && max(a.x, b.x) >= lo.x - rounding;
       for (auto lanes = lane_bits(level) & pack.fresh; lanes != 0; lanes &= lanes - 1)
-        cross_over(border.at(i + lowest_set_bit(lanes)), border.at(i + lowest_set_bit(lanes) + 1));
+        cross_over(border.at(i + lowest_set_bit(lanes)), border.at(i + lowest_set_bit(lanes) + 1), on_left);
     });
   }
 
   // For a column that starts a pack.
   KOKKOS_FORCEINLINE_FUNCTION P at(int column, int row) const {
-    return sign_[row][column / width] * sqrt(nearest_[row][column / width]);
+    const P distance = sqrt(nearest_[row][column / width]);
+    return select(windings_[row][column / width] == 0.0F, -distance, distance);
   }
 
  private:
@@ -73,8 +74,8 @@ class DistanceTile {
                                                               Visit visit) {
     TRACKGEN_GPU_UNROLL(1)
     for (int side = 0; side < 2; ++side) {
-      const Row<const Vec2> border = side == 0 ? left : right;
-      for_each_segment<P>(border, [&](const SegmentPack<P>& pack) TRACKGEN_INLINE_LAMBDA { visit(border, pack); });
+      for_each_segment<P>(side == 0 ? left : right,
+                          [&](const SegmentPack<P>& pack) TRACKGEN_INLINE_LAMBDA { visit(side == 0, pack); });
     }
   }
 
@@ -87,20 +88,28 @@ class DistanceTile {
     }
   }
 
-  // A point is on the road if a ray from it towards +x crosses the borders an odd number of times.
-  KOKKOS_FORCEINLINE_FUNCTION void cross_over(Vec2 a, Vec2 b) {
+  // A point is on the road if one border winds round it more often than the other, by the ray from it towards +x.
+  KOKKOS_FORCEINLINE_FUNCTION void cross_over(Vec2 a, Vec2 b, bool on_left) {
+    const P winding = (a.y < b.y) == on_left ? 1.0F : -1.0F;
     for (int r = 0; r < Rows; ++r) {
       if ((a.y <= y_[r]) == (b.y <= y_[r])) continue;
       const float x = a.x + (y_[r] - a.y) / (b.y - a.y) * (b.x - a.x);
-      for (int p = 0; p < packs; ++p) sign_[r][p] = select(x_[p] < x, -sign_[r][p], sign_[r][p]);
+      for (int p = 0; p < packs; ++p) windings_[r][p] = windings_[r][p] + select(x_[p] < x, winding, P(0.0F));
     }
   }
 
   P x_[packs];
   float y_[Rows];
   P nearest_[Rows][packs];
-  P sign_[Rows][packs];
+  P windings_[Rows][packs];
 };
+
+// On a road that passes over itself, a tile's distance may be to the other branch's wall. This mends it.
+KOKKOS_FORCEINLINE_FUNCTION void ignore_other_branch(Row<const Vec2> left, Row<const Vec2> right, Vec2 point,
+                                                     float& distance) {
+  if (distance < 0) return;
+  if (const Contact contact = contact_on_branch(left, right, point, -1); contact.ok()) distance = contact.clearance;
+}
 
 }  // namespace TRACKGEN_ISA
 }  // namespace trackgen::detail

@@ -68,6 +68,13 @@ struct BorderSegment {
   bool on_left;
 };
 
+KOKKOS_FORCEINLINE_FUNCTION BorderSegment border_segment(Row<const Vec2> left, Row<const Vec2> right, int number) {
+  const bool on_left = number < left.size;
+  const int i = on_left ? number : number - left.size;
+  const Row<const Vec2> border = on_left ? left : right;
+  return {border.points[i], border.points[i + 1 < border.size ? i + 1 : 0], on_left};
+}
+
 class BorderSearch {
  public:
   TrackView track;
@@ -104,12 +111,9 @@ class BorderSearch {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION BorderSegment segment(int number) const {
+    if (blocks_ == nullptr) return border_segment(track.left(), track.right(), number);
     const bool on_left = number < track.count();
     const int i = on_left ? number : number - track.count();
-    if (blocks_ == nullptr) {
-      const TrackView::Polygon border = on_left ? track.left() : track.right();
-      return {border.points[i], border.points[track.next(i)], on_left};
-    }
     const BorderBlock& block = blocks_[i / BorderBlock::stations];
     const int lane = i % BorderBlock::stations + (on_left ? 0 : 8);
     return {{block.start_x[lane], block.start_y[lane]}, {block.end_x[lane], block.end_y[lane]}, on_left};

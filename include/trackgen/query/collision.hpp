@@ -3,6 +3,8 @@
 // Exact collision with a road's borders.
 
 #include <trackgen/query/border_index.hpp>
+#include <trackgen/query/branch.hpp>
+#include <trackgen/query/localize.hpp>
 #include <trackgen/query/shapes.hpp>
 
 namespace trackgen {
@@ -15,8 +17,8 @@ KOKKOS_FORCEINLINE_FUNCTION Vec2 inward(const BorderSegment& segment) {
 }
 
 // The contact of the least clear of some points, which lie within `radius` of the center.
-template <class P, int Count>
-KOKKOS_FORCEINLINE_FUNCTION Contact collide_points(const BorderSearch& borders, Vec2 center, float radius,
+template <class P, class Search, int Count>
+KOKKOS_FORCEINLINE_FUNCTION Contact collide_points(const Search& borders, Vec2 center, float radius,
                                                    const Vec2 (&points)[Count]) {
   Least<P> nearest[Count];
   Parity parities[Count];
@@ -30,7 +32,7 @@ KOKKOS_FORCEINLINE_FUNCTION Contact collide_points(const BorderSearch& borders, 
       parities[k].add(points[k], pack);
     }
   };
-  borders.for_each_near<P>(center, radius, visit, [&]() TRACKGEN_INLINE_LAMBDA {
+  borders.template for_each_near<P>(center, radius, visit, [&]() TRACKGEN_INLINE_LAMBDA {
     float square = 0;
     for (int k = 0; k < Count; ++k) square = max(square, nearest[k].key());
     return sqrt(square);
@@ -84,16 +86,16 @@ struct BoxGap {
 };
 
 // A box against a road, in three steps.
-template <class P>
+template <class P, class Search = BorderSearch>
 class BoxQuery {
  public:
-  KOKKOS_FORCEINLINE_FUNCTION void prepare(const BorderSearch& borders, Box box) {
+  KOKKOS_FORCEINLINE_FUNCTION void prepare(const Search& borders, Box box) {
     borders_ = borders;
     box_ = BoxFrame(box);
     radius_ = length(box_.half);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void prefetch() const { borders_.prefetch_near<P>(box_.center, radius_); }
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch() const { borders_.template prefetch_near<P>(box_.center, radius_); }
 
   KOKKOS_FORCEINLINE_FUNCTION void search() {
     const BoxFrame box = box_;
@@ -104,8 +106,8 @@ class BoxQuery {
                   numbers);
       center.add(box.center, pack);
     };
-    borders_.for_each_near<P>(box.center, radius_, visit,
-                              [&]() TRACKGEN_INLINE_LAMBDA { return sqrt(max(least.key(), 0.0F)); });
+    borders_.template for_each_near<P>(box.center, radius_, visit,
+                                       [&]() TRACKGEN_INLINE_LAMBDA { return sqrt(max(least.key(), 0.0F)); });
     segment_ = least.index();
     on_road_ = center.inside();
   }
@@ -135,29 +137,66 @@ class BoxQuery {
   }
 
  private:
-  BorderSearch borders_;
+  Search borders_;
   BoxFrame box_;
   float radius_;
   int segment_;
   bool on_road_;
 };
 
-KOKKOS_FORCEINLINE_FUNCTION Contact collide_exactly(const BorderSearch& borders, Vec2 point) {
-  if (!borders.track.ok() || !is_usable(point)) return {};
+template <class P, class Search>
+KOKKOS_FORCEINLINE_FUNCTION Contact contact_with(const Search& borders, Vec2 point) {
   const Vec2 points[] = {point};
-  return collide_points<HostPack>(borders, point, 0, points);
+  return collide_points<P>(borders, point, 0, points);
 }
 
-KOKKOS_FORCEINLINE_FUNCTION Contact collide_exactly(const BorderSearch& borders, Disc disc) {
-  return is_usable(disc) ? widened(collide_exactly(borders, disc.center), disc.radius) : Contact{};
-}
-
-KOKKOS_FORCEINLINE_FUNCTION Contact collide_exactly(const BorderSearch& borders, Box box) {
-  if (!borders.track.ok() || !is_usable(box)) return {};
-  BoxQuery<HostPack> query;
+template <class P, class Search>
+KOKKOS_FORCEINLINE_FUNCTION Contact contact_with(const Search& borders, Box box) {
+  BoxQuery<P, Search> query;
   query.prepare(borders, box);
   query.search();
   return query.contact();
+}
+
+KOKKOS_FORCEINLINE_FUNCTION Disc disc_around(Vec2 point) { return {point, 0}; }
+KOKKOS_FORCEINLINE_FUNCTION Disc disc_around(Box box) {
+  return {box.pose.position, length(Vec2{box.length, box.width}) / 2};
+}
+
+// With the branch of this segment, or for -1 with the clearest branch that the shape's center is on. If there is
+// none, the contact is flagged.
+template <class Shape>
+KOKKOS_FUNCTION Contact contact_on_branch(Branch::Border left, Branch::Border right, Shape shape, int segment) {
+  const Disc around = disc_around(shape);
+  Contact best;
+  const auto offer = [&](int i) {
+    Branch branch(left, right, i);
+    branch.reach_around(around.center, around.radius);
+    const Contact contact = contact_with<float>(branch, shape);
+    if (!best.ok() || contact.clearance > best.clearance) best = contact;
+  };
+  for_each_branch(left, right, around.center, segment, offer);
+  return best;
+}
+
+template <class Shape>
+KOKKOS_FORCEINLINE_FUNCTION Contact contact_on_branch(const TrackView& track, Shape shape, const Location& hint) {
+  return contact_on_branch(track.left(), track.right(), shape, is_hint_for(hint, track) ? hint.segment : -1);
+}
+
+template <class Shape>
+KOKKOS_FORCEINLINE_FUNCTION Contact collide_exactly(const BorderSearch& borders, Shape shape,
+                                                    const Location& hint = {}) {
+  const TrackView& track = borders.track;
+  if (!track.ok() || !is_usable(shape)) return {};
+  if constexpr (std::is_same_v<Shape, Disc>) {
+    return widened(collide_exactly(borders, shape.center, hint), shape.radius);
+  } else {
+    if (track.crosses()) {
+      if (const Contact contact = contact_on_branch(track, shape, hint); contact.ok()) return contact;
+    }
+    return contact_with<HostPack>(borders, shape);
+  }
 }
 
 }  // namespace TRACKGEN_ISA
@@ -167,16 +206,17 @@ inline namespace TRACKGEN_ISA {
 
 /// Shape is Vec2, Disc or Box. The clearance is its distance from the borders, positive on the road. The depth of a
 /// box that is not on it is that of its deepest corner, or if that is more, the shift that frees it from the segment
-/// that cuts deepest.
+/// that cuts deepest. Where a road passes over itself, the car's location says which branch it is on.
 template <class Shape>
-KOKKOS_FORCEINLINE_FUNCTION Contact collide(const TrackView& track, Shape shape) {
-  return detail::collide_exactly(detail::BorderSearch(track), shape);
+KOKKOS_FORCEINLINE_FUNCTION Contact collide(const TrackView& track, Shape shape, const Location& hint = {}) {
+  return detail::collide_exactly(detail::BorderSearch(track), shape, hint);
 }
 
 /// The same, faster.
 template <class MemorySpace, class Shape>
-KOKKOS_FORCEINLINE_FUNCTION Contact collide(const BorderIndex<MemorySpace>& index, int env, Shape shape) {
-  return detail::collide_exactly({index.rows(), env}, shape);
+KOKKOS_FORCEINLINE_FUNCTION Contact collide(const BorderIndex<MemorySpace>& index, int env, Shape shape,
+                                            const Location& hint = {}) {
+  return detail::collide_exactly({index.rows(), env}, shape, hint);
 }
 
 }  // namespace TRACKGEN_ISA

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <trackgen/query/borders.hpp>
+#include <trackgen/query/branch.hpp>
+#include <trackgen/query/localize.hpp>
 #include <trackgen/query/shapes.hpp>
 
 namespace trackgen {
@@ -35,10 +36,27 @@ KOKKOS_FORCEINLINE_FUNCTION P hit(BasicVec2<P> ray, Vec2 start, Vec2 end, P near
                 nearest);
 }
 
+// What a car can see of a road that passes over itself. Without a hint, it is on the branch that it faces along.
+// Off the road it is on none, and sees every wall.
+KOKKOS_INLINE_FUNCTION Branch branch_in_sight(const TrackView& track, Pose pose, const Location& hint) {
+  Branch found;
+  float best = -2;
+  for_each_branch(track.left(), track.right(), pose.position, is_hint_for(hint, track) ? hint.segment : -1, [&](int i) {
+    Branch branch(track.left(), track.right(), i);
+    branch.reach_around(pose.position, 0);
+    const float along = dot(facing(pose.heading), unit(track.center().edge(i)));
+    if (along <= best || !branch.encloses(pose.position)) return;
+    best = along;
+    found = {track.left(), track.right(), i};
+  });
+  if (!found.is_empty()) found.see_from(pose.position);
+  return found;
+}
+
 // Casts the rays [first, end) into out[0, end - first). Each segment meets only the rays within its angle.
 template <class P>
 KOKKOS_FORCEINLINE_FUNCTION void cast_rays(const TrackView& track, Pose pose, Lidar lidar, int first, int end,
-                                           float* out) {
+                                           float* out, const Location& hint) {
   constexpr int width = Lanes<P>::count;
   const int count = end - first;
   const Span<float> ranges(out, count);
@@ -46,15 +64,17 @@ KOKKOS_FORCEINLINE_FUNCTION void cast_rays(const TrackView& track, Pose pose, Li
   for (int k = 0; k < count; ++k) ranges[k] = usable ? lidar.range : NAN;
   if (!usable) return;
 
+  const Branch branch = track.crosses() ? branch_in_sight(track, pose, hint) : Branch();
   const BoxFrame car(Box{pose, 0, 0});
   const float per_radian = 1 / lidar.step();
   const float ahead = 0.5F * static_cast<float>(lidar.rays - 1) - static_cast<float>(first);
   const float reach = 1.001F * min(lidar.range, 4 * greatest_length);
-  for_each_border_segment<P>(track, [&](const SegmentPack<P>& pack, int /*first*/) TRACKGEN_INLINE_LAMBDA {
+  for_each_border_segment<P>(track, [&](const SegmentPack<P>& pack, int /*number*/) TRACKGEN_INLINE_LAMBDA {
     const auto a = car.local(pack.start);
     const auto b = car.local(pack.end);
     const P square = squared_distance_to_segment(P(-1.0F) * a, b - a);
     std::uint32_t lanes = lane_bits(square <= reach * reach + 1e-6F * squared_length(a)) & pack.fresh;
+    if (lanes != 0 && !branch.is_empty()) lanes &= branch.segments_from(pack.first, width);
     if (lanes == 0) return;
     const P from = angle_of(a);
     const P sweep = wrap_angle(angle_of(b) - from);
@@ -98,8 +118,10 @@ KOKKOS_FORCEINLINE_FUNCTION void cast_rays(const TrackView& track, Pose pose, Li
 inline namespace TRACKGEN_ISA {
 
 /// Writes each ray's distance to the first border that it meets. They are all NaN for a flagged car.
-KOKKOS_FORCEINLINE_FUNCTION void scan(const TrackView& track, Pose pose, Lidar lidar, float* ranges) {
-  detail::cast_rays<detail::HostPack>(track, pose, lidar, 0, lidar.rays, ranges);
+/// Where a road passes over itself, the car's location says which branch it is on.
+KOKKOS_FORCEINLINE_FUNCTION void scan(const TrackView& track, Pose pose, Lidar lidar, float* ranges,
+                                      const Location& hint = {}) {
+  detail::cast_rays<detail::HostPack>(track, pose, lidar, 0, lidar.rays, ranges, hint);
 }
 
 }  // namespace TRACKGEN_ISA

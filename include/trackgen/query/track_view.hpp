@@ -76,18 +76,19 @@ class TrackView {
       : TrackView(detail::TrackRows(batch), env) {}
 
   KOKKOS_FORCEINLINE_FUNCTION TrackView(const detail::TrackRows& rows, int env) {
-    if (env < 0 || env >= rows.num_envs) return;
-    if (rows.status[env] != TrackStatus::valid && rows.status[env] != TrackStatus::crossing) return;
+    if (env < 0 || env >= rows.num_envs || !is_drivable(rows.status[env])) return;
     const int count = rows.count[env];
     const float length = rows.length[env];
     if (count < 3 || count > rows.stride || !detail::within(length, detail::greatest_length) || length <= 0) return;
     *this = of_sound(rows, env);
   }
 
-  /// Whether the env has a sound track. Without one, every query gives a flagged result.
+  /// Whether the env has a track that can be driven. Without one, every query gives a flagged result.
   KOKKOS_FORCEINLINE_FUNCTION bool ok() const { return count_ > 0; }
   KOKKOS_FORCEINLINE_FUNCTION int count() const { return count_; }
   KOKKOS_FORCEINLINE_FUNCTION float length() const { return length_; }
+  /// Whether the road passes over itself.
+  KOKKOS_FORCEINLINE_FUNCTION bool crosses() const { return crosses_; }
   /// Changes when the env gets another track.
   KOKKOS_FORCEINLINE_FUNCTION std::uint32_t stamp() const { return stamp_; }
 
@@ -108,6 +109,7 @@ class TrackView {
     track.curvature_ = rows.curvature + first;
     track.count_ = rows.count[env];
     track.length_ = rows.length[env];
+    track.crosses_ = rows.status[env] == TrackStatus::crossing;
     memcpy(&track.stamp_, &rows.length[env], sizeof(float));
     track.stamp_ += static_cast<std::uint32_t>(rows.seed[env]) * 0x9E3779B9U + rows.fingerprint[env];
     return track;
@@ -162,6 +164,7 @@ class TrackView {
   int count_ = 0;
   float length_ = 0;
   std::uint32_t stamp_ = 0;
+  bool crosses_ = false;
 };
 
 }  // namespace TRACKGEN_ISA

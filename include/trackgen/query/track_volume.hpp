@@ -66,7 +66,7 @@ struct HostBand {
   std::vector<float> friction;
 };
 
-HostBand bake_band(const Check& check, const std::vector<Vec2>& left, const std::vector<Vec2>& right,
+HostBand bake_band(const Check& check, const std::vector<Vec2>& left, const std::vector<Vec2>& right, bool crosses,
                    const BandOptions& options);
 
 }  // namespace detail
@@ -83,11 +83,13 @@ TrackVolume<typename ExecSpace::memory_space> bake_volume(const ExecSpace& exec,
     using T = typename std::decay_t<decltype(view)>::value_type;
     return detail::to_vector<T>(check, "tracks", Kokkos::subview(view, std::pair(first, first + count)));
   };
-  if (const TrackStatus status = read(tracks.status(), env, 1)[0]; status != TrackStatus::valid)
-    check.fail("the status of env " + std::to_string(env) + " is " + name(status), "valid");
+  const TrackStatus status = read(tracks.status(), env, 1)[0];
+  if (!is_drivable(status))
+    check.fail("the status of env " + std::to_string(env) + " is " + name(status), "valid or crossing");
   const int count = read(tracks.count(), env, 1)[0];
-  const detail::HostBand band = detail::bake_band(check, read(tracks.left(), tracks.first_point(env), count),
-                                                  read(tracks.right(), tracks.first_point(env), count), options);
+  const detail::HostBand band =
+      detail::bake_band(check, read(tracks.left(), tracks.first_point(env), count),
+                        read(tracks.right(), tracks.first_point(env), count), status == TrackStatus::crossing, options);
   const auto upload = [&](const char* label, const std::vector<float>& values) {
     return detail::to_view<float, MemorySpace>(exec, label, values.data(), values.size());
   };
