@@ -50,6 +50,7 @@ Outputs::Outputs(const std::optional<std::string>& file, const std::optional<std
                  const Settings& settings, std::int64_t count)
     : file_path_(file),
       gallery_path_(gallery),
+      shows_progress_(count > 0),
       progress_(count),
       gallery_(open_output<Gallery>(gallery)),
       writer_(open_output<TrackWriter>(file, settings)) {}
@@ -60,7 +61,7 @@ void Outputs::add(const TrackRef& track) {
   summary_.add(track);
   if (writer_) writer_->append(track);
   if (gallery_) gallery_->add(track);
-  progress_.show(summary_.count());
+  if (shows_progress_) progress_.show(summary_.count());
 }
 
 double Outputs::commit() {

@@ -21,6 +21,7 @@ TrackReader open_track_file(const std::string& path);
 // Where a command's tracks go: into the summary, and into a file and a gallery if they are asked for.
 class Outputs {
  public:
+  // A count of 0 shows no progress.
   Outputs(const std::optional<std::string>& file, const std::optional<std::string>& gallery, const Settings& settings,
           std::int64_t count);
 
@@ -38,6 +39,7 @@ class Outputs {
  private:
   std::optional<std::string> file_path_;
   std::optional<std::string> gallery_path_;
+  bool shows_progress_;
   Progress progress_;
   Summary summary_;
   std::optional<Gallery> gallery_;

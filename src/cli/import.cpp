@@ -1,8 +1,61 @@
+#include <trackgen/core/text.hpp>
+#include <trackgen/io/config.hpp>
+#include <trackgen/io/import.hpp>
+
 #include "commands.hpp"
+#include "files.hpp"
+
+#include <iostream>
+#include <sstream>
 
 namespace trackgen::cli {
+namespace {
 
-Settings import_program_settings() { return {}; }
-ExitStatus run(const ImportCommand& /*options*/) { throw std::runtime_error("import is not built yet"); }
+void print_remarks(const std::string& path, const ImportedTrack& track, bool is_one_of_several, std::ostream& out) {
+  const std::string source = detail::quote(path) + (is_one_of_several ? ", " + detail::quote(track.name) : "") + ": ";
+  for (const std::string& repair : track.repairs) out << "repaired  " << source << repair << '\n';
+  for (const std::string& note : track.notes) out << "note      " << source << note << '\n';
+  if (track.fault.empty()) return;
+  const bool may_narrow = track.status == TrackStatus::borders_fold || track.status == TrackStatus::borders_touch;
+  out << "flagged   " << source << name(track.status) << ": " << track.fault
+      << (may_narrow ? "; --set narrow=true narrows the road where it must" : "") << '\n';
+}
+
+}  // namespace
+
+Settings import_program_settings() { return import_settings(); }
+
+ExitStatus run(const ImportCommand& options) {
+  Settings settings = import_program_settings();
+  for (const std::string& assignment : options.assignments) apply_assignment(settings, assignment);
+  require_different(options.output, options.gallery);
+  for (const std::string& path : options.files) {
+    require_different(options.output, path);
+    require_different(options.gallery, path);
+  }
+
+  // How many tracks there are is not known beforehand.
+  Outputs outputs(options.output, options.gallery, settings, 0);
+  std::ostringstream listing;
+  for (const std::string& path : options.files) {
+    const std::vector<ImportedTrack> tracks = import_tracks(path, settings);
+    for (const ImportedTrack& track : tracks) {
+      print_remarks(path, track, tracks.size() > 1, std::cerr);
+      listing << "track     " << outputs.summary().count() << ' ' << detail::quote(track.name) << ": " << track.center.size()
+              << " points, " << track.length << " m, " << name(track.status) << '\n';
+      outputs.add(track.ref());
+    }
+  }
+  outputs.commit();
+
+  if (options.json) {
+    outputs.summary().print_json({{"files", static_cast<std::int64_t>(options.files.size())}});
+  } else {
+    std::cout << listing.str() << "count     " << outputs.summary().count() << " tracks\n"
+              << "valid     " << outputs.summary().valid() << '\n';
+    outputs.print_paths();
+  }
+  return outputs.status();
+}
 
 }  // namespace trackgen::cli

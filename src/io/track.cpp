@@ -33,4 +33,14 @@ void put_track(const HostTrackBatch& batch, int env, const TrackRef& track) {
   detail::TrackRows(batch).take_fingerprint(env);
 }
 
+HostTrackBatch batch_of(const std::vector<TrackRef>& tracks) {
+  int stride = 1;
+  for (const TrackRef& track : tracks) stride = std::max(stride, track.count);
+  const Kokkos::DefaultHostExecutionSpace exec;
+  HostTrackBatch batch(exec, static_cast<int>(tracks.size()), stride);
+  exec.fence();
+  for (int env = 0; env < batch.num_envs(); ++env) put_track(batch, env, tracks[env]);
+  return batch;
+}
+
 }  // namespace trackgen

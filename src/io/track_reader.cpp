@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <climits>
 #include <cmath>
 #include <cstring>
 #include <filesystem>
@@ -241,6 +242,20 @@ std::optional<TrackRef> TrackReader::next() {
   const TrackRef track = state_->or_damaged([&] { return state_->read_track(state_->next); });
   ++state_->next;
   return track;
+}
+
+HostTrackBatch read_batch(const std::string& path) {
+  TrackReader survey(path);
+  if (survey.num_tracks() > INT_MAX) throw std::invalid_argument(path + " has more tracks than a batch can hold");
+  int stride = 1;
+  while (const auto track = survey.next()) stride = std::max(stride, track->count);
+  const Kokkos::DefaultHostExecutionSpace exec;
+  HostTrackBatch batch(exec, static_cast<int>(survey.num_tracks()), stride);
+  exec.fence();
+  TrackReader reader(path);
+  int env = 0;
+  while (const auto track = reader.next()) put_track(batch, env++, *track);
+  return batch;
 }
 
 }  // namespace trackgen

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 namespace trackgen {
 
@@ -40,5 +41,8 @@ inline TrackRef track_of(const HostTrackBatch& batch, int env) {
 
 /// Copies a track into an env of a batch, whose stride must hold it.
 void put_track(const HostTrackBatch& batch, int env, const TrackRef& track);
+
+/// A new batch with these tracks, in order, and the least stride that holds them.
+HostTrackBatch batch_of(const std::vector<TrackRef>& tracks);
 
 }  // namespace trackgen

@@ -60,4 +60,7 @@ class TrackReader {
   std::unique_ptr<State> state_;
 };
 
+/// A new batch with all of a file's tracks, and the least stride that holds them.
+HostTrackBatch read_batch(const std::string& path);
+
 }  // namespace trackgen

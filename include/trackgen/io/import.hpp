@@ -1,0 +1,43 @@
+#pragma once
+
+// Real circuits from other programs' files, which docs/importing.md describes.
+
+#include <trackgen/io/track.hpp>
+#include <trackgen/pipeline/settings.hpp>
+
+#include <string>
+#include <vector>
+
+namespace trackgen {
+
+/// A track that owns its points, with what was done to it on the way in.
+struct ImportedTrack {
+  std::string name;
+  TrackFrame frame;
+  std::vector<Vec2> center;
+  std::vector<Vec2> left;
+  std::vector<Vec2> right;
+  std::vector<float> arclength;
+  std::vector<float> curvature;
+  float length = 0;
+  TrackStatus status = TrackStatus::not_generated;
+
+  /// Why the track is not valid, and where. Empty if it is.
+  std::string fault;
+  /// One line for each change to the file's points or widths, with its place. Past a thousand, a last line counts the rest.
+  std::vector<std::string> repairs;
+  std::vector<std::string> notes;
+
+  /// For batch_of(), put_track() and TrackWriter. It lasts as long as this track stays unchanged.
+  TrackRef ref() const;
+};
+
+/// The defaults, which keep a file's points and widths as they are.
+Settings import_settings();
+
+/// The tracks of a centerline or cone CSV file, a DeepRacer .npy or GeoJSON. Only GeoJSON can hold more than one.
+/// A broken or ambiguous file, or an open road, throws std::invalid_argument with the file, the place and the cause.
+/// A road that is not sound is returned, with its status and fault.
+std::vector<ImportedTrack> import_tracks(const std::string& path, const Settings& settings = import_settings());
+
+}  // namespace trackgen

@@ -1,0 +1,186 @@
+#include <trackgen/core/text.hpp>
+
+#include "lap.hpp"
+#include "stages.hpp"
+
+namespace trackgen::detail::importing {
+namespace {
+
+using Given = Circuit::Given;
+
+constexpr double greatest_reach = 1e6;
+
+template <class Visit>
+void for_each_point(Circuit& circuit, Visit visit) {
+  for (Gate& gate : circuit.gates) {
+    visit(gate.center);
+    if (circuit.given != Given::borders) continue;
+    for (Xy& point : gate.border) visit(point);
+  }
+}
+
+XyBounds bounds_of(Circuit& circuit) {
+  XyBounds bounds;
+  for_each_point(circuit, [&](Xy point) { bounds.add(point); });
+  return bounds;
+}
+
+Xy origin_in_degrees(const Circuit& circuit) {
+  const double first = circuit.gates[0].center.x;
+  XyBounds bounds;
+  for (const Gate& gate : circuit.gates) {
+    const auto [longitude, latitude] = gate.center;
+    if (std::abs(longitude) > 360 || std::abs(latitude) > 89) {
+      circuit.refuse(gate.row, '(' + shortest(longitude) + ", " + shortest(latitude) +
+                                   ") is not a longitude and a latitude in degrees, between 89 south and north");
+    }
+    bounds.add({first + std::remainder(longitude - first, 360), latitude});
+  }
+  if (std::max(bounds.hi.x - bounds.lo.x, bounds.hi.y - bounds.lo.y) > 2)
+    circuit.refuse("it spans more than the limit of 2 degrees; coordinates must be longitude and latitude, not metres");
+  // That is where export puts a track that is from nowhere, which so keeps its coordinates.
+  if (bounds.reach() < 0.1) return {};
+  return {std::remainder(bounds.middle().x, 360), bounds.middle().y};
+}
+
+void move_to_frame(Circuit& circuit) {
+  Xy origin;
+  if (circuit.frame.kind == TrackFrame::Kind::wgs84) {
+    origin = origin_in_degrees(circuit);
+  } else if (const XyBounds bounds = bounds_of(circuit); bounds.reach() > 4096) {
+    // Nearer than that, float32 rounds by an eighth of a millimetre at most.
+    origin = {std::round(bounds.middle().x), std::round(bounds.middle().y)};
+    circuit.notes.add([&] { return "shifted, so that " + circuit.coordinates(origin) + " is the origin"; });
+  }
+  circuit.frame.origin = {origin.x, origin.y};
+  for_each_point(circuit, [&](Xy& point) {
+    const auto [x, y] = circuit.frame.to_track({point.x, point.y});
+    point = {x, y};
+  });
+}
+
+void require_points(const Circuit& circuit) {
+  if (count_of(circuit.gates) >= least_points) return;
+  circuit.refuse("it has " + std::to_string(circuit.gates.size()) + " different points, and a loop needs at least " +
+                 std::to_string(least_points));
+}
+
+void give_widths(Circuit& circuit, const ImportOptions& options) {
+  if (circuit.given != Given::centerline) {
+    if (options.half_width > 0) circuit.notes.add([] { return "it keeps its own widths, so half_width is not used"; });
+    return;
+  }
+  for (Gate& gate : circuit.gates) gate.width.fill(as_written(options.half_width) / options.scale);
+}
+
+void scale_road(Circuit& circuit, double scale) {
+  for_each_point(circuit, [=](Xy& point) { point = scale * point; });
+  double widest = 0;
+  for (Gate& gate : circuit.gates) {
+    for (double& width : gate.width) width *= scale;
+    widest = std::max(widest, gate.full_width());
+  }
+  if (std::max(bounds_of(circuit).reach(), widest) > greatest_reach)
+    circuit.refuse("it reaches further from its origin than the limit of " + metres(greatest_reach));
+}
+
+// The first point stays the first.
+void turn_around(Circuit& circuit) {
+  std::reverse(circuit.gates.begin() + 1, circuit.gates.end());
+  for (Gate& gate : circuit.gates) {
+    std::swap(gate.width[left_side], gate.width[right_side]);
+    std::swap(gate.border[left_side], gate.border[right_side]);
+  }
+}
+
+bool needs_reversing(const Circuit& circuit, const ImportOptions& options) {
+  if (options.direction == ImportOptions::Direction::given) return options.reverse;
+  return (signed_area(circuit.centers()) > 0) != (options.direction == ImportOptions::Direction::ccw);
+}
+
+void drop_unresolved_points(Circuit& circuit) {
+  const auto coincide = [](const Gate& a, const Gate& b) { return norm(as_stored(a.center) - as_stored(b.center)) < 1e-9; };
+  std::vector<Gate>& gates = circuit.gates;
+  const std::size_t before = gates.size();
+  gates.erase(std::unique(gates.begin(), gates.end(), coincide), gates.end());
+  while (gates.size() > 1 && coincide(gates.front(), gates.back())) gates.pop_back();
+  if (gates.size() == before) return;
+  circuit.repairs.add([&] {
+    return "dropped " + std::to_string(before - gates.size()) + " points that float32 cannot tell from the one before";
+  });
+}
+
+// The tangent is the chord between a point's neighbours, as in a batch. Beside a much longer step that chord
+// nearly follows it, and would leave the shorter step no width, so a sharp corner there is halved instead.
+void lay_borders(Circuit& circuit, const std::vector<Xy>& centers, bool halves_every_corner) {
+  constexpr double least_cosine = 0.7;
+  for (int i = 0; i < count_of(centers); ++i) {
+    const Xy in = centers[i] - around(centers, i - 1);
+    const Xy out = around(centers, i + 1) - centers[i];
+    Xy tangent = unit(in + out);
+    if (halves_every_corner || std::min(dot(tangent, unit(in)), dot(tangent, unit(out))) < least_cosine)
+      tangent = unit(unit(in) + unit(out));
+    Gate& gate = circuit.gates[i];
+    gate.border = {centers[i] + gate.width[left_side] * to_left(tangent),
+                   centers[i] - gate.width[right_side] * to_left(tangent)};
+  }
+}
+
+void store_and_judge(Circuit& circuit) {
+  for (Gate& gate : circuit.gates) {
+    gate.center = as_stored(gate.center);
+    for (Xy& point : gate.border) point = as_stored(point);
+  }
+  judge_road(circuit);
+}
+
+bool is_evenly_spaced(const std::vector<Xy>& centers) {
+  const Lap lap(centers);
+  for (int i = 0; i < lap.size(); ++i) {
+    const auto [shorter, longer] = std::minmax({lap.step(i), lap.step(wrapped(i + 1, lap.size()))});
+    if (longer > 1.5 * shorter) return false;
+  }
+  return true;
+}
+
+void lay_borders_and_judge(Circuit& circuit) {
+  const std::vector<Xy> centers = circuit.centers();
+  lay_borders(circuit, centers, false);
+  store_and_judge(circuit);
+  if (circuit.status != TrackStatus::borders_fold || is_evenly_spaced(centers)) return;
+  // Uneven steps swing the chord about, which can fold a border that has room enough.
+  Circuit halved = circuit;
+  lay_borders(halved, centers, true);
+  store_and_judge(halved);
+  if (is_drivable(halved.status)) circuit = std::move(halved);
+}
+
+}  // namespace
+
+void build_track(Circuit& circuit, const ImportOptions& options) {
+  const bool has_cones = circuit.given == Given::cones;
+  if (has_cones) pave_cones(circuit);
+  require_points(circuit);
+  give_widths(circuit, options);
+  move_to_frame(circuit);
+  if (!has_cones) repair_loop(circuit, options.max_gap);
+  require_points(circuit);
+  if (circuit.given == Given::centerline && options.half_width == 0)
+    circuit.refuse("it has no widths, so it needs --set half_width=METRES");
+
+  scale_road(circuit, options.scale);
+  if (options.spacing > 0) resample_gates(circuit, as_written(options.spacing));
+  if (options.smooth > 0) smooth_gates(circuit, options.smooth);
+  if (needs_reversing(circuit, options)) turn_around(circuit);
+  drop_unresolved_points(circuit);
+  require_points(circuit);
+
+  if (circuit.given == Given::borders) {
+    store_and_judge(circuit);
+  } else {
+    lay_borders_and_judge(circuit);
+  }
+  if (options.narrow && !is_drivable(circuit.status)) narrow_road(circuit);
+}
+
+}  // namespace trackgen::detail::importing

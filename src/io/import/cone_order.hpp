@@ -1,0 +1,31 @@
+#pragma once
+
+#include "circuit.hpp"
+
+namespace trackgen::detail::importing {
+
+// Each side's cones in driving order, with blue on the left. The two first cones face each other.
+using ConeRows = std::array<std::vector<TrackCone>, 2>;
+
+ConeRows order_cones(Circuit& circuit);
+
+std::vector<Xy> places_of(const std::vector<TrackCone>& cones);
+
+// The line from a left cone to a right one.
+struct Rung {
+  Rung(Xy left, Xy right) : middle(mix(left, right, 0.5)), ahead(unit(to_left(right - left))), half(norm(right - left) / 2) {}
+
+  // How far ahead the centre is of the circle through both cones and the point. The least makes the next
+  // Delaunay triangle. It is infinite for a point that is not ahead.
+  double advance(Xy point) const {
+    const Xy way = point - middle;
+    const double height = dot(way, ahead);
+    return height > 1e-7 * half ? (dot(way, way) - half * half) / (2 * height) : HUGE_VAL;
+  }
+
+  Xy middle;
+  Xy ahead;
+  double half;
+};
+
+}  // namespace trackgen::detail::importing

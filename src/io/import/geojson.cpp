@@ -1,0 +1,198 @@
+#include <trackgen/core/text.hpp>
+
+#include "readers.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace trackgen::detail::importing {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int most_depth = 64;
+constexpr int most_values = 6 * most_points;
+constexpr int most_tracks = 10000;
+
+[[noreturn]] void refuse(const std::string& cause) { throw std::invalid_argument(cause); }
+
+// The parser has no limits of its own.
+void check_limits(std::string_view text) {
+  int line = 1;
+  int depth = 0;
+  int values = 0;
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '\n') ++line;
+    if (c == '"') in_string = !in_string;
+    if (in_string) {
+      if (c == '\\') ++i;
+      continue;
+    }
+    const bool opens = c == '[' || c == '{';
+    if (opens) ++depth;
+    if (c == ']' || c == '}') --depth;
+    if (opens || c == ',') ++values;
+    if (depth > most_depth)
+      refuse("line " + std::to_string(line) + ": it is nested deeper than the limit of " + std::to_string(most_depth));
+    if (values > most_values) refuse("it has more values than the limit of " + std::to_string(most_values));
+  }
+}
+
+Json parse(std::string_view text) {
+  check_limits(text);
+  const bool is_ascii = std::all_of(text.begin(), text.end(), [](unsigned char c) { return c < 0x80; });
+  try {
+    // A name in another encoding is no reason to refuse the track.
+    return is_ascii ? Json::parse(text) : Json::parse(mended(text));
+  } catch (const Json::exception& error) {
+    const std::string_view what = error.what();
+    refuse("it is not valid JSON: " + printable(what.substr(what.find(' ') + 1), 200));
+  }
+}
+
+// Null if there is none. The key is in lower case, and the file's may be in any.
+const Json& member(const Json& object, std::string_view key) {
+  static const Json none;
+  if (!object.is_object()) return none;
+  for (auto item = object.begin(); item != object.end(); ++item) {
+    if (item.key().size() == key.size() && lower_case(item.key()) == key) return item.value();
+  }
+  return none;
+}
+
+std::string text_of(const Json& value) {
+  return value.is_string() ? value.get<std::string>() : value.is_number() ? value.dump() : "";
+}
+
+const Json& list_of(const Circuit& circuit, const Json& value, const std::string& what) {
+  if (!value.is_array()) circuit.refuse("expected a list of " + what + ", found " + value.type_name());
+  return value;
+}
+
+Xy position_of(const Circuit& circuit, int row, const Json& position) {
+  if (!position.is_array() || position.size() < 2 || !position[0].is_number() || !position[1].is_number())
+    circuit.refuse(row, "expected two numbers, [longitude, latitude]");
+  return {position[0].get<double>(), position[1].get<double>()};
+}
+
+void append_line(Circuit& circuit, const Json& positions) {
+  if (list_of(circuit, positions, "positions").size() + circuit.gates.size() > most_points)
+    circuit.refuse("it has more points than the limit of " + std::to_string(most_points));
+  for (const Json& position : positions) {
+    const int row = count_of(circuit.gates);
+    circuit.gates.push_back({position_of(circuit, row, position), {}, {}, row});
+  }
+}
+
+void read_widths(Circuit& circuit, const Json& properties) {
+  const std::array<std::string, 2> keys{"width_left", "width_right"};
+  if (member(properties, keys[0]).is_null() && member(properties, keys[1]).is_null()) return;
+  circuit.given = Circuit::Given::widths;
+  for (const int side : {left_side, right_side}) {
+    const Json& widths = member(properties, keys[side]);
+    if (!widths.is_number() && !(widths.is_array() && widths.size() == circuit.gates.size())) {
+      circuit.refuse(keys[side] + " is not a number, or a list of one for each of the " +
+                     std::to_string(circuit.gates.size()) + " positions");
+    }
+    for (Gate& gate : circuit.gates) {
+      const Json& width = widths.is_array() ? widths[gate.row] : widths;
+      gate.width[side] = width.is_number() ? width.get<double>() : -1;
+      if (gate.width[side] < 0 || gate.width[side] > greatest_number)
+        circuit.refuse(gate.row, keys[side] + " is not a number from 0 to 1e9");
+    }
+  }
+}
+
+class GeoJsonReader {
+ public:
+  std::vector<Circuit> read(const Json& root) {
+    const std::string type = lower_case(text_of(member(root, "type")));
+    if (type.empty()) refuse("it is JSON but not GeoJSON: expected an object with a \"type\"");
+    if (type == "featurecollection") {
+      const Json& features = list_of(blank_, member(root, "features"), "features");
+      for (std::size_t k = 0; k < features.size(); ++k) {
+        if (features.size() > 1) blank_.part = "feature " + std::to_string(k);
+        read_feature(features[k]);
+      }
+    } else if (type == "feature") {
+      read_feature(root);
+    } else {
+      read_geometry(root, Json());
+    }
+    if (circuits_.empty()) refuse("it has no LineString or Polygon");
+    if (left_out_ > 0)
+      circuits_[0].notes.add([&] { return "left out " + std::to_string(left_out_) + " features that are points or empty"; });
+    return std::move(circuits_);
+  }
+
+ private:
+  void read_feature(const Json& feature) {
+    if (!feature.is_object()) blank_.refuse(std::string("expected a Feature, found ") + feature.type_name());
+    const Json& properties = member(feature, "properties");
+    blank_.name = printable(text_of(member(properties, "name")), 1024);
+    read_geometry(member(feature, "geometry"), properties);
+  }
+
+  // NOLINTNEXTLINE(misc-no-recursion): check_limits bounds the depth
+  void read_geometry(const Json& geometry, const Json& properties) {
+    const std::string type = lower_case(text_of(member(geometry, "type")));
+    const Json& coordinates = member(geometry, "coordinates");
+    const std::size_t first = circuits_.size();
+    if (type == "linestring") {
+      append_line(start_track(), coordinates);
+    } else if (type == "multilinestring") {
+      read_lines(coordinates);
+    } else if (type == "polygon") {
+      read_polygon(coordinates);
+    } else if (type == "multipolygon") {
+      for (const Json& rings : list_of(blank_, coordinates, "polygons")) read_polygon(rings);
+    } else if (type == "geometrycollection") {
+      for (const Json& inner : list_of(blank_, member(geometry, "geometries"), "geometries")) read_geometry(inner, Json());
+    } else if (geometry.is_null() || type == "point" || type == "multipoint") {
+      ++left_out_;
+    } else {
+      blank_.refuse("the geometry's type is " + excerpt(text_of(member(geometry, "type"))) + ", expected LineString or Polygon");
+    }
+    for (std::size_t k = first; k < circuits_.size(); ++k) read_widths(circuits_[k], properties);
+  }
+
+  // A line goes on from the one before it, until a loop is closed.
+  void read_lines(const Json& lines) {
+    bool is_open = false;
+    for (const Json& line : list_of(blank_, lines, "lines")) {
+      if (list_of(blank_, line, "positions").empty()) continue;
+      Circuit& circuit = is_open ? circuits_.back() : start_track();
+      const int row = count_of(circuit.gates);
+      append_line(circuit, line);
+      if (is_open && circuit.gates[row].center != circuit.gates[row - 1].center)
+        circuit.refuse(row, "this line of the MultiLineString does not start where the one before it ends");
+      is_open = circuit.gates.front().center != circuit.gates.back().center;
+    }
+  }
+
+  void read_polygon(const Json& rings) {
+    if (list_of(blank_, rings, "rings").size() != 1)
+      blank_.refuse("the Polygon has " + std::to_string(rings.size()) + " rings, expected one: the centerline");
+    append_line(start_track(), rings[0]);
+  }
+
+  Circuit& start_track() {
+    if (count_of(circuits_) == most_tracks) refuse("it has more tracks than the limit of " + std::to_string(most_tracks));
+    Circuit& circuit = circuits_.emplace_back(blank_);
+    circuit.row_word = "position";
+    circuit.repeats_first_point = true;
+    circuit.frame.kind = TrackFrame::Kind::wgs84;
+    return circuit;
+  }
+
+  Circuit blank_;  // has the name and the place of the feature in hand
+  std::vector<Circuit> circuits_;
+  int left_out_ = 0;
+};
+
+}  // namespace
+
+std::vector<Circuit> read_geojson(std::string_view text) { return GeoJsonReader().read(parse(text)); }
+
+}  // namespace trackgen::detail::importing

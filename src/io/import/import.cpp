@@ -1,0 +1,110 @@
+#include <trackgen/io/import.hpp>
+#include <trackgen/io/track_file.hpp>
+
+#include "lap.hpp"
+#include "readers.hpp"
+#include "stages.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <memory>
+
+namespace trackgen {
+namespace {
+
+namespace importing = detail::importing;
+using importing::Circuit;
+using importing::ImportOptions;
+using importing::Xy;
+
+std::string read_file(const std::string& path) {
+  namespace fs = std::filesystem;
+  const auto require_room = [](std::uintmax_t bytes) {
+    if (bytes > importing::most_file_bytes) throw std::invalid_argument("it is larger than the limit of 512 MiB");
+  };
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (fs::is_directory(status)) throw std::invalid_argument("it is a folder; name the files in it");
+  if (fs::exists(status) && !fs::is_regular_file(status) && !fs::is_fifo(status))
+    throw std::invalid_argument("it is neither a regular file nor a pipe");
+  std::string bytes;
+  if (const std::uintmax_t size = fs::file_size(path, error); !error) {
+    require_room(size);
+    bytes.reserve(size);
+  }
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"), &std::fclose);
+  std::vector<char> block(65536);
+  while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
+    bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
+    require_room(bytes.size());
+  }
+  if (!file || std::ferror(file.get()) != 0)
+    throw std::invalid_argument(std::string("it cannot be read: ") + std::strerror(errno));
+  return bytes;
+}
+
+std::vector<Vec2> in_floats(const std::vector<Xy>& points) {
+  std::vector<Vec2> floats(points.size());
+  std::transform(points.begin(), points.end(), floats.begin(), [](Xy point) {
+    return Vec2{static_cast<float>(point.x), static_cast<float>(point.y)};
+  });
+  return floats;
+}
+
+ImportedTrack track_from(const Circuit& circuit) {
+  ImportedTrack track;
+  const std::vector<Xy> centers = circuit.centers();
+  const importing::Lap lap(centers);
+  track.center = in_floats(centers);
+  track.left = in_floats(circuit.borders(importing::left_side));
+  track.right = in_floats(circuit.borders(importing::right_side));
+  for (int i = 0; i < lap.size(); ++i) {
+    track.arclength.push_back(static_cast<float>(lap.mark(i)));
+    track.curvature.push_back(static_cast<float>(importing::curvature_at(centers, i)));
+  }
+  track.length = static_cast<float>(lap.length());
+  track.name = importing::printable(circuit.name, max_name_bytes);
+  track.frame = circuit.frame;
+  track.status = circuit.status;
+  track.fault = circuit.fault;
+  track.repairs = circuit.repairs.lines();
+  track.notes = circuit.notes.lines();
+  return track;
+}
+
+}  // namespace
+
+TrackRef ImportedTrack::ref() const {
+  return {static_cast<int>(center.size()), center.data(), left.data(), right.data(), arclength.data(), curvature.data(),
+          length, 0, 1, status, name, frame};
+}
+
+Settings import_settings() {
+  Settings settings;
+  detail::declare_parameters<ImportOptions>(settings, "");
+  return settings;
+}
+
+std::vector<ImportedTrack> import_tracks(const std::string& path, const Settings& settings) {
+  const auto options = detail::load_parameters<ImportOptions>(settings, "");
+  if (options.reverse && options.direction != ImportOptions::Direction::given)
+    throw std::invalid_argument("reverse and direction are both set, expected one of them");
+  const std::string stem = std::filesystem::path(path).stem().string();
+  try {
+    std::vector<Circuit> circuits = importing::read_circuits(read_file(path));
+    std::vector<ImportedTrack> tracks;
+    for (Circuit& circuit : circuits) {
+      if (circuit.name.empty()) circuit.name = circuits.size() > 1 ? stem + '-' + std::to_string(tracks.size()) : stem;
+      importing::build_track(circuit, options);
+      tracks.push_back(track_from(circuit));
+      circuit = {};
+    }
+    return tracks;
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument(importing::printable(path, 4096) + ": " + error.what());
+  }
+}
+
+}  // namespace trackgen

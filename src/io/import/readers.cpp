@@ -1,0 +1,58 @@
+#include "readers.hpp"
+
+#include <utility>
+
+namespace trackgen::detail::importing {
+namespace {
+
+bool starts_with(std::string_view text, std::string_view start) { return text.substr(0, start.size()) == start; }
+
+[[noreturn]] void refuse_format(const std::string& what) {
+  throw std::invalid_argument("it is " + what +
+                              ", which import does not read; it reads centerline and cone CSV, DeepRacer .npy and GeoJSON");
+}
+
+void refuse_known_binaries(std::string_view bytes) {
+  const std::pair<const char*, const char*> signatures[] = {
+      {"\x89PNG", "a PNG picture"},        {"\xFF\xD8\xFF", "a JPEG picture"},
+      {"P5\n", "a PGM picture"},           {"\x89HDF", "an HDF5 file"},
+      {"\x1F\x8B", "a gzip archive"},      {"PK\x03\x04", "a ZIP archive, such as .xlsx or .npz"},
+      {"version https://git-lfs", "a Git LFS pointer"}};
+  for (const auto& [signature, what] : signatures) {
+    if (starts_with(bytes, signature)) refuse_format(what);
+  }
+}
+
+void refuse_known_texts(std::string_view start) {
+  const auto has = [&](std::string_view word) { return start.find(word) != std::string_view::npos; };
+  if (has(std::string_view("\0", 1))) refuse_format("binary data");
+  if (start[0] == '<' && (has("</") || has("/>") || has("<?xml"))) refuse_format(has("<OpenDRIVE") ? "OpenDRIVE" : "XML");
+  if (has("cones_left:") || has("cones_right:")) refuse_format("FSSIM's YAML");
+  if (has("image:") && has("resolution:")) refuse_format("the YAML of an occupancy map");
+}
+
+bool is_json(std::string_view start) {
+  const std::size_t inner = start.find_first_not_of(" \t\r\n", 1);
+  return start[0] == '{' || (start[0] == '[' && inner != std::string_view::npos && (start[inner] == '{' || start[inner] == '['));
+}
+
+}  // namespace
+
+std::vector<Circuit> read_circuits(std::string bytes) {
+  std::vector<Circuit> circuits;
+  if (starts_with(bytes, "\x93NUMPY")) {
+    circuits.push_back(read_npy(bytes));
+    return circuits;
+  }
+  refuse_known_binaries(bytes);
+  const std::string text = decoded(std::move(bytes));
+  const std::size_t first = text.find_first_not_of(" \t\r\n");
+  if (first == std::string::npos) throw std::invalid_argument("it is empty");
+  const std::string_view start = std::string_view(text).substr(first, 4096);
+  if (is_json(start)) return read_geojson(text);
+  refuse_known_texts(start);
+  circuits.push_back(read_csv(text));
+  return circuits;
+}
+
+}  // namespace trackgen::detail::importing

@@ -1,0 +1,126 @@
+#include "lap.hpp"
+#include "stages.hpp"
+
+namespace trackgen::detail::importing {
+namespace {
+
+// A step this much shorter than those beside it is rounding, and has no direction to lay borders by.
+constexpr double negligible = 2e-3;
+
+// A centimetre, or more on a wide road and less on a tiny one.
+double longest_back_step(const Gate& gate) {
+  const double width = gate.full_width();
+  return width > 0 ? std::min(std::max(0.01, 0.005 * width), 0.25 * width) : 0.01;
+}
+
+enum class Flaw { none, repeat, back_step };
+
+// Of the step from `from` to `to`. The road comes along `in`, and goes on along `out`.
+Flaw flaw_of(Xy in, const Gate& from, const Gate& to, Xy out) {
+  const Xy step = to.center - from.center;
+  const double length = norm(step);
+  if (length == 0) return Flaw::repeat;
+  if (length > longest_back_step(from)) return Flaw::none;
+  if (dot(step, in) < 0 && dot(step, out) <= 0) return Flaw::back_step;
+  return length < negligible * std::min(norm(in), norm(out)) ? Flaw::repeat : Flaw::none;
+}
+
+// From gate i to the first gate in that direction that is clear of it, or to the eighth.
+Xy way_from(const std::vector<Gate>& gates, int i, int direction) {
+  Xy way;
+  const int most = std::min(8, count_of(gates) - 1);
+  for (int k = 1; k <= most && norm(way) <= longest_back_step(gates[i]); ++k)
+    way = around(gates, i + k * direction).center - gates[i].center;
+  return way;
+}
+
+void report(Circuit& circuit, Flaw flaw, const Gate& dropped, const Gate& kept, const char* repeat) {
+  circuit.repairs.add([&] {
+    const std::string what = flaw == Flaw::repeat ? repeat : "a back-step of " + metres(norm(dropped.center - kept.center));
+    return circuit.place(dropped.row) + ": dropped " + what;
+  });
+}
+
+// A file may end with its first few points again, or hold a second lap. Returns whether it does.
+bool drop_overlap(Circuit& circuit) {
+  std::vector<Gate>& gates = circuit.gates;
+  const auto same = [](const Gate& a, const Gate& b) { return a.center == b.center; };
+  const std::size_t before = gates.size();
+  while (true) {
+    int again = count_of(gates) - 1;
+    while (again > 0 && !same(gates[again], gates[0])) --again;
+    if (again == 0 || !std::equal(gates.begin() + again, gates.end(), gates.begin(), same)) return gates.size() < before;
+    const int count = count_of(gates) - again;
+    circuit.repairs.add([&] {
+      return circuit.place(gates[again].row) + ": dropped " +
+             (count == 1 ? "the repeated closing point" : std::to_string(count) + " points that repeat the first ones");
+    });
+    gates.resize(again);
+  }
+}
+
+void drop_flaws_within(Circuit& circuit) {
+  const std::vector<Gate>& gates = circuit.gates;
+  std::vector<Gate> kept{gates[0]};
+  kept.reserve(gates.size());
+  for (int i = 1; i < count_of(gates); ++i) {
+    const Xy back = kept.size() > 1 ? way_from(kept, count_of(kept) - 1, -1) : way_from(gates, 0, -1);
+    if (const Flaw flaw = flaw_of(-1 * back, kept.back(), gates[i], way_from(gates, i, 1)); flaw != Flaw::none) {
+      report(circuit, flaw, gates[i], kept.back(), "a repeated point");
+    } else {
+      kept.push_back(gates[i]);
+    }
+  }
+  circuit.gates = std::move(kept);
+}
+
+// Returns whether there were any.
+bool drop_flaws_at_end(Circuit& circuit) {
+  std::vector<Gate>& gates = circuit.gates;
+  const std::size_t before = gates.size();
+  while (gates.size() > 1) {
+    const Flaw flaw = flaw_of(-1 * way_from(gates, count_of(gates) - 1, -1), gates.back(), gates[0], way_from(gates, 0, 1));
+    if (flaw == Flaw::none) break;
+    report(circuit, flaw, gates.back(), gates[0], "the repeated closing point");
+    gates.pop_back();
+  }
+  return gates.size() < before;
+}
+
+// Whether the step from the last point to the first is one like the others.
+bool closes_by_itself(const Circuit& circuit) {
+  const std::vector<Xy> points = circuit.centers();
+  const Lap lap(points);
+  const int last = lap.size() - 1;
+  const double gap = lap.step(last);
+  const auto turn_at = [&](int i) { return std::abs(turn(points[i] - around(points, i - 1), around(points, i + 1) - points[i])); };
+  std::vector<double> steps(last);
+  for (int i = 0; i < last; ++i) steps[i] = lap.step(i);
+  if (gap > 0.45 * lap.length()) return false;
+  if (gap <= 2.5 * quantile(steps, 0.5)) return true;
+
+  // A straight may have no inner points. Then the road leads into it and out of it.
+  double sharpest = half_turn / 12;
+  for (int i = 1; i < last && !circuit.repeats_first_point; ++i) sharpest = std::max(sharpest, 1.1 * turn_at(i));
+  return gap <= 1.5 * quantile(steps, 1) && std::max(turn_at(0), turn_at(last)) <= sharpest;
+}
+
+}  // namespace
+
+void repair_loop(Circuit& circuit, double max_gap) {
+  bool is_closed = drop_overlap(circuit);
+  drop_flaws_within(circuit);
+  is_closed = drop_flaws_at_end(circuit) || is_closed;
+  const std::vector<Gate>& gates = circuit.gates;
+  if (is_closed || count_of(gates) < least_points) return;
+
+  const double gap = norm(gates.back().center - gates[0].center);
+  const std::string ends = " from " + circuit.place(gates.back().row) + " back to " + circuit.place(gates[0].row);
+  if (max_gap > 0 ? gap > max_gap : !closes_by_itself(circuit)) {
+    circuit.refuse("the road is open: there is a gap of " + metres(gap) + ends +
+                   "; to close it with a straight, repeat the first point or raise --set max_gap=METRES");
+  }
+  if (circuit.repeats_first_point || max_gap > 0) circuit.notes.add([&] { return "closed a gap of " + metres(gap) + ends; });
+}
+
+}  // namespace trackgen::detail::importing

@@ -1,0 +1,76 @@
+#include "lap.hpp"
+#include "stages.hpp"
+
+namespace trackgen::detail::importing {
+namespace {
+
+// The centerline with each corner cut by a parabola. Unlike a spline through the points, it never swings wide
+// of a long straight.
+class RoundedLine {
+ public:
+  RoundedLine(const Circuit& circuit, const std::vector<Xy>& points, const Lap& lap)
+      : gates_(circuit.gates), points_(points), lap_(lap) {}
+
+  // The point that stands for a spot on the polygon.
+  Xy at(Lap::Spot spot) const {
+    const bool is_past = spot.fraction < 0.5;
+    const int corner = wrapped(spot.edge + (is_past ? 0 : 1), lap_.size());
+    const int before = wrapped(corner - 1, lap_.size());
+    const double cut = std::min({lap_.step(before) / 2, lap_.step(corner) / 2, gates_[corner].full_width()});
+    const double inside = cut - (is_past ? spot.fraction : 1 - spot.fraction) * lap_.step(spot.edge);
+    if (inside <= 0) return value_at(points_, spot);
+    const Xy bend = unit(around(points_, corner + 1) - points_[corner]) - unit(points_[corner] - points_[before]);
+    return value_at(points_, spot) + (inside * inside / (4 * cut)) * bend;
+  }
+
+ private:
+  const std::vector<Gate>& gates_;
+  const std::vector<Xy>& points_;
+  const Lap& lap_;
+};
+
+}  // namespace
+
+void resample_gates(Circuit& circuit, double spacing) {
+  const std::vector<Xy> points = circuit.centers();
+  const Lap lap(points);
+  const double wanted = std::round(lap.length() / spacing);
+  if (wanted < least_points || wanted > most_points) {
+    circuit.refuse("a spacing of " + metres(spacing) + " on a lap of " + metres(lap.length()) + " does not give from " +
+                   std::to_string(least_points) + " to " + std::to_string(most_points) + " points");
+  }
+  const auto count = static_cast<int>(wanted);
+  const RoundedLine line(circuit, points, lap);
+  const auto spot_of = [&](double index) { return lap.locate(index * lap.length() / count); };
+
+  // Even steps along the polygon come closer together in its corners, so they are measured and spread again.
+  std::vector<Xy> trial(count);
+  for (int k = 0; k < count; ++k) trial[k] = line.at(spot_of(k));
+  const Lap measured(trial);
+  std::vector<Gate> gates(count);
+  for (int k = 0; k < count; ++k) {
+    const Lap::Spot even = measured.locate(k * measured.length() / count);
+    const Lap::Spot spot = spot_of(even.edge + even.fraction);
+    const Gate& from = circuit.gates[spot.edge];
+    const Gate& to = around(circuit.gates, spot.edge + 1);
+    gates[k].center = line.at(spot);
+    gates[k].row = spot.fraction < 0.5 ? from.row : to.row;
+    for (const int side : {left_side, right_side})
+      gates[k].width[side] = from.width[side] + spot.fraction * (to.width[side] - from.width[side]);
+  }
+  circuit.gates = std::move(gates);
+  circuit.given = Circuit::Given::widths;
+}
+
+void smooth_gates(Circuit& circuit, double window) {
+  const Lap lap(circuit.centers());
+  if (window > lap.length() / 4)
+    circuit.refuse("smooth is " + metres(window) + ", expected at most a quarter of the lap of " + metres(lap.length()));
+  // A shorter window moves no point, and its averages would be all rounding.
+  if (window < 1e-7 * lap.length()) return;
+  const std::vector<Xy> points = lap.averaged(circuit.centers(), window);
+  for (int i = 0; i < lap.size(); ++i) circuit.gates[i].center = points[i];
+  circuit.given = Circuit::Given::widths;
+}
+
+}  // namespace trackgen::detail::importing

@@ -1,0 +1,66 @@
+// A libFuzzer target for one of import's parsers, chosen by $TRACKGEN_FUZZ_PARSER, and the stages behind it.
+
+#include "readers.hpp"
+#include "stages.hpp"
+
+#include <cstdint>
+#include <cstdlib>
+
+namespace {
+
+using namespace trackgen::detail::importing;
+
+std::vector<Circuit> parse(const std::string& bytes) {
+  static const char* const chosen = std::getenv("TRACKGEN_FUZZ_PARSER");
+  const std::string_view parser = chosen != nullptr ? chosen : "";
+  if (parser == "npy") return {read_npy(bytes)};
+  if (parser == "geojson") return read_geojson(decoded(bytes));
+  // Text that looks like nothing else is CSV, so this covers the detection too.
+  return read_circuits(bytes);
+}
+
+// From the input's size, so that every seed stays a real file.
+ImportOptions options_for(std::size_t size) {
+  const auto bit = [=](unsigned k) { return (size >> k & 1U) != 0; };
+  ImportOptions options;
+  options.half_width = bit(0) ? 0.5F : 6;
+  options.narrow = bit(1);
+  options.reverse = bit(2);
+  options.smooth = bit(3) && bit(4) ? 2 : 0;
+  options.max_gap = bit(5) ? 1e6F : 0;
+  return options;
+}
+
+void resample_coarsely(const Circuit& circuit, ImportOptions& options) {
+  XyBounds bounds;
+  for (const Gate& gate : circuit.gates) bounds.add(gate.center);
+  const double metres_per_unit = circuit.frame.kind == trackgen::TrackFrame::Kind::wgs84 ? 1e5 : 1;
+  options.spacing = static_cast<float>(std::clamp(metres_per_unit * norm(bounds.hi - bounds.lo) / 20, 1e-4, 1e4));
+}
+
+// Whatever comes out must be fit to store.
+void require_finite(const Circuit& circuit) {
+  if (count_of(circuit.gates) < least_points) std::abort();
+  for (const Gate& gate : circuit.gates) {
+    for (const Xy point : {gate.center, gate.border[left_side], gate.border[right_side]}) {
+      if (!std::isfinite(point.x + point.y) || as_stored(point) != point) std::abort();
+    }
+  }
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  try {
+    for (Circuit& circuit : parse(std::string(data, data + size))) {
+      ImportOptions options = options_for(size);
+      if (size % 3 == 0) resample_coarsely(circuit, options);
+      build_track(circuit, options);
+      require_finite(circuit);
+    }
+  } catch (const std::invalid_argument&) {
+    // A refusal is a right answer.
+  }
+  return 0;
+}
