@@ -41,8 +41,8 @@ ExitStatus run(const ImportCommand& options) {
     const std::vector<ImportedTrack> tracks = import_tracks(path, settings);
     for (const ImportedTrack& track : tracks) {
       print_remarks(path, track, tracks.size() > 1, std::cerr);
-      listing << "track     " << outputs.summary().count() << ' ' << detail::quote(track.name) << ": " << track.center.size()
-              << " points, " << track.length << " m, " << name(track.status) << '\n';
+      listing << "track     " << outputs.summary().count() << ' ' << detail::quote(track.name) << ": "
+              << track.center.size() << " points, " << track.length << " m, " << name(track.status) << '\n';
       outputs.add(track.ref());
     }
   }

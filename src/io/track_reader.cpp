@@ -181,7 +181,8 @@ struct TrackReader::State {
     TrackFrame frame;
     if (columns.frame.is_open()) frame.kind = columns.frame.at(t);
     if (columns.origin.is_open()) frame.origin = columns.origin.at(t);
-    if (frame.kind > TrackFrame::Kind::wgs84) throw h5::Error("/tracks/frame is unknown for track " + std::to_string(t));
+    if (frame.kind > TrackFrame::Kind::wgs84)
+      throw h5::Error("/tracks/frame is unknown for track " + std::to_string(t));
     const auto [x, y] = frame.origin;
     if (!std::isfinite(x) || !std::isfinite(y) || (frame.kind == TrackFrame::Kind::wgs84 && std::abs(y) >= 90))
       throw h5::Error("/tracks/origin is no place for track " + std::to_string(t));

@@ -101,7 +101,8 @@ struct TrackWriter::State {
       const TrackFrame none;
       if (track.name.empty() && track.frame.kind == none.kind && track.frame.origin == none.origin) return;
       has_sources = true;
-      for (std::int64_t t = 0; t < tracks; ++t) columns.for_each_source_column([&](auto& column) { column.append(file, {}); });
+      for (std::int64_t t = 0; t < tracks; ++t)
+        columns.for_each_source_column([&](auto& column) { column.append(file, {}); });
     }
     h5::FixedText name{};
     track.name.copy(name.data(), max_name_bytes);

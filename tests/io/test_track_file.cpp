@@ -50,6 +50,29 @@ TEST_CASE("tracks read back as they were written, valid or not, across chunks") 
   }
 }
 
+TEST_CASE("names and frames read back, though the first comes after a chunk of tracks without") {
+  const Folder folder;
+  const std::string longest(max_name_bytes, 'n');
+  constexpr int nameless = 1500;
+  TrackRef named;
+  named.name = longest;
+  named.frame = {TrackFrame::Kind::wgs84, {9.281223456789, -45.6}};
+  TrackWriter writer(folder / "tracks.h5", default_settings());
+  for (int t = 0; t < nameless + 2; ++t) writer.append(t == nameless ? named : TrackRef());
+  const std::string too_long = longest + 'n';
+  named.name = too_long;
+  CHECK_THROWS_WITH(writer.append(named), ContainsSubstring("more than 255 bytes"));
+  writer.commit();
+
+  TrackReader reader(folder / "tracks.h5");
+  for (int t = 0; t < nameless + 2; ++t) {
+    const TrackRef track = reader.next().value();
+    const TrackFrame frame = t == nameless ? named.frame : TrackFrame();
+    CHECK((track.name == (t == nameless ? longest : "") && track.frame.kind == frame.kind &&
+           track.frame.origin == frame.origin));
+  }
+}
+
 TEST_CASE("a stored file of format version 1 opens whole") {
   TrackReader reader(TRACKGEN_TESTS_DIR "/data/format_v1.h5");
   CHECK(reader.format_version() == 1);

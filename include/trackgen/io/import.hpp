@@ -24,7 +24,8 @@ struct ImportedTrack {
 
   /// Why the track is not valid, and where. Empty if it is.
   std::string fault;
-  /// One line for each change to the file's points or widths, with its place. Past a thousand, a last line counts the rest.
+  /// One line for each change to the file's points or widths, with its place. Past a thousand, a last line counts the
+  /// rest.
   std::vector<std::string> repairs;
   std::vector<std::string> notes;
 

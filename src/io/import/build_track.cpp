@@ -99,7 +99,9 @@ bool needs_reversing(const Circuit& circuit, const ImportOptions& options) {
 }
 
 void drop_unresolved_points(Circuit& circuit) {
-  const auto coincide = [](const Gate& a, const Gate& b) { return norm(as_stored(a.center) - as_stored(b.center)) < 1e-9; };
+  const auto coincide = [](const Gate& a, const Gate& b) {
+    return norm(as_stored(a.center) - as_stored(b.center)) < 1e-9;
+  };
   std::vector<Gate>& gates = circuit.gates;
   const std::size_t before = gates.size();
   gates.erase(std::unique(gates.begin(), gates.end(), coincide), gates.end());
@@ -110,16 +112,19 @@ void drop_unresolved_points(Circuit& circuit) {
   });
 }
 
-// The tangent is the chord between a point's neighbours, as in a batch. Beside a much longer step that chord
-// nearly follows it, and would leave the shorter step no width, so a sharp corner there is halved instead.
-void lay_borders(Circuit& circuit, const std::vector<Xy>& centers, bool halves_every_corner) {
-  constexpr double least_cosine = 0.7;
+// These agree where the steps are even. The chord between a point's neighbours is the tangent of a batch.
+enum class TangentRule { chord, bisector, circle };
+
+Xy tangent_of(Xy in, Xy out, TangentRule rule) {
+  const Xy weighted = unit(rule == TangentRule::chord ? in + out : norm(out) * unit(in) + norm(in) * unit(out));
+  // At a sharp corner, a tangent that follows one step would leave the other no width.
+  const bool is_askew = std::min(dot(weighted, unit(in)), dot(weighted, unit(out))) < 0.7;
+  return rule == TangentRule::bisector || is_askew ? unit(unit(in) + unit(out)) : weighted;
+}
+
+void lay_borders(Circuit& circuit, const std::vector<Xy>& centers, TangentRule rule) {
   for (int i = 0; i < count_of(centers); ++i) {
-    const Xy in = centers[i] - around(centers, i - 1);
-    const Xy out = around(centers, i + 1) - centers[i];
-    Xy tangent = unit(in + out);
-    if (halves_every_corner || std::min(dot(tangent, unit(in)), dot(tangent, unit(out))) < least_cosine)
-      tangent = unit(unit(in) + unit(out));
+    const Xy tangent = tangent_of(centers[i] - around(centers, i - 1), around(centers, i + 1) - centers[i], rule);
     Gate& gate = circuit.gates[i];
     gate.border = {centers[i] + gate.width[left_side] * to_left(tangent),
                    centers[i] - gate.width[right_side] * to_left(tangent)};
@@ -145,14 +150,18 @@ bool is_evenly_spaced(const std::vector<Xy>& centers) {
 
 void lay_borders_and_judge(Circuit& circuit) {
   const std::vector<Xy> centers = circuit.centers();
-  lay_borders(circuit, centers, false);
+  lay_borders(circuit, centers, TangentRule::chord);
   store_and_judge(circuit);
   if (circuit.status != TrackStatus::borders_fold || is_evenly_spaced(centers)) return;
   // Uneven steps swing the chord about, which can fold a border that has room enough.
-  Circuit halved = circuit;
-  lay_borders(halved, centers, true);
-  store_and_judge(halved);
-  if (is_drivable(halved.status)) circuit = std::move(halved);
+  for (const TangentRule rule : {TangentRule::bisector, TangentRule::circle}) {
+    Circuit other = circuit;
+    lay_borders(other, centers, rule);
+    store_and_judge(other);
+    if (!is_drivable(other.status)) continue;
+    circuit = std::move(other);
+    return;
+  }
 }
 
 }  // namespace

@@ -64,7 +64,8 @@ void Lines::take_line(const char* start) {
   text_ = {start, static_cast<std::size_t>(rest_.data() + end - start)};
   rest_.remove_prefix(std::min(end + (rest_.substr(end, 2) == "\r\n" ? 2 : 1), rest_.size()));
   ++taken_;
-  if (text_.size() > most_line_bytes) refuse("it is longer than the limit of " + std::to_string(most_line_bytes) + " bytes");
+  if (text_.size() > most_line_bytes)
+    refuse("it is longer than the limit of " + std::to_string(most_line_bytes) + " bytes");
 }
 
 bool Lines::next() {

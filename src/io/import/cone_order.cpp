@@ -233,11 +233,12 @@ std::optional<std::string> order_by_geometry(Circuit& circuit, ConeRows& rows) {
     rows[side] = with_missed(rows[side], missed, strip.width);
     if (rows[side].size() < 3) return no_loop;
     if (missed.size() > 2 + rows[side].size() / 10) {
-      return no_loop + ": " + std::to_string(missed.size()) + ' ' + colour_of(side) + " cones are off it, such as that of " +
-             circuit.place(missed[0].row);
+      return no_loop + ": " + std::to_string(missed.size()) + ' ' + colour_of(side) +
+             " cones are off it, such as that of " + circuit.place(missed[0].row);
     }
     for (const TrackCone& cone : missed)
-      circuit.repairs.add([&] { return circuit.place(cone.row) + ": dropped a " + colour_of(side) + " cone that is off the border"; });
+      circuit.repairs.add(
+          [&] { return circuit.place(cone.row) + ": dropped a " + colour_of(side) + " cone that is off the border"; });
     rows[side] = without_twins(circuit, rows[side], strip.width);
     if (const int gap = find_gap(rows[side], strip.width); gap >= 0)
       return open_road(circuit, rows[side][gap], around(rows[side], gap + 1));
@@ -250,7 +251,8 @@ void face_first_cones(ConeRows& rows) {
   const auto distance = [&](const TrackCone& cone) { return norm(cone.at - rows[left_side][0].at); };
   std::vector<TrackCone>& right = rows[right_side];
   std::rotate(right.begin(),
-              std::min_element(right.begin(), right.end(), [&](const auto& a, const auto& b) { return distance(a) < distance(b); }),
+              std::min_element(right.begin(), right.end(),
+                               [&](const auto& a, const auto& b) { return distance(a) < distance(b); }),
               right.end());
 }
 
@@ -297,7 +299,8 @@ ConeRows order_cones(Circuit& circuit) {
   rows = circuit.cones.sides;
   if (!order_as_listed(rows)) circuit.refuse(*failure);
   circuit.repairs = {};
-  circuit.notes.add([] { return "the cones are taken in the order of the file, because their places alone give no loop"; });
+  circuit.notes.add(
+      [] { return "the cones are taken in the order of the file, because their places alone give no loop"; });
   return rows;
 }
 

@@ -13,7 +13,8 @@ std::vector<Xy> places_of(const std::vector<TrackCone>& cones);
 
 // The line from a left cone to a right one.
 struct Rung {
-  Rung(Xy left, Xy right) : middle(mix(left, right, 0.5)), ahead(unit(to_left(right - left))), half(norm(right - left) / 2) {}
+  Rung(Xy left, Xy right)
+      : middle(mix(left, right, 0.5)), ahead(unit(to_left(right - left))), half(norm(right - left) / 2) {}
 
   // How far ahead the centre is of the circle through both cones and the point. The least makes the next
   // Delaunay triangle. It is infinite for a point that is not ahead.

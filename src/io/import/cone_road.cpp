@@ -9,7 +9,8 @@ namespace {
 // disagree, so that arcs stay round and straights straight.
 class ConeBorder {
  public:
-  explicit ConeBorder(const std::vector<TrackCone>& cones) : points_(places_of(cones)), lap_(points_), bulges_(cones.size()) {
+  explicit ConeBorder(const std::vector<TrackCone>& cones)
+      : points_(places_of(cones)), lap_(points_), bulges_(cones.size()) {
     for (int i = 0; i < size(); ++i) {
       const auto [low, high] = std::minmax({curvature_at(points_, i), curvature_at(points_, wrapped(i + 1, size()))});
       bulges_[i] = std::clamp(std::clamp(0.0, low, high) * lap_.step(i) / 2, -0.6, 0.6);
@@ -35,7 +36,9 @@ class ConeBorder {
 class Pairing {
  public:
   explicit Pairing(const ConeRows& rows)
-      : rows_(rows), borders_{ConeBorder(rows[left_side]), ConeBorder(rows[right_side])}, stations_(std::vector<double>{}) {
+      : rows_(rows),
+        borders_{ConeBorder(rows[left_side]), ConeBorder(rows[right_side])},
+        stations_(std::vector<double>{}) {
     const std::vector<Xy> pairs = facing_marks();
     std::vector<double> stations;
     double total_width = 0;
@@ -72,10 +75,13 @@ class Pairing {
       int side = is_round(left_side) ? right_side : left_side;
       if (!is_round(left_side) && !is_round(right_side)) {
         const Rung rung(point(left_side, 0), point(right_side, 0));
-        const auto cost = [&](int each) { return std::pair(rung.advance(point(each, 1)), norm(point(each, 1) - rung.middle)); };
+        const auto cost = [&](int each) {
+          return std::pair(rung.advance(point(each, 1)), norm(point(each, 1) - rung.middle));
+        };
         if (cost(right_side) < cost(left_side)) side = right_side;
       }
-      const double base = borders_[side].lap().mark({at[side], foot(point(side, 0), point(side, 1), point(1 - side, 0))});
+      const double base =
+          borders_[side].lap().mark({at[side], foot(point(side, 0), point(side, 1), point(1 - side, 0))});
       const double tip = borders_[1 - side].lap().mark(at[1 - side]);
       pairs.push_back(side == left_side ? Xy{base, tip} : Xy{tip, base});
       ++at[side];

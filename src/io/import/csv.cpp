@@ -54,11 +54,13 @@ class CsvReader {
     const int size = layout_.header.size;
     // A cell too few or too many moves the others into the wrong columns.
     const bool has_more = count_of(cells_) > size && number_in(cells_[size]);
-    const auto separators_seen = [&] { return std::count(lines_.text().begin(), lines_.text().end(), layout_.separator); };
+    const auto separators_seen = [&] {
+      return std::count(lines_.text().begin(), lines_.text().end(), layout_.separator);
+    };
     const bool has_fewer = count_of(cells_) < layout_.least_cells &&
                            (layout_.separator == ' ' || separators_seen() < layout_.least_cells - 1);
     if (has_more || has_fewer) {
-      lines_.refuse("it has " + std::to_string(cells_.size()) + " columns, expected " + std::to_string(size) + ": " +
+      lines_.refuse("expected " + std::to_string(size) + " columns, found " + std::to_string(cells_.size()) + " in " +
                     excerpt(lines_.text()));
     }
     return true;
@@ -79,7 +81,8 @@ class CsvReader {
     const std::optional<CellNumber> parsed = number_in(cell(meaning));
     if (!parsed || !std::isfinite(parsed->value)) refuse(meaning, "expected a finite number");
     if (std::abs(parsed->value) > greatest_number) refuse(meaning, "which is past the limit of 1e9");
-    if (decimal_mark_ == 0) std::tie(decimal_mark_, decimal_mark_line_) = std::pair(parsed->decimal_mark, lines_.number());
+    if (decimal_mark_ == 0)
+      std::tie(decimal_mark_, decimal_mark_line_) = std::pair(parsed->decimal_mark, lines_.number());
     if (parsed->decimal_mark != 0 && parsed->decimal_mark != decimal_mark_) {
       refuse(meaning, "which is ambiguous: line " + std::to_string(decimal_mark_line_) + " has a decimal " +
                           (decimal_mark_ == '.' ? "point" : "comma") + ", so use that mark throughout");
@@ -111,7 +114,8 @@ class CsvReader {
     }
     if (header.has(Meaning::distance)) {
       const double distance = number(Meaning::distance);
-      if (distance < distance_) refuse(Meaning::distance, "but seven columns without a header are a race line, whose s_m rises");
+      if (distance < distance_)
+        refuse(Meaning::distance, "but seven columns without a header are a race line, whose s_m rises");
       distance_ = distance;
     }
     circuit_.gates.push_back(gate);

@@ -85,22 +85,17 @@ void append_line(Circuit& circuit, const Json& positions) {
   }
 }
 
-void read_widths(Circuit& circuit, const Json& properties) {
-  const std::array<std::string, 2> keys{"width_left", "width_right"};
-  if (member(properties, keys[0]).is_null() && member(properties, keys[1]).is_null()) return;
+void read_widths(Circuit& circuit, int side, const std::string& key, const Json& widths) {
   circuit.given = Circuit::Given::widths;
-  for (const int side : {left_side, right_side}) {
-    const Json& widths = member(properties, keys[side]);
-    if (!widths.is_number() && !(widths.is_array() && widths.size() == circuit.gates.size())) {
-      circuit.refuse(keys[side] + " is not a number, or a list of one for each of the " +
-                     std::to_string(circuit.gates.size()) + " positions");
-    }
-    for (Gate& gate : circuit.gates) {
-      const Json& width = widths.is_array() ? widths[gate.row] : widths;
-      gate.width[side] = width.is_number() ? width.get<double>() : -1;
-      if (gate.width[side] < 0 || gate.width[side] > greatest_number)
-        circuit.refuse(gate.row, keys[side] + " is not a number from 0 to 1e9");
-    }
+  if (!widths.is_number() && !(widths.is_array() && widths.size() == circuit.gates.size())) {
+    circuit.refuse(key + " is not a number, or a list of one for each of the " + std::to_string(circuit.gates.size()) +
+                   " positions");
+  }
+  for (Gate& gate : circuit.gates) {
+    const Json& width = widths.is_array() ? widths[gate.row] : widths;
+    gate.width[side] = width.is_number() ? width.get<double>() : -1;
+    if (gate.width[side] < 0 || gate.width[side] > greatest_number)
+      circuit.refuse(gate.row, key + " is not a number from 0 to 1e9");
   }
 }
 
@@ -122,7 +117,8 @@ class GeoJsonReader {
     }
     if (circuits_.empty()) refuse("it has no LineString or Polygon");
     if (left_out_ > 0)
-      circuits_[0].notes.add([&] { return "left out " + std::to_string(left_out_) + " features that are points or empty"; });
+      circuits_[0].notes.add(
+          [&] { return "left out " + std::to_string(left_out_) + " features that are points or empty"; });
     return std::move(circuits_);
   }
 
@@ -148,13 +144,20 @@ class GeoJsonReader {
     } else if (type == "multipolygon") {
       for (const Json& rings : list_of(blank_, coordinates, "polygons")) read_polygon(rings);
     } else if (type == "geometrycollection") {
-      for (const Json& inner : list_of(blank_, member(geometry, "geometries"), "geometries")) read_geometry(inner, Json());
+      for (const Json& inner : list_of(blank_, member(geometry, "geometries"), "geometries"))
+        read_geometry(inner, Json());
     } else if (geometry.is_null() || type == "point" || type == "multipoint") {
       ++left_out_;
     } else {
-      blank_.refuse("the geometry's type is " + excerpt(text_of(member(geometry, "type"))) + ", expected LineString or Polygon");
+      blank_.refuse("the geometry's type is " + excerpt(text_of(member(geometry, "type"))) +
+                    ", expected LineString or Polygon");
     }
-    for (std::size_t k = first; k < circuits_.size(); ++k) read_widths(circuits_[k], properties);
+    const Json& left = member(properties, "width_left");
+    const Json& right = member(properties, "width_right");
+    for (std::size_t k = first; k < circuits_.size() && !(left.is_null() && right.is_null()); ++k) {
+      read_widths(circuits_[k], left_side, "width_left", left);
+      read_widths(circuits_[k], right_side, "width_right", right);
+    }
   }
 
   // A line goes on from the one before it, until a loop is closed.
@@ -178,7 +181,8 @@ class GeoJsonReader {
   }
 
   Circuit& start_track() {
-    if (count_of(circuits_) == most_tracks) refuse("it has more tracks than the limit of " + std::to_string(most_tracks));
+    if (count_of(circuits_) == most_tracks)
+      refuse("it has more tracks than the limit of " + std::to_string(most_tracks));
     Circuit& circuit = circuits_.emplace_back(blank_);
     circuit.row_word = "position";
     circuit.repeats_first_point = true;

@@ -77,8 +77,18 @@ ImportedTrack track_from(const Circuit& circuit) {
 }  // namespace
 
 TrackRef ImportedTrack::ref() const {
-  return {static_cast<int>(center.size()), center.data(), left.data(), right.data(), arclength.data(), curvature.data(),
-          length, 0, 1, status, name, frame};
+  return {static_cast<int>(center.size()),
+          center.data(),
+          left.data(),
+          right.data(),
+          arclength.data(),
+          curvature.data(),
+          length,
+          0,
+          1,
+          status,
+          name,
+          frame};
 }
 
 Settings import_settings() {

@@ -83,7 +83,8 @@ class WidthLimits {
       walked_[side][i] = true;
       const auto distance = [&](int edge) { return norm(way_to_edge(gates_[i].center, wrapped(edge, lap_.size()))); };
       for (const int way : {1, -1}) {
-        for (int k = 0; k < 64 && distance(facing + way) < distance(facing); ++k) facing = wrapped(facing + way, lap_.size());
+        for (int k = 0; k < 64 && distance(facing + way) < distance(facing); ++k)
+          facing = wrapped(facing + way, lap_.size());
       }
       const Xy across = way_to_edge(gates_[i].center, facing);
       const bool faces_left = cross(across, around(gates_, facing + 1).center - gates_[facing].center) > 0;

@@ -74,7 +74,8 @@ void read_shape(std::string_view header, NpyArray& array) {
 NpyArray open_array(std::string_view bytes) {
   if (bytes.size() < 12) refuse("it is cut short in its NumPy header");
   const int version = static_cast<unsigned char>(bytes[6]);
-  if (version < 1 || version > 3) refuse("its NumPy format is version " + std::to_string(version) + ", expected 1 to 3");
+  if (version < 1 || version > 3)
+    refuse("its NumPy format is version " + std::to_string(version) + ", expected 1 to 3");
   const std::size_t start = version == 1 ? 10 : 12;
   const std::size_t header_bytes = unsigned_of(bytes.substr(8, start - 8), false);
   if (header_bytes > most_header_bytes) refuse("its NumPy header is longer than the limit of 65535 bytes");
@@ -88,7 +89,8 @@ NpyArray open_array(std::string_view bytes) {
   array.big_endian = type[0] == '>';
   array.value_bytes = type[2] == '8' ? 8 : 4;
   const std::string order = value_of(header, "fortran_order", ",}");
-  if (order != "True" && order != "False") refuse("its fortran_order is " + excerpt(order) + ", expected True or False");
+  if (order != "True" && order != "False")
+    refuse("its fortran_order is " + excerpt(order) + ", expected True or False");
   array.by_column = order == "True";
   read_shape(header, array);
   array.data = bytes.substr(start + header_bytes);

@@ -36,7 +36,8 @@ Xy way_from(const std::vector<Gate>& gates, int i, int direction) {
 
 void report(Circuit& circuit, Flaw flaw, const Gate& dropped, const Gate& kept, const char* repeat) {
   circuit.repairs.add([&] {
-    const std::string what = flaw == Flaw::repeat ? repeat : "a back-step of " + metres(norm(dropped.center - kept.center));
+    const std::string what =
+        flaw == Flaw::repeat ? repeat : "a back-step of " + metres(norm(dropped.center - kept.center));
     return circuit.place(dropped.row) + ": dropped " + what;
   });
 }
@@ -49,7 +50,8 @@ bool drop_overlap(Circuit& circuit) {
   while (true) {
     int again = count_of(gates) - 1;
     while (again > 0 && !same(gates[again], gates[0])) --again;
-    if (again == 0 || !std::equal(gates.begin() + again, gates.end(), gates.begin(), same)) return gates.size() < before;
+    if (again == 0 || !std::equal(gates.begin() + again, gates.end(), gates.begin(), same))
+      return gates.size() < before;
     const int count = count_of(gates) - again;
     circuit.repairs.add([&] {
       return circuit.place(gates[again].row) + ": dropped " +
@@ -79,7 +81,8 @@ bool drop_flaws_at_end(Circuit& circuit) {
   std::vector<Gate>& gates = circuit.gates;
   const std::size_t before = gates.size();
   while (gates.size() > 1) {
-    const Flaw flaw = flaw_of(-1 * way_from(gates, count_of(gates) - 1, -1), gates.back(), gates[0], way_from(gates, 0, 1));
+    const Flaw flaw =
+        flaw_of(-1 * way_from(gates, count_of(gates) - 1, -1), gates.back(), gates[0], way_from(gates, 0, 1));
     if (flaw == Flaw::none) break;
     report(circuit, flaw, gates.back(), gates[0], "the repeated closing point");
     gates.pop_back();
@@ -93,7 +96,9 @@ bool closes_by_itself(const Circuit& circuit) {
   const Lap lap(points);
   const int last = lap.size() - 1;
   const double gap = lap.step(last);
-  const auto turn_at = [&](int i) { return std::abs(turn(points[i] - around(points, i - 1), around(points, i + 1) - points[i])); };
+  const auto turn_at = [&](int i) {
+    return std::abs(turn(points[i] - around(points, i - 1), around(points, i + 1) - points[i]));
+  };
   std::vector<double> steps(last);
   for (int i = 0; i < last; ++i) steps[i] = lap.step(i);
   if (gap > 0.45 * lap.length()) return false;
@@ -120,7 +125,8 @@ void repair_loop(Circuit& circuit, double max_gap) {
     circuit.refuse("the road is open: there is a gap of " + metres(gap) + ends +
                    "; to close it with a straight, repeat the first point or raise --set max_gap=METRES");
   }
-  if (circuit.repeats_first_point || max_gap > 0) circuit.notes.add([&] { return "closed a gap of " + metres(gap) + ends; });
+  if (circuit.repeats_first_point || max_gap > 0)
+    circuit.notes.add([&] { return "closed a gap of " + metres(gap) + ends; });
 }
 
 }  // namespace trackgen::detail::importing

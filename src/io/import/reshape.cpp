@@ -65,7 +65,8 @@ void resample_gates(Circuit& circuit, double spacing) {
 void smooth_gates(Circuit& circuit, double window) {
   const Lap lap(circuit.centers());
   if (window > lap.length() / 4)
-    circuit.refuse("smooth is " + metres(window) + ", expected at most a quarter of the lap of " + metres(lap.length()));
+    circuit.refuse("smooth is " + metres(window) + ", expected at most a quarter of the lap of " +
+                   metres(lap.length()));
   // A shorter window moves no point, and its averages would be all rounding.
   if (window < 1e-7 * lap.length()) return;
   const std::vector<Xy> points = lap.averaged(circuit.centers(), window);

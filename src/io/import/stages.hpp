@@ -30,8 +30,9 @@ struct ImportOptions {
     parameters.flag("reverse", reverse, "Drive the other way, which swaps left and right");
     parameters.choice("direction", direction, {"given", "ccw", "cw"}, "Reverse the tracks that do not run this way");
     parameters.flag("narrow", narrow, "Narrow the road where its borders fold or touch, until it is sound");
-    parameters.number_or_auto("max_gap", max_gap, {1e-4, 1e6},
-                              "Longest step from the last point to the first, before scale; auto goes by the other steps");
+    parameters.number_or_auto(
+        "max_gap", max_gap, {1e-4, 1e6},
+        "Longest step from the last point to the first, before scale; auto goes by the other steps");
   }
 };
 

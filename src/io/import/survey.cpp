@@ -23,7 +23,8 @@ std::vector<Meeting> in_lap_order(std::vector<Meeting> meetings) {
   for (Meeting& meeting : meetings) {
     if (meeting[1].index < meeting[0].index) std::swap(meeting[0], meeting[1]);
   }
-  std::stable_sort(meetings.begin(), meetings.end(), [](const Meeting& a, const Meeting& b) { return a[0].index < b[0].index; });
+  std::stable_sort(meetings.begin(), meetings.end(),
+                   [](const Meeting& a, const Meeting& b) { return a[0].index < b[0].index; });
   return meetings;
 }
 
@@ -40,15 +41,16 @@ RoadSurvey::RoadSurvey(const Circuit& circuit) : circuit_(circuit), lap_(circuit
   loops_.push_back(circuit.centers());
   faults_ = in_lap_order(find_meetings(loops_));
   if (!faults_.empty() && !find_overpasses()) return;
-  faults_.erase(std::remove_if(faults_.begin(), faults_.end(), [&](const Meeting& each) { return is_at_overpass(each); }),
-                faults_.end());
+  faults_.erase(
+      std::remove_if(faults_.begin(), faults_.end(), [&](const Meeting& each) { return is_at_overpass(each); }),
+      faults_.end());
   if (!faults_.empty()) {
     describe_faults();
   } else if (!find_inverted_road() && !overpasses_.empty()) {
     const auto [first, second] = overpasses_[0].marks;
     conclude(TrackStatus::crossing,
-             "the road crosses itself at " + circuit.coordinates(value_at(loops_[center_loop], lap_.locate(first))) + ", between " +
-                 place(lap_.locate(first).edge) + " and " + place(lap_.locate(second).edge) +
+             "the road crosses itself at " + circuit.coordinates(value_at(loops_[center_loop], lap_.locate(first))) +
+                 ", between " + place(lap_.locate(first).edge) + " and " + place(lap_.locate(second).edge) +
                  (overpasses_.size() > 1 ? ", the first of " + std::to_string(overpasses_.size()) + " crossings" : ""));
   }
 }
@@ -81,7 +83,8 @@ bool RoadSurvey::add_overpass(const Meeting& meeting) {
   for (int doublings = 0; doublings <= 6; ++doublings) {
     const double reach = std::min(std::ldexp(clearance, doublings), lap_.length() / 4);
     const auto arms = [&](double mark) {
-      return std::array{value_at(centers, lap_.locate(mark - reach)) - middle, value_at(centers, lap_.locate(mark + reach)) - middle};
+      return std::array{value_at(centers, lap_.locate(mark - reach)) - middle,
+                        value_at(centers, lap_.locate(mark + reach)) - middle};
     };
     const std::array<Xy, 2> first = arms(marks[0]);
     const std::array<Xy, 2> second = arms(marks[1]);
@@ -96,7 +99,9 @@ bool RoadSurvey::add_overpass(const Meeting& meeting) {
 
 bool RoadSurvey::is_at_overpass(const Meeting& meeting) const {
   return std::any_of(overpasses_.begin(), overpasses_.end(), [&](const Overpass& overpass) {
-    const auto on = [&](int branch, int k) { return lap_.distance(overpass.marks[branch], meeting[k].index) <= overpass.reach; };
+    const auto on = [&](int branch, int k) {
+      return lap_.distance(overpass.marks[branch], meeting[k].index) <= overpass.reach;
+    };
     return ((on(0, 0) && on(1, 1)) || (on(0, 1) && on(1, 0))) && !is_local(meeting);
   });
 }
@@ -111,8 +116,8 @@ void RoadSurvey::describe_faults() {
   const auto fold = std::find_if(faults_.begin(), faults_.end(), [&](const Meeting& each) { return is_local(each); });
   const auto [first, second] = fold != faults_.end() ? *fold : faults_[0];
   const LoopEdge border = first.loop != center_loop ? first : second;
-  const std::string where = " at " + circuit_.coordinates(loops_[border.loop][border.index]) + ", between " + place(first.index) +
-                            " and " + place(second.index);
+  const std::string where = " at " + circuit_.coordinates(loops_[border.loop][border.index]) + ", between " +
+                            place(first.index) + " and " + place(second.index);
   if (fold != faults_.end()) {
     conclude(TrackStatus::borders_fold, std::string("the ") + side_name(border.loop) + " border folds" + where);
   } else {
@@ -135,7 +140,8 @@ bool RoadSurvey::find_inverted_road() {
       progress[side] += dot(around(loops_[side], i + 1) - loops_[side][i], unit(around(centers, i + 1) - centers[i]));
   }
   for (const int side : {left_side, right_side}) {
-    if (progress[side] <= 0) return flag(std::string("the ") + side_name(side) + " border folds all the way round, starting", 0);
+    if (progress[side] <= 0)
+      return flag(std::string("the ") + side_name(side) + " border folds all the way round, starting", 0);
   }
   const int inner = signed_area(centers) > 0 ? left_side : right_side;
   const bool is_nested = encloses(centers, loops_[inner][0]) && encloses(loops_[1 - inner], centers[0]);

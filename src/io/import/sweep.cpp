@@ -139,7 +139,8 @@ class Sweep {
     std::array<SweptEdge, 2> edges{edge(corners_[corner].previous), edge(corner)};
     const auto ends = [&](const SweptEdge& each) { return each.last == corners_[corner].at; };
     if (!ends(edges[0])) std::swap(edges[0], edges[1]);
-    if (ends(edges[0]) && !ends(edges[1]) && states_[edges[0].id] == State::on_line && states_[edges[1].id] == State::waiting) {
+    if (ends(edges[0]) && !ends(edges[1]) && states_[edges[0].id] == State::on_line &&
+        states_[edges[1].id] == State::waiting) {
       const auto entry = entries_[edges[0].id];
       states_[edges[0].id] = State::done;
       entry->edge = edges[1];

@@ -12,32 +12,61 @@ constexpr int most_lines_before_data = 1000;
 
 std::optional<Meaning> meaning_of(std::string_view cell) {
   using M = Meaning;
-  static const std::map<std::string, Meaning, std::less<>> names{
-      {"x", M::x}, {"posx", M::x}, {"centerx", M::x}, {"xref", M::x}, {"easting", M::x},
-      {"y", M::y}, {"posy", M::y}, {"centery", M::y}, {"yref", M::y}, {"northing", M::y},
-      {"longitude", M::longitude}, {"lon", M::longitude}, {"lng", M::longitude}, {"long", M::longitude},
-      {"latitude", M::latitude}, {"lat", M::latitude},
-      {"wtrleft", M::left}, {"leftwidth", M::left}, {"widthleft", M::left}, {"wleft", M::left}, {"left", M::left},
-      {"wtrright", M::right}, {"rightwidth", M::right}, {"widthright", M::right}, {"wright", M::right}, {"right", M::right},
-      {"width", M::full_width}, {"wtr", M::full_width}, {"trackwidth", M::full_width}, {"halfwidth", M::half_width},
-      {"tag", M::cone}, {"conetype", M::cone}, {"color", M::cone}, {"colour", M::cone}, {"type", M::cone}};
+  static const std::map<std::string, Meaning, std::less<>> names{{"x", M::x},
+                                                                 {"posx", M::x},
+                                                                 {"centerx", M::x},
+                                                                 {"xref", M::x},
+                                                                 {"easting", M::x},
+                                                                 {"y", M::y},
+                                                                 {"posy", M::y},
+                                                                 {"centery", M::y},
+                                                                 {"yref", M::y},
+                                                                 {"northing", M::y},
+                                                                 {"longitude", M::longitude},
+                                                                 {"lon", M::longitude},
+                                                                 {"lng", M::longitude},
+                                                                 {"long", M::longitude},
+                                                                 {"latitude", M::latitude},
+                                                                 {"lat", M::latitude},
+                                                                 {"wtrleft", M::left},
+                                                                 {"leftwidth", M::left},
+                                                                 {"widthleft", M::left},
+                                                                 {"wleft", M::left},
+                                                                 {"left", M::left},
+                                                                 {"wtrright", M::right},
+                                                                 {"rightwidth", M::right},
+                                                                 {"widthright", M::right},
+                                                                 {"wright", M::right},
+                                                                 {"right", M::right},
+                                                                 {"width", M::full_width},
+                                                                 {"wtr", M::full_width},
+                                                                 {"trackwidth", M::full_width},
+                                                                 {"halfwidth", M::half_width},
+                                                                 {"tag", M::cone},
+                                                                 {"conetype", M::cone},
+                                                                 {"color", M::cone},
+                                                                 {"colour", M::cone},
+                                                                 {"type", M::cone}};
   const std::string word = word_in(cell);
   for (const std::string_view unit : {"", "m", "metres", "meters", "deg", "degrees"}) {
     if (word.size() <= unit.size() || word.substr(word.size() - unit.size()) != unit) continue;
-    if (const auto found = names.find(word.substr(0, word.size() - unit.size())); found != names.end()) return found->second;
+    if (const auto found = names.find(word.substr(0, word.size() - unit.size())); found != names.end())
+      return found->second;
   }
   return std::nullopt;
 }
 
 int count_numbers(const Cells& cells) {
-  return static_cast<int>(std::count_if(cells.begin(), cells.end(), [](auto cell) { return number_in(cell).has_value(); }));
+  return static_cast<int>(
+      std::count_if(cells.begin(), cells.end(), [](auto cell) { return number_in(cell).has_value(); }));
 }
 
 int count_words(const Cells& cells) {
   return count_of(cells) - count_numbers(cells) - static_cast<int>(std::count(cells.begin(), cells.end(), ""));
 }
 
-// The one that gives the header's number of cells, or else the fewest that are not numbers. 0 if none gives two numbers.
+// The one that gives the header's number of cells, or else the fewest that are not numbers. 0 if none gives two
+// numbers.
 char separator_of(std::string_view line, const std::optional<TableHeader>& header) {
   char best = 0;
   int least_misfit = 0;
@@ -118,9 +147,9 @@ TableLayout layout_below_header(Lines& lines, const std::vector<Lines>& above) {
     if (const auto later = header_in(lines); later && (!lines.is_comment() || later->size >= header->size)) {
       std::tie(header, header_line) = std::pair(later, lines);
     } else if (!lines.is_comment()) {
-      // A row of units or of dashes has no digits.
       separator = separator_of(lines.text(), header);
-      if (separator == 0 && lines.text().find_first_of("0123456789") != std::string_view::npos)
+      const bool is_metres_or_dashes = word_in(lines.text()).find_first_not_of('m') == std::string::npos;
+      if (separator == 0 && !is_metres_or_dashes)
         lines.refuse("expected a row of numbers, found " + excerpt(lines.text()));
     }
   }
@@ -152,10 +181,15 @@ TableLayout layout_without_header(Lines& lines, const std::vector<Lines>& seen, 
 }  // namespace
 
 std::optional<ConeTag> cone_tag_in(std::string_view cell) {
-  static const std::map<std::string, ConeTag> tags{
-      {"blue", ConeTag::blue}, {"yellow", ConeTag::yellow}, {"bigorange", ConeTag::big_orange},
-      {"orangebig", ConeTag::big_orange}, {"carstart", ConeTag::car_start}, {"orange", ConeTag::other},
-      {"smallorange", ConeTag::other}, {"midpoint", ConeTag::other}, {"unknown", ConeTag::unknown_colour}};
+  static const std::map<std::string, ConeTag> tags{{"blue", ConeTag::blue},
+                                                   {"yellow", ConeTag::yellow},
+                                                   {"bigorange", ConeTag::big_orange},
+                                                   {"orangebig", ConeTag::big_orange},
+                                                   {"carstart", ConeTag::car_start},
+                                                   {"orange", ConeTag::other},
+                                                   {"smallorange", ConeTag::other},
+                                                   {"midpoint", ConeTag::other},
+                                                   {"unknown", ConeTag::unknown_colour}};
   const auto found = tags.find(word_in(cell));
   return found != tags.end() ? std::optional(found->second) : std::nullopt;
 }

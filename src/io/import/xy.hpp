@@ -37,7 +37,10 @@ inline Xy unit(Xy a) {
 
 // The nearest point that a track can hold.
 inline Xy as_stored(Xy a) {
-  return {static_cast<float>(a.x), static_cast<float>(a.y)};
+  // Without volatile, g++ 12 vectorises the two round trips and then drops them.
+  const volatile auto x = static_cast<float>(a.x);
+  const volatile auto y = static_cast<float>(a.y);
+  return {x, y};
 }
 
 // The fraction of the way from a to b that is nearest to p.
