@@ -103,7 +103,7 @@ TEST_CASE("marks are as far apart as their spacing allows, by a float64 measure 
         REQUIRE(border.strain(from + slack, to - slack, spacing) <= 1);
         if (k + 2 < marks.size()) REQUIRE(border.strain(from - slack, to + slack, spacing) >= 1);
       }
-      CHECK(std::isnan(marked.marks(env * row_size + marks.size()).position.x));
+      CHECK(std::isnan(marked.marks(std::size_t{row_size} * env + marks.size()).position.x));
     });
   }
 }
