@@ -14,7 +14,7 @@ int main(int argc, char** argv) {
 
   const Kokkos::View<trackgen::BorderMark*> blue("blue", std::size_t{envs} * most_cones);
   const Kokkos::View<int*> counts("counts", envs);
-  const trackgen::MarkSpacing spacing{/*gap=*/0.2F, /*tolerance=*/0.006F};
+  const trackgen::MarkSpacing spacing{/*gap=*/0.2F, /*tolerance=*/0.004F};
   trackgen::ops::mark_border(exec, tracks, trackgen::BorderSide::left, spacing, blue, counts);
 
   exec.fence();

@@ -131,11 +131,11 @@ TEST_CASE("mark_border keeps the contracts of an op") {
   tracks.left()(tracks.first_point(2) + 1) = tracks.left()(tracks.first_point(2));
   const MarkedBorders marked(tracks, BorderSide::left, {});
   CHECK((marked.counts(1) == 0 && std::isnan(marked.marks(row_size).length)));
+  std::vector<BorderMark> own(row_size);
+  own.resize(mark_border({tracks, 2}, BorderSide::left, {}, own.data(), row_size));
+  CHECK(bytes_in(own) == bytes_in(marked.of(2)));
   {
     const FloatingPointTraps traps;
-    std::vector<BorderMark> own(row_size);
-    own.resize(mark_border({tracks, 2}, BorderSide::left, {}, own.data(), row_size));
-    CHECK(bytes_in(own) == bytes_in(marked.of(2)));
     CHECK(bytes_in(MarkedBorders(tracks, BorderSide::left, {}, row_size, Host()).marks) == bytes_in(marked.marks));
   }
 

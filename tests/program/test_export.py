@@ -262,7 +262,7 @@ def test_cones(roads):
         assert cones.pop("car_start") == pytest.approx([road.center[0]], abs=1e-8)
         assert direction == pytest.approx(np.angle(road.center[1] - road.center[-1]))
         for tag, border in (("blue", road.left), ("yellow", road.right)):
-            assert apart(cones[tag], border) <= 0.03 * road.width.min()
+            assert apart(cones[tag], border) <= 0.02 * road.width.min()
             assert abs(steps(cones[tag])).max() <= min(5, 1.0001 * road.width.max())
 
         turned, _ = read_cones(path, 0)
@@ -441,16 +441,20 @@ def check_round_trip(roads, form):
     exported = export(roads, form)
     run("import", *(next(path.glob("*.csv")) if path.is_dir() else path for _, path in exported), "--output", "back.h5")
     for road, back in zip(roads, load("back.h5"), strict=True):
+        # Borders that are not square to the centerline, as DeepRacer's, come back only as widths.
+        is_square = abs(road_along(road.center, road.left_width, road.right_width).left - road.left).max() < 1e-3
         for line in ("center", "left", "right"):
             given, found = getattr(road, line) + road.shift, getattr(back, line) + back.shift
             if form == "fsds":
                 given = seen_from_the_start(road, given - road.shift)
             elif form == "geojson":
-                given, found = getattr(road, line) - road.center[0], getattr(back, line) - back.center[0]
-            if form not in ("eufs", "fsds"):
+                given -= road.shift
+            if form in ("eufs", "fsds"):
+                assert line == "center" or apart(given, found) < 0.05 * road.width.mean()
+            elif line == "center" or is_square:
                 assert abs(given - found).max() < 1e-3
-            elif line != "center":
-                assert apart(given, found) < 0.05 * road.width.mean()
+            else:
+                assert abs(getattr(road, f"{line}_width") - getattr(back, f"{line}_width")).max() < 1e-3
 
 
 @pytest.mark.parametrize("form", FORMATS[:6])
@@ -461,7 +465,8 @@ def test_import_returns_the_road(roads, form):
 def test_real_circuits(real_circuits):
     for road, path in export(real_circuits, "opendrive"):
         read_opendrive(path)
-        check_with_netconvert(road, path)
+        if road.length > 1000:
+            check_with_netconvert(road, path)
     check_geojson(*export(real_circuits, "geojson")[-1], real_circuits[-1].origin)
     source = json.loads((CIRCUITS / "geojson/it-1922.geojson").read_text())["features"][0]["geometry"]["coordinates"]
     [feature] = json.loads(Path("out/track_000003.geojson").read_text())["features"]

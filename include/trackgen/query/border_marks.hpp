@@ -9,7 +9,7 @@ enum class BorderSide : std::int32_t { left, right };
 /// Both are positive.
 struct MarkSpacing {
   float gap = 0.2F;          ///< along a straight border; any bend shortens it
-  float tolerance = 0.006F;  ///< how far the border may stray from the line between two marks
+  float tolerance = 0.004F;  ///< how far the border may stray from the line between two marks
 };
 
 /// A place for a cone. The straight piece of wall to the next mark begins there.

@@ -20,7 +20,7 @@ std::string cone_rows(const Circuit& circuit, const ExportOptions& options, Plac
   // The margin is for float32's rounding, far from the origin.
   const double auto_gap = std::min(circuit.mean_width, 0.999 * longest_gap_in_the_rules);
   const double gap = options.cone_spacing > 0 ? options.cone_spacing : auto_gap;
-  const double tolerance = options.cone_tolerance > 0 ? options.cone_tolerance : 0.03 * circuit.narrow_width;
+  const double tolerance = options.cone_tolerance > 0 ? options.cone_tolerance : 0.02 * circuit.narrow_width;
   const std::vector<Xy> blue = marks_along(circuit.left, gap, tolerance);
   const std::vector<Xy> yellow = marks_along(circuit.right, gap, tolerance);
 

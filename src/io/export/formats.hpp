@@ -31,7 +31,7 @@ struct ExportOptions {
     p.number_or_auto("cones.spacing", cone_spacing, lengths,
                      "From cone to cone on a straight; auto is the mean width, and at most 5");
     p.number_or_auto("cones.tolerance", cone_tolerance, lengths,
-                     "How far a border may stray from the line between two cones; auto is 3 % of the least width");
+                     "How far a border may stray from the line between two cones; auto is 2 % of the least width");
     p.number_or_auto("map.resolution", map_resolution, lengths,
                      "Metres per pixel; auto puts 40 pixels across the road, or fewer on a large map");
     p.number("geojson.longitude", longitude, {-180, 180}, "Of the point (0, 0), for a track that has no degrees");
