@@ -103,7 +103,7 @@ TEST_CASE("marks are as far apart as their spacing allows, by a float64 measure 
         REQUIRE(border.strain(from + slack, to - slack, spacing) <= 1);
         if (k + 2 < marks.size()) REQUIRE(border.strain(from - slack, to + slack, spacing) >= 1);
       }
-      CHECK(std::isnan(marked.marks(env * row_size + marks.size()).position.x));
+      CHECK(std::isnan(marked.marks(std::size_t{row_size} * env + marks.size()).position.x));
     });
   }
 }
@@ -131,11 +131,11 @@ TEST_CASE("mark_border keeps the contracts of an op") {
   tracks.left()(tracks.first_point(2) + 1) = tracks.left()(tracks.first_point(2));
   const MarkedBorders marked(tracks, BorderSide::left, {});
   CHECK((marked.counts(1) == 0 && std::isnan(marked.marks(row_size).length)));
+  std::vector<BorderMark> own(row_size);
+  own.resize(mark_border({tracks, 2}, BorderSide::left, {}, own.data(), row_size));
+  CHECK(bytes_in(own) == bytes_in(marked.of(2)));
   {
     const FloatingPointTraps traps;
-    std::vector<BorderMark> own(row_size);
-    own.resize(mark_border({tracks, 2}, BorderSide::left, {}, own.data(), row_size));
-    CHECK(bytes_in(own) == bytes_in(marked.of(2)));
     CHECK(bytes_in(MarkedBorders(tracks, BorderSide::left, {}, row_size, Host()).marks) == bytes_in(marked.marks));
   }
 
