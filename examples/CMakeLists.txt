@@ -20,6 +20,8 @@ trackgen_add_example(polar_from_ops trackgen::trackgen "the same, bit for bit")
 trackgen_kernel_options(SOURCES polar_from_ops.cpp MATH STRICT)
 trackgen_add_example(race trackgen::trackgen "^2[5-9][0-9] laps and 0 crashes")
 trackgen_add_example(own_queries trackgen::trackgen "^0 cars are still on the road")
+trackgen_add_example(curriculum trackgen::trackgen "^1?[0-9] of 128 tracks")
+trackgen_add_example(place_cones trackgen::trackgen "^256 of 256 tracks have all their blue cones")
 trackgen_add_example(two_body trackgen::trackgen
   "end: 0.*284.: .0, 0, 0, 449, 386, 75, 53, 30, 20, 11.*nothing: true.*runs: true")
 trackgen_add_example(sample_textures trackgen::trackgen "^5.0 1.0 1.0\n")

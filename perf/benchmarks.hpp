@@ -11,6 +11,11 @@ namespace trackgen::perf {
 // Enough that a branch predictor cannot learn them.
 inline constexpr int tracks_per_batch = 1024;
 
+// Fewer of those that take a hundred times as long.
+inline int tracks_for(const std::string& generator) {
+  return generator == "circuit" || generator == "repulsive" ? 64 : tracks_per_batch;
+}
+
 void add_simd_pipelines();
 void add_scalar_pipelines();
 void add_stages();

@@ -14,7 +14,7 @@ using Host = Kokkos::DefaultHostExecutionSpace;
 
 Pipeline<Host> pipeline_for(const Settings& settings, int threads) {
   const auto registry = detail::builtin_registry<Host>(detail::ThreadPerEnv<detail::HostPack>{threads});
-  return registry.make_pipeline(Host(), settings, tracks_per_batch * threads);
+  return registry.make_pipeline(Host(), settings, tracks_for(settings.get<std::string>("generator")) * threads);
 }
 
 Pipeline<Host> pipeline_for(const std::string& generator, int threads) {

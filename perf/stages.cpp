@@ -92,9 +92,10 @@ void time_generator(benchmark::State& state) {
   const Memory working(make.template arena_bytes<HostPack>());
   Arena arena = working.arena();
   const Loop raw = take_loop(arena, make.source.raw_size);
+  const int count = tracks_for(Generator::name);
   std::uint32_t seed = 0;
   while (state.KeepRunning()) {
-    for (int i = 0; i < tracks_per_batch; ++i) {
+    for (int i = 0; i < count; ++i) {
       if constexpr (gives_spiral_chain<Generator>) {
         Arena rest = arena;
         benchmark::DoNotOptimize(make.source.generator(team, rest, ++seed, 1, make.plan.design_radius));
@@ -104,7 +105,7 @@ void time_generator(benchmark::State& state) {
     }
     benchmark::ClobberMemory();
   }
-  count_items(state, tracks_per_batch);
+  count_items(state, count);
 }
 
 }  // namespace

@@ -37,7 +37,16 @@ Settings random_settings(const std::string& generator, std::mt19937& random) {
     const bool shapes_the_loop = setting.key.rfind(generator + '.', 0) == 0 || setting.key.rfind("num_points", 0) == 0;
     if (shapes_the_loop && random() % 2 == 0) settings.set(setting.key, random_value(setting, random));
   }
-  return settings;
+  // Four draws in five would break one of these rules.
+  const auto put_in_order = [&](const std::string& low, const std::string& high) {
+    const Value first = settings.at(low).value;
+    if (const Value second = settings.at(high).value; second < first) settings.set(low, second).set(high, first);
+  };
+  put_in_order("repulsive.grow_mult_min", "repulsive.grow_mult_max");
+  put_in_order("repulsive.obstacle_count_min", "repulsive.obstacle_count_max");
+  put_in_order("repulsive.obstacle_radius_min_frac", "repulsive.obstacle_radius_max_frac");
+  return settings.set("repulsive.beta", std::max(settings.get<std::int64_t>("repulsive.beta"),
+                                                 settings.get<std::int64_t>("repulsive.alpha") + 2));
 }
 
 // The fused kernel's body, in an arena of exactly the size that it asks for.
@@ -77,10 +86,11 @@ TEST_CASE("a team that shuffles its loops gives the same bytes, and nothing rais
 TEST_CASE("any parameters in range give sound or flagged tracks that fit their rows") {
   for_each_builtin_generator([](auto tag) {
     using Generator = typename decltype(tag)::type;
-    if (!is_quick(Generator::name)) return;
+    if (gives_spiral_chain<Generator>) return;
     std::mt19937 random(9);
     int valid = 0;
-    for (int round = 0; round < 40; ++round) {
+    const int rounds = is_quick(Generator::name) ? 40 : 12;
+    for (int round = 0; round < rounds; ++round) {
       const Settings settings = random_settings(Generator::name, random);
       if (settings.get<std::int64_t>("voronoi.control_points") > settings.get<std::int64_t>("voronoi.num_sites"))
         continue;
@@ -101,7 +111,7 @@ TEST_CASE("any parameters in range give sound or flagged tracks that fit their r
         ++valid;
       }
     }
-    CHECK(valid > 30);
+    CHECK(valid > rounds * 3 / 4);
   });
 }
 

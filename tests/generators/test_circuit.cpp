@@ -83,8 +83,9 @@ TEST_CASE("relaxation leaves a circuit alone") {
 TEST_CASE("ranges that no circuit meets are refused, or flagged") {
   const Settings plain = settings_for("circuit");
   check_refused("no whole number", [&] { generate(Settings(plain).set("circuit.corners", Interval{7.2, 7.8}), 1); });
-  check_refused("circuit.longest_straight is 60",
-                [&] { generate(Settings(plain).set("circuit.longest_straight", Interval{60, 70}), 1); });
+  check_refused("circuit.longest_straight is 60", [&] {
+    generate(Settings(plain).set("circuit.longest_straight", Interval{60, 70}), 1);
+  });
   const Settings cramped = Settings(plain).set("circuit.tightest_radius", Interval{9, 9}).set("max_attempts", 2);
   CHECK(generate(cramped, 1).status()(0) == TrackStatus::no_layout);
 }

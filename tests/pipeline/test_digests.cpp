@@ -14,7 +14,8 @@ template <class Space>
 void check_digests() {
   for (const std::string& generator : generator_names()) {
     std::uint64_t hash = 0;
-    for (const Settings& settings : variants_of(generator)) hash = digest(generate<Space>(settings, count_for(generator), {2026}), hash);
+    for (const Settings& settings : variants_of(generator))
+      hash = digest(generate<Space>(settings, count_for(generator), {2026}), hash);
     check_digest<Space>(generator, hash);
   }
   std::uint64_t hash = 0;

@@ -18,7 +18,8 @@ TEST_CASE("the GPU's path gives the same bytes on teams of 3 and 4 threads", "[.
   for (const std::string& generator : generator_names()) {
     std::vector<Settings> variants = variants_of(generator);
     variants.push_back(with_varying_width(generator));
-    variants.push_back(settings_for(generator).set("size_range", Interval{0.5, 2}).set("half_width_range", Interval{0.05, 0.2}));
+    variants.push_back(
+        settings_for(generator).set("size_range", Interval{0.5, 2}).set("half_width_range", Interval{0.05, 0.2}));
     // Its thousands of barriers are slow on more threads than cores.
     if (generator == "repulsive") variants = {variants[1]};
     for (const Settings& settings : variants) {

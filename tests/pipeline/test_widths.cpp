@@ -107,6 +107,7 @@ TEST_CASE("relaxation and validity go by the local width") {
 
 TEST_CASE("a profile does not go with a centerline's own widths") {
   const auto lines = Centerlines(junk<Vec2>(8), 8, 30).half_widths(junk<float>(8), junk<float>(8), {0.02, 0.2});
-  check_refused("width.right is set",
-                [&] { make_external_pipeline(Host(), default_settings().set("width.right", Interval{1, 2}), lines); });
+  check_refused("width.right is set", [&] {
+    make_external_pipeline(Host(), default_settings().set("width.right", Interval{1, 2}), lines);
+  });
 }

@@ -14,8 +14,11 @@ constexpr float half_width = 0.1F;
 
 // Its bridge is at the origin, at the start and at half the lap.
 SharedTracks figure_of_eight(int count) {
-  SharedTracks tracks = one_road(
-      sampled(count, [](float angle) { return Vec2{2 * std::sin(angle), std::sin(2 * angle)}; }), half_width);
+  SharedTracks tracks = one_road(sampled(count,
+                                         [](float angle) {
+                                           return Vec2{2 * std::sin(angle), std::sin(2 * angle)};
+                                         }),
+                                 half_width);
   tracks.status()(0) = TrackStatus::crossing;
   return tracks;
 }
