@@ -76,7 +76,7 @@ class TrackView {
       : TrackView(detail::TrackRows(batch), env) {}
 
   KOKKOS_FORCEINLINE_FUNCTION TrackView(const detail::TrackRows& rows, int env) {
-    if (env < 0 || env >= rows.num_envs || !is_drivable(rows.status[env])) return;
+    if (env < 0 || env >= rows.num_envs || !detail::is_drivable(rows.status[env])) return;
     const int count = rows.count[env];
     const float length = rows.length[env];
     if (count < 3 || count > rows.stride || !detail::within(length, detail::greatest_length) || length <= 0) return;

@@ -84,7 +84,7 @@ TrackVolume<typename ExecSpace::memory_space> bake_volume(const ExecSpace& exec,
     return detail::to_vector<T>(check, "tracks", Kokkos::subview(view, std::pair(first, first + count)));
   };
   const TrackStatus status = read(tracks.status(), env, 1)[0];
-  if (!is_drivable(status))
+  if (!detail::is_drivable(status))
     check.fail("the status of env " + std::to_string(env) + " is " + name(status), "valid or crossing");
   const int count = read(tracks.count(), env, 1)[0];
   const detail::HostBand band =

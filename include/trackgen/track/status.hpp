@@ -1,7 +1,5 @@
 #pragma once
 
-#include <trackgen/compat/kokkos.hpp>
-
 #include <cstdint>
 
 namespace trackgen {
@@ -22,11 +20,6 @@ enum class TrackStatus : std::uint8_t {
   crossing = 11,  ///< not valid, but sound apart from passing over itself, so the queries accept it
   no_layout = 12,
 };
-
-/// Whether the queries accept a track.
-KOKKOS_FORCEINLINE_FUNCTION constexpr bool is_drivable(TrackStatus status) {
-  return status == TrackStatus::valid || status == TrackStatus::crossing;
-}
 
 /// The enumerator's name.
 const char* name(TrackStatus status);

@@ -8,6 +8,11 @@
 
 namespace trackgen::detail {
 
+// Whether the queries accept a track.
+KOKKOS_FORCEINLINE_FUNCTION constexpr bool is_drivable(TrackStatus status) {
+  return status == TrackStatus::valid || status == TrackStatus::crossing;
+}
+
 // A batch as bare pointers, which keeps a kernel that writes it small and free of the memory space.
 struct TrackRows {
   TrackRows() = default;
