@@ -9,8 +9,18 @@ format_sources() {
   { sources '*.[ch]pp' && sources '*.[ch]'; } | xargs -0 clang-format-14 "$@"
 }
 
-# bundle NAME FILE...: prints the path of a new source file that holds them all, each in a namespace of its own.
-# Most of clang-tidy's time goes on Kokkos' headers, and this way it reads them once.
+# Most of clang-tidy's time goes on the headers of Kokkos and the standard library, so it reads sources in bundles.
+
+# unite NAME FILE...: prints the path of a new source file that holds them all. By that path's name, the analyzer
+# knows to look into them.
+unite() {
+  local path=$ROOT/build/lint/$1/UnifiedSource.cpp
+  mkdir -p "${path%/*}"
+  printf '#include "%s"  // NOLINT\n' "${@:2}" >"$path"
+  echo "$path"
+}
+
+# bundle NAME FILE...: the same with each file in a namespace of its own, for tests and examples.
 bundle() {
   local path=$ROOT/build/lint/$1.cpp file number=0
   {
@@ -26,20 +36,37 @@ bundle() {
   echo "$path"
 }
 
+# The flags of one test, with the include folders and definitions of all targets.
+bundle_flags() {
+  local commands=build/release/compile_commands.json
+  {
+    sed -nE 's|^ *"command": "[^ ]+ (.*) -o .*/test_nvdb\.cpp",?$|\1|p' $commands
+    grep -oE -- ' (-isystem |-I|-D)[^ ]+' $commands | sort -u
+  } | sed -E 's|\\+"|"|g' | tr -s ' ' '\n'
+}
+
 tidy() {
-  local tests flags
-  rm -rf build/lint && mkdir build/lint
-  mapfile -t tests < <(find "$ROOT/tests" -name 'test_*.cpp' -not -path '*/mpi/*' | sort)
-  # The bundles take the flags of the test that has the most, and no analyzer: it sees the library through src.
-  flags=$(sed -nE 's|^ *"command": "[^ ]+ (.*) -o .*/test_nvdb\.cpp",?$|\1|p' build/release/compile_commands.json | sed -E 's|\\+"|"|g')
-  tr ' ' '\n' <<<"$flags" >build/lint/compile_flags.txt
+  local tests examples united folder files
+  rm -rf build/lint && mkdir -p build/lint/src
+  bundle_flags >build/lint/compile_flags.txt
+  # The analyzer is slow, and sees the library through src.
   printf '%s\n' 'InheritParentConfig: true' 'Checks: -clang-analyzer-*' \
-    "HeaderFilterRegex: '^$ROOT/(include/trackgen|tests|examples)/'" >build/lint/.clang-tidy
+    "HeaderFilterRegex: '^$ROOT/(include/trackgen|src|tests|examples|perf)/'" >build/lint/.clang-tidy
+  sed 's|^Checks: -\(.*\)|Checks: \1, -clang-analyzer-cplusplus.NewDeleteLeaks|' build/lint/.clang-tidy >build/lint/src/.clang-tidy
+
+  mapfile -t tests < <(find "$ROOT/tests" -name 'test_*.cpp' -not -path '*/mpi/*' | sort)
+  mapfile -t examples < <(find "$ROOT/examples" -name '*.cpp' | sort)
+  mapfile -t united < <(find "$ROOT"/{src,perf} -name '*.cpp' -not -name mpi_main.cpp | sort)
   {
     bundle first "${tests[@]:0:${#tests[@]}/2}"
     bundle second "${tests[@]:${#tests[@]}/2}"
+    bundle examples "${examples[@]}"
+    for folder in $(dirname "${united[@]#"$ROOT"/}" | sort -u); do
+      mapfile -t files < <(printf '%s\n' "${united[@]}" | grep "/$folder/[^/]*$")
+      unite "$folder" "${files[@]}"
+    done
   } | xargs -d '\n' -n 1 -P "$JOBS" clang-tidy-14 --quiet -p build/lint
-  { sources '*.cpp' && sources '*.c'; } | grep -zvxF "$(printf '%s\n' "${tests[@]}")" |
+  { sources '*.cpp' && sources '*.c'; } | grep -zvxF "$(printf '%s\n' "${tests[@]}" "${examples[@]}" "${united[@]}")" |
     xargs -0 -n 1 -P "$JOBS" clang-tidy-14 --quiet -p build/release
 }
 
@@ -53,7 +80,7 @@ lint() {
   say clang-format
   format_sources --dry-run --Werror
   say shellcheck
-  shellcheck -x dev .ci/run cmake/dev/*.sh
+  shellcheck -x dev .ci/run cmake/dev/*.sh tests/fuzz/run
   say actionlint
   actionlint .github/workflows/*.yml
   say ruff

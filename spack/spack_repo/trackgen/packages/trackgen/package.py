@@ -61,6 +61,7 @@ class Trackgen(CMakePackage, CudaPackage, ROCmPackage):
     depends_on("mpi", when="+mpi")
     with when("+io"):
         depends_on("hdf5@1.10.3:")
+        depends_on("iconv")
         depends_on("libpng")
         depends_on("tomlplusplus@3:")
         depends_on("cli11@2.1:")
