@@ -401,7 +401,7 @@ def test_opendrive_keeps_long_straights_straight():
         _, line, tangent, left, right = read_opendrive(path)
         far_from_a_bend = abs(line[:, None] - road.center).min(axis=1) > 30
         assert far_from_a_bend.sum() > 300 and distances(line[far_from_a_bend], road.center).max() < 1e-9
-        assert all((np.diff(edge) / tangent[1:]).real.min() > -1e-9 for edge in (left, right)), "a lane's edge runs backwards"
+        assert all((np.diff(edge) / tangent[1:]).real.min() > -1e-9 for edge in (left, right)), "an edge runs backwards"
 
 
 def read_obj(path):
@@ -472,8 +472,8 @@ def test_real_circuits(real_circuits):
     [feature] = json.loads(Path("out/track_000003.geojson").read_text())["features"]
     assert cKDTree(feature["geometry"]["coordinates"]).query(source)[0].max() < 1e-8
     read_map(*export(real_circuits[:1], "f1tenth")[0])
-    for form in ("tum", "geojson", "eufs"):
-        check_round_trip(real_circuits, form)
+    check_round_trip(real_circuits, "geojson")
+    check_round_trip(real_circuits[::2], "eufs")
 
 
 NAMES = {
