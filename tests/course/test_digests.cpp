@@ -25,8 +25,12 @@ void check_digests() {
   circuits.generate(Space(), SeedRange{2026});
   const SharedView<ShapeStatistics> shapes("shapes", envs);
   ops::shape_statistics(Space(), circuits.tracks(), shapes);
+  const SharedView<BorderMark> marks("marks", std::size_t{envs} * 64);
+  const auto counts = zeros<int>(envs);
+  ops::mark_border(Space(), circuits.tracks(), BorderSide::left, {2, 0.02F}, marks, counts);
   Kokkos::fence();
   check_digest<Space>("shapes", digest(bytes_in(shapes)));
+  check_digest<Space>("marks", digest(bytes_in(marks)));
 }
 
 }  // namespace

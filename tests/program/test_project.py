@@ -10,9 +10,9 @@ DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def layered_sources():
-    sources = [path for top in ("include/trackgen", "src") for path in (ROOT / top).glob("*/*.[ch]pp")]
+    sources = [(ROOT / top, path) for top in ("include/trackgen", "src") for path in (ROOT / top).glob("*/**/*.[ch]pp")]
     assert len(sources) > 50
-    return [(path, path.parent.name, path.read_text()) for path in sources]
+    return [(path, path.relative_to(top).parts[0], path.read_text()) for top, path in sources]
 
 
 def test_a_folder_includes_only_those_before_it():
