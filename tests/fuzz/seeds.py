@@ -22,7 +22,9 @@ def csv_seeds():
     yield ("lon\tlat\twidth\n" + "".join(f"{9 + x / 1e4:.5f}\t{45 + y / 1e4:.5f}\t4\n" for x, y in OVAL)).encode()
     for blue, yellow in ((0.8 * OVAL, OVAL), (EIGHT, EIGHT + (1, 3))):
         cones = [("blue", blue), ("yellow", yellow), ("big_orange", yellow[:2]), ("car_start", blue[:1])]
-        rows = "".join(f"{tag},{x:.1f},{y:.1f},0,0,{k % 2},{1 - k % 2}\n" for tag, at in cones for k, (x, y) in enumerate(at))
+        rows = "".join(
+            f"{tag},{x:.1f},{y:.1f},0,0,{k % 2},{1 - k % 2}\n" for tag, at in cones for k, (x, y) in enumerate(at)
+        )
         for header in ("", "tag,x,y,direction,x_variance,y_variance,xy_covariance\n", "cone_type,X,Y,Z,std_X,right,left\n"):
             yield (header + rows).encode()
 

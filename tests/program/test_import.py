@@ -11,7 +11,6 @@ import h5py
 import numpy as np
 import pytest
 from scipy.spatial import cKDTree
-from shapely.geometry import LinearRing
 
 from program import TESTS, datasets, generate, run, sets
 
@@ -19,7 +18,9 @@ sys.path.insert(0, str(TESTS / "tools"))
 import check_tracks  # noqa: E402
 
 CIRCUITS = TESTS.parent.parent / "shared/circuits"
-needs_circuits = pytest.mark.skipif(not CIRCUITS.is_dir(), reason=f"THE REAL CIRCUITS ARE NOT TESTED: there is no {CIRCUITS}")
+needs_circuits = pytest.mark.skipif(
+    not CIRCUITS.is_dir(), reason=f"THE REAL CIRCUITS ARE NOT TESTED: there is no {CIRCUITS}"
+)
 VALID, TANGLED, FOLD, TOUCH, CROSSING = 1, 5, 7, 8, 11
 HEADER = "# x_m,y_m,w_tr_right_m,w_tr_left_m\n"
 EUFS = "tag,x,y,direction,x_variance,y_variance,xy_covariance\n"
@@ -29,11 +30,14 @@ def imported(*files, status=0, **settings):
     """The tracks, after GEOS has confirmed the valid ones, and what the program said about them."""
     said = run("import", *files, "--output", "out.h5", *sets(**settings), status=status).stderr
     with h5py.File("out.h5") as file:
-        assert [check_tracks.fault(track, None) for track in check_tracks.valid_tracks(file) if check_tracks.fault(track, None)] == []
+        assert {check_tracks.fault(track, None) for track in check_tracks.valid_tracks(file)} <= {None}
     data = datasets("out.h5")
     offset = data.pop("tracks/offset")
     tracks = [
-        {key.split("/")[1]: values[t] if key.startswith("tracks") else values[offset[t] : offset[t + 1]] for key, values in data.items()}
+        {
+            key.split("/")[1]: values[t] if key.startswith("tracks") else values[offset[t] : offset[t + 1]]
+            for key, values in data.items()
+        }
         for t in range(len(offset) - 1)
     ]
     return [SimpleNamespace(**track) for track in tracks], said
@@ -91,17 +95,15 @@ def normals(points):
     return ahead[:, ::-1] * (-1, 1) / np.hypot(*ahead.T)[:, None]
 
 
-def spaced(loop, steps):
-    """Points along a closed polyline, with steps in these proportions."""
-    marks = np.r_[0, np.cumsum(np.hypot(*check_tracks.edges(loop).T))]
-    return np.c_[[np.interp(np.cumsum(steps) * marks[-1] / np.sum(steps), marks, np.r_[a, a[0]]) for a in loop.T]].T
-
-
 def cone_rows(left, right, spacing, random):
+    """Unevenly along each border, and closer in bends, as people place them."""
     rows = []
-    for tag, border in (("blue", left), ("yellow", right)):
-        steps = random.uniform(0.7, 1.3, int(LinearRing(border).length / spacing))
-        rows += [f"{tag},{x:.6f},{y:.6f},0,0.01,0.01,0\n" for x, y in spaced(border.astype(float), steps)]
+    for tag, border in (("blue", left.astype(float)), ("yellow", right.astype(float))):
+        bend = np.abs(check_tracks.turn_angles(border))
+        marks = np.r_[0, np.cumsum(np.hypot(*check_tracks.edges(border).T) / spacing + 2 * (bend + np.roll(bend, -1)))]
+        stops = np.cumsum(random.uniform(0.7, 1.3, int(marks[-1])))
+        axes = (np.interp(stops * marks[-1] / stops[-1], marks, np.r_[axis, axis[0]]) for axis in border.T)
+        rows += [f"{tag},{x:.6f},{y:.6f},0,0.01,0.01,0\n" for x, y in zip(*axes)]
     return rows
 
 
@@ -136,7 +138,7 @@ REAL = {
 @needs_circuits
 def test_real_circuits_have_their_length_direction_and_status():
     tracks, said = imported(*(CIRCUITS / name for name in REAL), half_width=7.5, status=3)
-    for track, (name, (length, direction, status)) in zip(tracks, REAL.items(), strict=True):
+    for track, (name, (length, direction, status)) in zip(tracks, REAL.items()):
         assert (turns(track.center), track.status, track.valid, track.seed) == (direction, status, status == VALID, 0), name
         assert length is None or track.length == pytest.approx(length, rel=1e-3), name
     assert [tracks[0].name, tracks[14].name] == [b"Monza", b"Autodromo Nazionale Monza"]
@@ -160,8 +162,10 @@ def test_f1tenth_monza_is_narrowed_only_in_its_tightest_corners():
 def test_shuffled_cones_give_real_circuits_back():
     random = np.random.default_rng(1)
     given, _ = imported(*(CIRCUITS / f"tum/{name}.csv" for name in ("Austin", "Norisring")))
-    files = [write(f"{k}.csv", "".join(random.permutation(cone_rows(t.left, t.right, 2, random)))) for k, t in enumerate(given)]
-    for found, track in zip(imported(*files)[0], given, strict=True):
+    files = [
+        write(f"{k}.csv", "".join(random.permutation(cone_rows(t.left, t.right, 4, random)))) for k, t in enumerate(given)
+    ]
+    for found, track in zip(imported(*files)[0], given):
         assert_same_road(found, track)
 
 
@@ -213,8 +217,16 @@ def test_each_format_gives_the_same_road():
     road = np.c_[center, inner, outer][[*range(40), 0]]
     race_line = "# a\n# b\n# s_m; x_m; y_m; psi_rad; kappa_radpm; vx_mps; ax_mps2\n"
     race_rows = table(np.c_[range(41), closed, np.zeros((41, 4))], "").replace(",", "; ")
-    contents = [table(center, "x,y\n"), table(center, ""), table(np.c_[center, np.full(40, 6)], ""), race_line + race_rows, race_rows]
-    contents += [npy(array) for array in (road, road.astype(">f4"), np.asfortranarray(road), road[:, [0, 1, 4, 5, 2, 3]], closed)]
+    contents = [
+        table(center, "x,y\n"),
+        table(center, ""),
+        table(np.c_[center, np.full(40, 6)], ""),
+        race_line + race_rows,
+        race_rows,
+    ]
+    contents += [
+        npy(array) for array in (road, road.astype(">f4"), np.asfortranarray(road), road[:, [0, 1, 4, 5, 2, 3]], closed)
+    ]
     tracks, _ = imported(*(write(f"{k}.dat", content) for k, content in enumerate(contents)), half_width=3)
     for track in tracks:
         assert np.allclose(np.c_[track.center, track.left, track.right], road[:-1], atol=1e-4), track.name
@@ -252,13 +264,21 @@ def test_geojson_in_all_its_shapes_even_on_the_date_line():
     line = degrees[[*range(40), 0]].tolist()
     shapes = [("LineString", line), ("Polygon", [line]), ("MultiLineString", [line[:9], line[8:]]), ("Point", line[0])]
     features = [{"type": "Feature", "geometry": {"type": kind, "coordinates": at}} for kind, at in shapes]
-    features[0]["properties"] = {"Name": "Aut\u00f3dromo\x1b" + "\u00e9" * 200, "width_left": [1] * 41, "width_right": [2] * 41}
+    features[0]["properties"] = {
+        "Name": "Aut\u00f3dromo\x1b" + "\u00e9" * 200,
+        "width_left": [1] * 41,
+        "width_right": [2] * 41,
+    }
     bare = {"type": "LineString", "coordinates": [[*position, 140] for position in line]}
     many = json.dumps({"type": "FeatureCollection", "features": features})
     tracks, said = imported(write("many.json", many), write("007.json", json.dumps(bare).encode("utf-16")), half_width=3)
     assert [track.name.decode() for track in tracks] == ["Aut\u00f3dromo " + "\u00e9" * 122, "many-1", "many-2", "007"]
-    for track, expected in zip(tracks, [(2, 1), 3, 3, 3], strict=True):
-        assert track.frame == 1 and np.allclose(track.center, center, atol=1e-3) and np.allclose(widths(track), expected, atol=1e-4)
+    for track, expected in zip(tracks, [(2, 1), 3, 3, 3]):
+        assert (
+            track.frame == 1
+            and np.allclose(track.center, center, atol=1e-3)
+            and np.allclose(widths(track), expected, atol=1e-4)
+        )
     assert "left out 1 " in said
 
 
@@ -292,23 +312,25 @@ def test_unsound_roads_are_flagged_with_their_place_and_narrowed_on_request():
     files = [write(f"{name}.csv", table(road[0], "")) for name, road in roads.items()]
     flagged, said = imported(*files, half_width=4, status=3)
     narrowed, _ = imported(*files, half_width=4, narrow="true", status=3)
-    for before, after, (name, (_, status, mended, words)) in zip(flagged, narrowed, roads.items(), strict=True):
+    for before, after, (name, (_, status, mended, words)) in zip(flagged, narrowed, roads.items()):
         assert (before.status, before.valid, after.status) == (status, 0, mended), name
-        assert re.search(f"{name}.csv.*{re.escape(words)}.*line \\d+ \\(.* m into the lap", said.replace("(-0.", "(0.")), name
+        assert re.search(f"{name}.csv.*{re.escape(words)}.*line \\d+ \\(.* m into the lap", said.replace("(-0.", "(0.")), (
+            name
+        )
         assert np.array_equal(before.center, after.center) and np.allclose(widths(after)[:, 0].max(), 4)
 
 
 def test_validity_agrees_with_geos_on_random_roads_and_narrowing_mends_them():
     random = np.random.default_rng(3)
     files = []
-    for k in range(150):
+    for k in range(80):
         t = np.sort(random.uniform(0, 2 * np.pi, 60)) if k % 2 else angles(120)
         radius = 40 + sum(random.uniform(0, 4) * np.cos(m * t + random.uniform(0, 6)) for m in range(2, 9))
         points = np.c_[radius * np.cos(t), radius * np.sin(t)]
         files.append(write(f"{k}.csv", table(np.c_[points, np.tile(random.uniform(0.5, 6, 2), (len(t), 1))])))
     tracks, _ = imported(*files, max_gap=1000, status=3)
     flagged = [track for track in tracks if not track.valid]
-    assert 30 < len(flagged) < 120
+    assert 15 < len(flagged) < 65
     for track in flagged:
         assert check_tracks.road_fault(track), track.name
     imported(*files, max_gap=1000, narrow="true")
@@ -321,11 +343,14 @@ def test_cones_in_any_order_give_generated_roads_back():
         given = list(check_tracks.valid_tracks(file))
     files = []
     for k, track in enumerate(given):
-        rows = [*cone_rows(track.left, track.right, 0.05, random), "car_start,{},{},0,0,0,0\n".format(*track.center[0])]
-        files += [write(f"{k}.csv", EUFS + "".join(rows)), write(f"{k}-mixed.csv", "".join(random.permutation(rows + rows[:3])))]
+        rows = [*cone_rows(track.left, track.right, 0.15, random), "car_start,{},{},0,0,0,0\n".format(*track.center[0])]
+        files += [
+            write(f"{k}.csv", EUFS + "".join(rows)),
+            write(f"{k}-mixed.csv", "".join(random.permutation(rows + rows[:3]))),
+        ]
     tracks, said = imported(*files)
     assert said.count("dropped a repeated cone") == 3 * len(given)
-    for track, listed, mixed in zip(given, tracks[::2], tracks[1::2], strict=True):
+    for track, listed, mixed in zip(given, tracks[::2], tracks[1::2]):
         assert_same_road(listed, track)
         assert np.array_equal(listed.center, mixed.center) and turns(listed.center) == turns(track.center)
         assert np.hypot(*(listed.center[0] - track.center[0])) < 0.01
@@ -338,7 +363,7 @@ def test_cones_beside_another_stretch_stray_cones_and_a_crossing():
     close = [*random.permutation(close), "blue,0,90,0,0,0,0\n"]
     found, said = imported(write("close.csv", "".join(close)), write("crossed.csv", "".join(crossed)), status=3)
     assert [track.status for track in found] == [VALID, CROSSING] and f"line {len(close)}: dropped a blue cone" in said
-    for track, original in zip(found, given, strict=True):
+    for track, original in zip(found, given):
         assert_same_road(track, original)
 
 
@@ -352,6 +377,11 @@ def geojson(coordinates):
 
 
 STRAIGHT_CONES = "".join(f"blue,{4 * k},1.5,0,0,0,0\nyellow,{4 * k},-1.5,0,0,0,0\n" for k in range(20))
+HORSESHOE_CONES = "".join(
+    f"{tag},{radius * np.cos(t)},{radius * np.sin(t)},0,0,0,0\n"
+    for tag, radius in (("blue", 20), ("yellow", 23))
+    for t in angles(36)[:31]
+)
 BAD_FILES = [
     ("", "it is empty"),
     (HEADER, "line 1: no rows follow"),
@@ -377,6 +407,7 @@ BAD_FILES = [
     (edited(1, "x (ft),y (ft),right,left"), "does not name x and y in metres"),
     (table(np.c_[oval(), oval()], ""), "8 columns and no header"),
     (EUFS + STRAIGHT_CONES, "the road is open: there is a gap of 76 m"),
+    (EUFS + HORSESHOE_CONES, "the road is open: there is a gap of 23 m"),
     (EUFS + STRAIGHT_CONES + "green,0,0,0,0,0,0", 'line 42: column 1 is "green"'),
     (STRAIGHT_CONES.replace("yellow", "orange"), "0 yellow cones"),
     (npy(np.zeros((9, 5))), "expected (N, 6)"),

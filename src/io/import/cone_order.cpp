@@ -48,8 +48,7 @@ class StripWalk {
   struct Strip {
     Sides sides;
     bool is_closed = false;
-    std::array<Pair, 2> ends{};  // if it is open
-    double width = 0;            // the mean of its rungs
+    double width = 0;  // the mean of its rungs
 
     std::size_t size() const { return sides[left_side].size() + sides[right_side].size(); }
   };
@@ -121,7 +120,12 @@ class StripWalk {
         strip.sides[side_of(cone)].push_back(cone);
         strip.is_closed = pair == start;
       }
-      strip.ends[way] = pair;
+      // The way back goes on from the start, so that an open strip's cones end up in one order.
+      for (const int side : {left_side, right_side}) {
+        if (strip.is_closed || way == 1) break;
+        std::reverse(strip.sides[side].begin(), strip.sides[side].end());
+        strip.sides[side].push_back(start[side]);
+      }
     }
     strip.width = total_width / static_cast<double>(std::max<std::size_t>(strip.size(), 1));
     return strip;
@@ -196,6 +200,17 @@ std::string open_road(const Circuit& circuit, const TrackCone& from, const Track
          circuit.place(from.row) + " and " + circuit.place(to.row);
 }
 
+std::pair<int, int> longest_step(const StripWalk::Sides& sides, const std::vector<Xy>& points) {
+  std::pair<double, std::pair<int, int>> longest{-1, {}};
+  for (const std::vector<int>& side : sides) {
+    for (int k = 0; k < count_of(side); ++k) {
+      const int next = around(side, k + 1);
+      longest = std::max(longest, {norm(points[next] - points[side[k]]), {side[k], next}});
+    }
+  }
+  return longest.second;
+}
+
 // A step that is long for both the road and the border, or -1.
 int find_gap(const std::vector<TrackCone>& border, double width) {
   const Lap lap(places_of(border));
@@ -216,7 +231,8 @@ std::optional<std::string> order_by_geometry(Circuit& circuit, ConeRows& rows) {
   const std::string no_loop = "the blue and the yellow cones do not line one closed road";
   if (walk.is_worn_out() || strip.sides[left_side].empty() || strip.sides[right_side].empty()) return no_loop;
   if (!strip.is_closed) {
-    return open_road(circuit, cones[strip.ends[0][left_side]], cones[strip.ends[1][left_side]]) +
+    const auto [from, to] = longest_step(strip.sides, points);
+    return open_road(circuit, cones[from], cones[to]) +
            "; or else it crosses itself, and then each colour must be in driving order";
   }
 

@@ -116,8 +116,10 @@ void RoadSurvey::describe_faults() {
   const auto fold = std::find_if(faults_.begin(), faults_.end(), [&](const Meeting& each) { return is_local(each); });
   const auto [first, second] = fold != faults_.end() ? *fold : faults_[0];
   const LoopEdge border = first.loop != center_loop ? first : second;
-  const std::string where = " at " + circuit_.coordinates(loops_[border.loop][border.index]) + ", between " +
-                            place(first.index) + " and " + place(second.index);
+  const std::string where =
+      " at " + circuit_.coordinates(loops_[border.loop][border.index]) + ", " +
+      (first.index == second.index ? place(first.index)
+                                   : "between " + place(first.index) + " and " + place(second.index));
   if (fold != faults_.end()) {
     conclude(TrackStatus::borders_fold, std::string("the ") + side_name(border.loop) + " border folds" + where);
   } else {
