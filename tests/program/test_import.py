@@ -407,7 +407,7 @@ BAD_FILES = [
     (edited(1, "x (ft),y (ft),right,left"), "does not name x and y in metres"),
     (table(np.c_[oval(), oval()], ""), "8 columns and no header"),
     (EUFS + STRAIGHT_CONES, "the road is open: there is a gap of 76 m"),
-    (EUFS + HORSESHOE_CONES, "the road is open: there is a gap of 23 m"),
+    (EUFS + HORSESHOE_CONES, "the road is open: there is a gap of 20 m between the cones of line 32 and line 2"),
     (EUFS + STRAIGHT_CONES + "green,0,0,0,0,0,0", 'line 42: column 1 is "green"'),
     (STRAIGHT_CONES.replace("yellow", "orange"), "0 yellow cones"),
     (npy(np.zeros((9, 5))), "expected (N, 6)"),
