@@ -57,14 +57,16 @@ RoadSurvey::RoadSurvey(const Circuit& circuit) : circuit_(circuit), lap_(circuit
 
 // Returns false if the centerline meets itself in any other way.
 bool RoadSurvey::find_overpasses() {
-  for (const Meeting& meeting : in_lap_order(find_meetings({loops_[center_loop]}))) {
-    if (!is_local(meeting) && (is_at_overpass(meeting) || add_overpass(meeting))) continue;
-    conclude(TrackStatus::tangled, "the centerline runs into itself at " +
-                                       circuit_.coordinates(loops_[center_loop][meeting[0].index]) + ", between " +
-                                       place(meeting[0].index) + " and " + place(meeting[1].index));
-    return false;
-  }
-  return true;
+  const std::vector<Meeting> meetings = in_lap_order(find_meetings({loops_[center_loop]}));
+  const auto tangle = std::find_if(meetings.begin(), meetings.end(), [&](const Meeting& meeting) {
+    return is_local(meeting) || !(is_at_overpass(meeting) || add_overpass(meeting));
+  });
+  if (tangle == meetings.end()) return true;
+  const auto [first, second] = *tangle;
+  conclude(TrackStatus::tangled, "the centerline runs into itself at " +
+                                     circuit_.coordinates(loops_[center_loop][first.index]) + ", between " +
+                                     place(first.index) + " and " + place(second.index));
+  return false;
 }
 
 bool RoadSurvey::add_overpass(const Meeting& meeting) {
