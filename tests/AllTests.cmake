@@ -81,6 +81,8 @@ if(TRACKGEN_TEST_EACH_ISA AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64" AND NOT TR
   trackgen_test_isa(avx512 x86-64-v4 avx512vl)
 endif()
 
+add_subdirectory(fuzz)
+
 # test_compiling.py takes its flags from there.
 set_target_properties(trackgen PROPERTIES EXPORT_COMPILE_COMMANDS ON)
 

@@ -23,9 +23,12 @@ Words words(TrackStatus status) {
     case TrackStatus::too_thin:
       return {"too_thin", "a corner or a gap is too tight for the road (lower half_width, raise scale, or relax more)"};
     case TrackStatus::borders_fold:
-      return {"borders_fold", "a border folds inside a corner (raise relax.margin, or bring spacing nearer to auto)"};
+      return {"borders_fold",
+              "a border folds inside a corner (raise relax.margin, or bring spacing nearer to auto; on import, set "
+              "narrow)"};
     case TrackStatus::borders_touch:
-      return {"borders_touch", "the road touches itself (lower half_width, or raise relax.margin)"};
+      return {"borders_touch",
+              "the road touches itself (lower half_width, or raise relax.margin; on import, set narrow)"};
     case TrackStatus::out_of_bounds:
       return {"out_of_bounds", "the env's size or half-width is NaN or outside its declared bounds"};
     case TrackStatus::no_centerline:

@@ -3,6 +3,7 @@
 
 #include "support/reference.hpp"
 #include "support/refusals.hpp"
+#include "support/spaces.hpp"
 #include "support/variants.hpp"
 
 using namespace trackgen;

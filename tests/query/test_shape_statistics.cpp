@@ -2,6 +2,7 @@
 
 #include "support/refusals.hpp"
 #include "support/roads.hpp"
+#include "support/spaces.hpp"
 #include "support/traps.hpp"
 
 using namespace trackgen;

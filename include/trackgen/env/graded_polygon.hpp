@@ -29,7 +29,7 @@ KOKKOS_FUNCTION GradedPolygon graded_polygon(const Team& team, Arena& arena, Loo
   fill_packs(team, radii, [&](int i) TRACKGEN_INLINE_LAMBDA {
     return BasicVec2<P>{(1 + margin) * wider_side<P>(half_widths, i), 0.0F};
   });
-  const Vec2 measured = team.broadcast([&] {
+  const float greatest_radius = team.broadcast([&] {
     // A sudden widening begins early, since neighbouring edges must be alike.
     const float taper = 0.2F * edge;
     float widest = 0;
@@ -47,12 +47,13 @@ KOKKOS_FUNCTION GradedPolygon graded_polygon(const Team& team, Arena& arena, Loo
       at[i + 1] = static_cast<float>(sum);
       widest = max(widest, radii.x[i]);
     }
-    return Vec2{at[n], widest};
+    return widest;
   });
   close(team, radii);
-  const ArcLengths in_radii{at, n, measured.x};
+  const ArcLengths in_radii{at, n, read_shared(team, at[n])};
   const int size = max(static_cast<int>(in_radii.perimeter / relaxation::spacing) + 1, int{fewest_graded_points});
-  const GradedPolygon graded{take_loop(arena, size), {take_loop(arena, size), in_radii.even_step(size), measured.y}};
+  const GradedPolygon graded{take_loop(arena, size),
+                             {take_loop(arena, size), in_radii.even_step(size), greatest_radius}};
   resample(team, arena, even, in_radii, graded.polygon);
   resample(team, arena, radii, in_radii, graded.scale.radii);
   return graded;

@@ -78,7 +78,7 @@ KOKKOS_FUNCTION SpiralChain join_spirals(const Team& team, Arena& arena, int siz
     }
   });
   team.for_each(size, [&](int i) TRACKGEN_INLINE_LAMBDA { starts.set(i, spiral(i, bends.x[i]).way_to(1)); });
-  const Vec2 drift = team.broadcast([&] {
+  team.single([&] {
     double x = start.x;
     double y = start.y;
     for (int i = 0; i < size; ++i) {
@@ -87,8 +87,9 @@ KOKKOS_FUNCTION SpiralChain join_spirals(const Team& team, Arena& arena, int siz
       x += way.x;
       y += way.y;
     }
-    return Vec2{static_cast<float>(x - start.x), static_cast<float>(y - start.y)};
+    starts.set(size, Vec2{static_cast<float>(x - start.x), static_cast<float>(y - start.y)});
   });
+  const Vec2 drift = read_shared(team, starts.at(size));
   close(team, starts);
   close(team, bends);
   return {starts, bends, lengths, {at, size, read_shared(team, at[size])}, drift, unit};

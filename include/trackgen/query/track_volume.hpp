@@ -1,7 +1,7 @@
 #pragma once
 
 #include <trackgen/fields/volume.hpp>
-#include <trackgen/track/track_batch.hpp>
+#include <trackgen/track/track_rows.hpp>
 
 #include <vector>
 
