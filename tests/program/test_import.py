@@ -148,8 +148,8 @@ def test_real_circuits_have_their_length_direction_and_status():
 
 @needs_circuits
 def test_real_circuits_are_driven():
-    imported(*(CIRCUITS / f"tum/{name}.csv" for name in ("Monza", "Spa", "Norisring", "Austin")))
-    assert json.loads(run("drive", "out.h5", "--json").stdout)["finished"] == 4
+    imported(*(CIRCUITS / f"tum/{name}.csv" for name in ("Monza", "Spa", "Norisring", "Austin", "Suzuka")), status=3)
+    assert json.loads(run("drive", "out.h5", "--json", "--laps", 2).stdout)["finished"] == 5
 
 
 @needs_circuits

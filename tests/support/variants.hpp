@@ -19,7 +19,7 @@ inline std::vector<Settings> variants_of(const std::string& generator) {
             Settings(small).set("half_width", 5).set("scale", 10).set("spacing", 4)};
   }
   if (generator == "repulsive") {
-    const Settings coarse = Settings(plain).set("repulsive.flow_points", 48).set("repulsive.ratchet_rate", 0.08);
+    const Settings coarse = Settings(plain).set("repulsive.flow_points", 80).set("repulsive.ratchet_rate", 0.04);
     return {plain, Settings(coarse).set("repulsive.alpha", 2).set("repulsive.beta", 5).set("max_attempts", 2),
             Settings(coarse).set("half_width", 3).set("scale", 60).set("num_points", 101).set("max_attempts", 2)};
   }
