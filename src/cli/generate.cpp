@@ -82,10 +82,17 @@ void review(const Settings& settings) {
                 << settings.get<std::string>("generator") << '\n';
     }
   }
-  const Setting& half_width = settings.at("half_width");
-  if (half_width.value != half_width.default_value &&
-      std::holds_alternative<Interval>(settings.at("half_width_range").value))
-    std::cerr << "trackgen: note: half_width has no effect unless half_width_range is auto\n";
+  const auto is_changed = [&](const char* key) { return settings.at(key).value != settings.at(key).default_value; };
+  const auto note_if = [&](bool is_idle, std::initializer_list<const char*> keys, const char* when) {
+    for (const char* key : keys) {
+      if (is_idle && is_changed(key)) std::cerr << "trackgen: note: " << key << " has no effect " << when << '\n';
+    }
+  };
+  note_if(is_changed("half_width_range"), {"half_width"}, "unless half_width_range is auto");
+  note_if(!is_changed("width.left") && !is_changed("width.right"), {"width.corners", "width.span"},
+          "without width.left or width.right");
+  note_if(settings.get<std::string>("generator") == "circuit", {"num_points", "num_points_per_segment", "relax.iters"},
+          "on the generator circuit");
   require_feasible(settings);
 }
 

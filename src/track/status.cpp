@@ -36,8 +36,8 @@ Words words(TrackStatus status) {
     case TrackStatus::crossing: return {"crossing", "the road passes over itself, and is otherwise sound"};
     case TrackStatus::no_layout:
       return {"no_layout",
-              "no circuit fits the ranges (lower half_width, circuit.tightest_radius or circuit.corners, or widen "
-              "circuit.longest_straight)"};
+              "no circuit fits the ranges (a lap should be 4 to 10 times circuit.longest_straight, or 3 with few "
+              "corners; or lower half_width or circuit.tightest_radius, or raise circuit.lap_length)"};
   }
   return {"unknown", "this version does not know the cause"};
 }

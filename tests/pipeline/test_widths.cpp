@@ -24,7 +24,7 @@ double local_thickness(const HostTrackBatch& batch, int env) {
     least = std::min(least, 1 / std::max(std::abs(reference::curvature(center, i)) * widths[i], 1e-9));
     for (int j = 0; j < i; ++j) {
       const double both = widths[i] + widths[j];
-      if (center.steps_apart(i, j) > std::max(1.0, both / edge + 0.501))
+      if (center.steps_apart(i, j) > std::max({1.0, both / edge + 0.501, 1.2 * both / edge}))
         least = std::min(least, std::abs(center[i] - center[j]) / both);
     }
   }
@@ -74,6 +74,19 @@ TEST_CASE("each side's width varies smoothly within its own range, on a sound ro
     }
     CHECK((least.x > 0.0499 && least.x < 0.08 && greatest.x > 0.12 && greatest.x < 0.1501));
     CHECK((least.y > 0.0299 && least.y < 0.04 && greatest.y > 0.05 && greatest.y < 0.0601));
+  }
+}
+
+TEST_CASE("a road is as easy to make from great multiples of a small half-width") {
+  for (const char* generator : {"bezier", "circuit"}) {
+    for (const Interval multiples : {Interval{4, 4}, Interval{1, 4}, Interval{2.5, 2.5}}) {
+      Settings settings = settings_for(generator).set("half_width", 0.1 / multiples[1]).set("max_attempts", 1);
+      const HostTrackBatch batch = generate(settings.set("width.left", multiples).set("width.right", multiples), 20);
+      int valid = 0;
+      for (int env = 0; env < batch.num_envs(); ++env) valid += batch.valid(env) ? 1 : 0;
+      CAPTURE(generator, multiples);
+      CHECK(valid >= 19);
+    }
   }
 }
 

@@ -56,7 +56,9 @@ KOKKOS_FUNCTION bool is_thick_everywhere(const Team& team, Arena arena, Loop loo
                  const P both = own + wider_side<float>(half_widths, j);
                  const P apart = abs(lane_index<P>(i) - static_cast<float>(j));
                  const P steps = min(apart, static_cast<float>(loop.size) - apart);
-                 thin = thin || (steps > 1.0F && (steps - 0.5F) * edge > both &&
+                 // Nearer than that along the road, a legal corner brings two points closer than their widths.
+                 const auto other_stretch = steps > 1.0F && steps * edge > max(1.19F * both, both + 0.5F * edge);
+                 thin = thin || (other_stretch &&
                                  squared_length(points - broadcast<P>(loop.at(j))) < (share * both) * (share * both));
                });
            return count_lanes(thin && lanes_before<P>(i, loop.size));

@@ -185,7 +185,7 @@ class Lap {
   KOKKOS_FUNCTION bool main_straight_is_longest() const {
     float run = 0;
     for (int i = 1; i < polygon_.size; ++i) {
-      const bool goes_on = radius(i) > 0.9F * straight_radius;
+      const bool goes_on = abs(turn(i)) <= sharpest_kink || radius(i) > 0.9F * straight_radius;
       run = goes_on ? run + corner_length(i) - tail(i, entry(i)) - tail(i, exit(i)) : 0;
       run += straight(i) + tails(i);
       if (run > 0.96F * (straight(0) + tails(0))) return false;
