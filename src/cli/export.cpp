@@ -22,7 +22,7 @@ class ExportReport {
     if (track.status == TrackStatus::valid && !paths.empty()) return;
     if (++noted_ > most_notes) return;
     notes_ += "trackgen: track " + std::to_string(index) + " (" + name(track.status) + ") " +
-              (paths.empty() ? "has no road, and was skipped" : "is not sound, but was written as " + paths[0]) + '\n';
+              (paths.empty() ? "has no road, and was skipped" : "is not valid, but was written as " + paths[0]) + '\n';
   }
 
   std::int64_t count() const { return summary_.count(); }
@@ -31,7 +31,7 @@ class ExportReport {
 
   void print_notes() const {
     std::cerr << notes_;
-    if (noted_ > most_notes) std::cerr << "trackgen: and " << noted_ - most_notes << " more are not sound\n";
+    if (noted_ > most_notes) std::cerr << "trackgen: and " << noted_ - most_notes << " more are not valid\n";
   }
 
   void print(const ExportCommand& options) const {

@@ -22,6 +22,8 @@ Settings settings_of(const std::string& path, const TrackReader& reader) {
   const auto refuse = [&](const std::string& why) {
     throw std::invalid_argument(path + " is not a shard from trackgen generate: " + why);
   };
+  if (reader.config().find("max_gap") != std::string::npos)
+    refuse("its tracks are imported, so give all their sources to one trackgen import");
   // A key that the config lacks keeps the value that it had, so two starts show which are there.
   Settings settings = program_settings();
   Settings other = Settings(settings).set("count", 1).set("seed", 1).set("first", 1);

@@ -201,6 +201,10 @@ def test_files_as_people_save_them_give_the_same_track():
         "\n,,,\n".join(lines),
         "".join(lines[:9] + [HEADER[2:]] + lines[9:20] + [HEADER] + lines[20:]),
         clean.replace("\n", ",\n"),
+        "".join(["My oval\n", *lines[:9], "My oval\n", HEADER, *lines[9:]]),
+        table(rows, "0,1,2,3\n"),
+        table(rows[:, [0, 1, 3, 2]], "# x_pos,y_pos,w_tr_left_m,w_tr_right_m\n"),
+        table(np.c_[range(40), rows], "type," + HEADER[2:]),
         table(np.c_[rows[:, 3], range(40), rows[:, 1::-1], rows[:, 2]], "Left width (m),id,Y,X,right_width\n"),
         table(np.c_[rows[:, :2], range(40), rows[:, 2:]], ""),
     ]
@@ -244,6 +248,46 @@ def test_repairs_are_reported_with_their_lines():
         ("44", "the repeated closing point"),
         ("8", "a repeated point"),
     ]
+
+
+@pytest.mark.parametrize(
+    "content, cause",
+    [
+        (table(oval(), "# east,north,w_tr_left_m,w_tr_right_m\n"), "line 1: the header"),
+        (table(oval()[:, :3], "x,y,width\nmm,mm,mm\n"), "line 2: expected a row of numbers"),
+        (table(oval(), "x,y,width,half_width\n"), "both a width and a half-width"),
+        (table(oval() * (1e-4, 1e-4, 1, 1) + (9.28, 45.6, 0, 0)), "header longitude,latitude"),
+    ],
+    ids=["names", "units", "widths", "degrees"],
+)
+def test_what_would_be_misread_is_refused(content, cause):
+    assert cause in run("import", write("a.csv", content), "--output", "out.h5", status=2).stderr
+
+
+def test_missing_rows_get_a_note():
+    _, said = imported(write("a.csv", table(np.delete(oval(400), range(80, 120), axis=0))))
+    assert "line 82: a step of 3" in said
+
+
+def test_a_source_is_not_overwritten_and_imported_files_are_not_merged():
+    clean = table(oval())
+    run("import", "--output", write("a.csv", clean), write("b.csv", clean), status=2)
+    assert Path("a.csv").read_text() == clean
+    imported("a.csv")
+    assert "one trackgen import" in run("merge", "out.h5", "--output", "all.h5", status=2).stderr
+
+
+def test_geojson_may_give_one_width():
+    line = {"type": "LineString", "coordinates": (oval()[[*range(40), 0], :2] / 1e5).tolist()}
+    (track,), _ = imported(write("a.json", json.dumps({"type": "Feature", "geometry": line, "properties": {"width": 6}})))
+    assert np.allclose(widths(track), 3, atol=1e-4)
+
+
+def test_cones_give_back_a_polygon_with_sharp_corners():
+    t = angles(12)
+    (given,), _ = imported(write("a.csv", table(np.c_[7 * np.cos(t), 7 * np.sin(t), np.full((12, 2), 1.5)])))
+    run("export", "out.h5", "--format", "eufs", "--output", "cones", "--set", "cones.spacing=5")
+    assert_same_road(imported("cones/a.csv")[0][0], given)
 
 
 def test_a_road_is_judged_as_float32_holds_it():

@@ -84,6 +84,15 @@ void scale_road(Circuit& circuit, double scale) {
     circuit.refuse("it reaches further from its origin than the limit of " + metres(greatest_reach));
 }
 
+void require_metres(const Circuit& circuit) {
+  double narrowest = HUGE_VAL;
+  for (const Gate& gate : circuit.gates) narrowest = std::min(narrowest, gate.full_width());
+  const double length = Lap(circuit.centers()).length();
+  if (length >= narrowest) return;
+  circuit.refuse("the lap is " + metres(length) + " long, and the road " + metres(narrowest) +
+                 " wide; if the coordinates are degrees, give them the header longitude,latitude");
+}
+
 // The first point stays the first.
 void turn_around(Circuit& circuit) {
   std::reverse(circuit.gates.begin() + 1, circuit.gates.end());
@@ -178,6 +187,7 @@ void build_track(Circuit& circuit, const ImportOptions& options) {
     circuit.refuse("it has no widths, so it needs --set half_width=METRES");
 
   scale_road(circuit, options.scale);
+  require_metres(circuit);
   if (options.spacing > 0) resample_gates(circuit, as_written(options.spacing));
   if (options.smooth > 0) smooth_gates(circuit, options.smooth);
   if (needs_reversing(circuit, options)) turn_around(circuit);

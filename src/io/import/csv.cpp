@@ -41,7 +41,7 @@ class CsvReader {
     return is_same;
   }
 
-  // Returns false for a comment or a header.
+  // Returns false for a comment, a title or a header.
   bool take_row() {
     if (lines_.is_comment()) {
       repeats_header();
@@ -50,7 +50,10 @@ class CsvReader {
     while (!split(lines_.text(), layout_.separator, cells_)) {
       if (!lines_.extend()) lines_.refuse("a quote is not closed");
     }
-    if (!number_in(cell(first_coordinate())) && repeats_header()) return false;
+    const auto repeats_title = [&] {
+      return std::count(layout_.titles.begin(), layout_.titles.end(), lines_.text()) > 0;
+    };
+    if (!number_in(cell(first_coordinate())) && (repeats_header() || repeats_title())) return false;
     const int size = layout_.header.size;
     // A cell too few or too many moves the others into the wrong columns.
     const bool has_more = count_of(cells_) > size && number_in(cells_[size]);

@@ -99,6 +99,11 @@ void read_widths(Circuit& circuit, int side, const std::string& key, const Json&
   }
 }
 
+void read_full_width(Circuit& circuit, const Json& width) {
+  read_widths(circuit, left_side, "width", width);
+  for (Gate& gate : circuit.gates) gate.width.fill(gate.width[left_side] / 2);
+}
+
 class GeoJsonReader {
  public:
   std::vector<Circuit> read(const Json& root) {
@@ -154,7 +159,12 @@ class GeoJsonReader {
     }
     const Json& left = member(properties, "width_left");
     const Json& right = member(properties, "width_right");
-    for (std::size_t k = first; k < circuits_.size() && !(left.is_null() && right.is_null()); ++k) {
+    const Json& both = member(properties, "width");
+    for (std::size_t k = first; k < circuits_.size(); ++k) {
+      if (left.is_null() && right.is_null()) {
+        if (both.is_number()) read_full_width(circuits_[k], both);
+        continue;
+      }
       read_widths(circuits_[k], left_side, "width_left", left);
       read_widths(circuits_[k], right_side, "width_right", right);
     }

@@ -110,12 +110,29 @@ bool closes_by_itself(const Circuit& circuit) {
   return gap <= 1.5 * quantile(steps, 1) && std::max(turn_at(0), turn_at(last)) <= sharpest;
 }
 
+// GeoJSON's straights have no inner points, but a table's rows are usually even.
+void note_missing_rows(Circuit& circuit) {
+  if (circuit.repeats_first_point || count_of(circuit.gates) < 20) return;
+  const Lap lap(circuit.centers());
+  std::vector<double> steps(lap.size() - 1);
+  for (int i = 0; i < count_of(steps); ++i) steps[i] = lap.step(i);
+  const double usual = quantile(steps, 0.9);
+  for (int i = 0; i < count_of(steps); ++i) {
+    if (lap.step(i) <= 10 * usual) continue;
+    circuit.notes.add([&] {
+      return circuit.place(circuit.gates[i + 1].row) + ": a step of " + metres(lap.step(i)) +
+             ", where most are at most " + metres(usual) + ", is taken as a straight; are rows missing?";
+    });
+  }
+}
+
 }  // namespace
 
 void repair_loop(Circuit& circuit, double max_gap) {
   bool is_closed = drop_overlap(circuit);
   drop_flaws_within(circuit);
   is_closed = drop_flaws_at_end(circuit) || is_closed;
+  note_missing_rows(circuit);
   const std::vector<Gate>& gates = circuit.gates;
   if (is_closed || count_of(gates) < least_points) return;
 

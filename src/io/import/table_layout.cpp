@@ -1,5 +1,7 @@
 #include "table_layout.hpp"
 
+#include <trackgen/core/text.hpp>
+
 #include "readers.hpp"
 
 #include <map>
@@ -14,11 +16,13 @@ std::optional<Meaning> meaning_of(std::string_view cell) {
   using M = Meaning;
   static const std::map<std::string, Meaning, std::less<>> names{{"x", M::x},
                                                                  {"posx", M::x},
+                                                                 {"xpos", M::x},
                                                                  {"centerx", M::x},
                                                                  {"xref", M::x},
                                                                  {"easting", M::x},
                                                                  {"y", M::y},
                                                                  {"posy", M::y},
+                                                                 {"ypos", M::y},
                                                                  {"centery", M::y},
                                                                  {"yref", M::y},
                                                                  {"northing", M::y},
@@ -115,7 +119,9 @@ void settle_meanings(TableHeader& header, const Lines& header_line, const Cells&
   const int column = header.column(Meaning::cone);
   if (column > 0 && column <= count_of(first_row) && cone_tag_in(first_row[column - 1])) return;
   if (word_in(header_line.text()).find("conetype") != std::string::npos) return;
-  if (column > 1 || header.has_widths()) header.column(Meaning::cone) = 0;
+  if (column > 1 || header.has_widths() || number_in(first_row[0])) header.column(Meaning::cone) = 0;
+  if (header.has(Meaning::full_width) && header.has(Meaning::half_width) && !header.has(Meaning::left))
+    header_line.refuse("the header has both a width and a half-width, expected one of them");
   if (header.has(Meaning::left) != header.has(Meaning::right))
     header_line.refuse("the header names the width on one side only; expected w_tr_right_m and w_tr_left_m");
 }
@@ -148,7 +154,8 @@ TableLayout layout_below_header(Lines& lines, const std::vector<Lines>& above) {
       std::tie(header, header_line) = std::pair(later, lines);
     } else if (!lines.is_comment()) {
       separator = separator_of(lines.text(), header);
-      const bool is_metres_or_dashes = word_in(lines.text()).find_first_not_of('m') == std::string::npos;
+      const bool is_metres_or_dashes = word_in(lines.text()).find_first_not_of('m') == std::string::npos &&
+                                       lower_case(lines.text()).find("mm") == std::string::npos;
       if (separator == 0 && !is_metres_or_dashes)
         lines.refuse("expected a row of numbers, found " + excerpt(lines.text()));
     }
@@ -157,21 +164,39 @@ TableLayout layout_below_header(Lines& lines, const std::vector<Lines>& above) {
     if (count_numbers(cells_of(line, separator)) == header->size) line.refuse("this row is above the header");
   }
   TableLayout layout = layout_at(lines, separator);
+  for (const Lines& line : above) layout.titles.push_back(line.text());
   layout.written = header;
   layout.header = *header;
   settle_meanings(layout.header, header_line, cells_of(lines, separator));
   return layout;
 }
 
+[[noreturn]] void refuse_header(const Lines& line) {
+  line.refuse("the header " + excerpt(line.text()) +
+              " does not name x and y in metres; expected names such as x_m,y_m,w_tr_right_m,w_tr_left_m");
+}
+
+// What pandas writes for columns without names. With fewer than four, it could be a point.
+bool numbers_the_columns(const Cells& cells) {
+  int next = 0;
+  return cells.size() >= 4 &&
+         std::all_of(cells.begin(), cells.end(), [&](auto cell) { return cell == std::to_string(next++); });
+}
+
 // The last of `seen` is a row of the table. The others are titles, and then rows.
-TableLayout layout_without_header(Lines& lines, const std::vector<Lines>& seen, char separator) {
+TableLayout layout_without_header(Lines& lines, const std::vector<Lines>& seen, const std::vector<Lines>& comments,
+                                  char separator) {
   const Cells model = cells_of(seen.back(), separator);
-  const auto first = std::find_if(seen.begin(), seen.end() - 1,
-                                  [&](const Lines& line) { return is_row(line, separator, count_of(model)); });
-  if (first != seen.begin() && count_words(cells_of(first[-1], separator)) >= count_of(model)) {
-    first[-1].refuse("the header " + excerpt(first[-1].text()) +
-                     " does not name x and y in metres; expected names such as x_m,y_m,w_tr_right_m,w_tr_left_m");
+  auto first = std::find_if(seen.begin(), seen.end() - 1,
+                            [&](const Lines& line) { return is_row(line, separator, count_of(model)); });
+  if (first != seen.begin() && count_words(cells_of(first[-1], separator)) >= count_of(model)) refuse_header(first[-1]);
+  // A header that is understood in part may put the columns in another order than their number implies.
+  for (const Lines& comment : comments) {
+    const Cells cells = cells_of(comment, separator);
+    const auto is_known = [](auto cell) { return meaning_of(cell).has_value(); };
+    if (cells.size() == model.size() && std::any_of(cells.begin(), cells.end(), is_known)) refuse_header(comment);
   }
+  if (first + 1 != seen.end() && numbers_the_columns(cells_of(*first, separator))) ++first;
   TableLayout layout = layout_at(seen.back(), separator);
   layout.header = implied_header(seen.back(), model);
   lines = *first;
@@ -231,6 +256,7 @@ TableLayout find_layout(Lines& lines) {
   // A title may hold numbers, so it takes some rows in a row to show that there is no header.
   constexpr int convincing_rows = 4;
   std::vector<Lines> seen;
+  std::vector<Lines> comments;
   int rows = 0;
   std::size_t size = 0;
   char separator = 0;
@@ -238,15 +264,15 @@ TableLayout find_layout(Lines& lines) {
     if (k == most_lines_before_data)
       lines.refuse("no table has started within the limit of " + std::to_string(most_lines_before_data) + " lines");
     if (header_in(lines)) return layout_below_header(lines, seen);
+    (lines.is_comment() ? comments : seen).push_back(lines);
     if (lines.is_comment()) continue;
-    seen.push_back(lines);
     separator = separator_of(lines.text(), std::nullopt);
     const std::size_t last_size = std::exchange(size, cells_of(lines, separator).size());
     rows = separator == 0 ? 0 : size == last_size ? rows + 1 : 1;
   }
   if (seen.empty()) throw std::invalid_argument("it has no rows");
   if (rows == 0) seen.back().refuse("expected a row of at least two numbers, found " + excerpt(seen.back().text()));
-  return layout_without_header(lines, seen, separator);
+  return layout_without_header(lines, seen, comments, separator);
 }
 
 }  // namespace trackgen::detail::importing

@@ -31,6 +31,7 @@ std::optional<TableHeader> header_in(const Lines& line);
 struct TableLayout {
   TableHeader header;  // as written, or else as the number of columns implies
   std::optional<TableHeader> written;
+  std::vector<std::string_view> titles;  // above that
   char separator = ',';
   int least_cells = 0;
 };
