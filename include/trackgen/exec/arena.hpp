@@ -17,7 +17,7 @@ class Arena {
   KOKKOS_FORCEINLINE_FUNCTION Arena(char* memory, std::size_t size)
       : first_(memory), size_(static_cast<std::uint32_t>(size / alignment)) {}
 
-  // The third argument once was faster memory to use first. Programs may still pass it.
+  // Kept for compatibility. The third argument is ignored.
   KOKKOS_FORCEINLINE_FUNCTION Arena(char* memory, std::size_t size, Arena /*fast*/) : Arena(memory, size) {}
 
   // What take(n) uses. Arrays are padded to whole packs.
