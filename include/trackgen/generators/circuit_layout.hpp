@@ -237,8 +237,8 @@ class Layout {
       const P turns[] = {turn_at<P>(trial_, i), turn_at<P>(trial_, i + 1)};
       P needed = select(turns[0] * turns[1] > 0.0F, P(link), P(0.0F));
       for (const P turn : turns) {
-        const auto half = direction(0.5F * min(abs(turn), P(sharpest_corner)));
-        needed = needed + brief_.radius * (half.y / half.x + 0.3F * abs(turn));
+        const auto halved = direction(0.5F * min(abs(turn), P(sharpest_corner)));
+        needed = needed + brief_.radius * (halved.y / halved.x + 0.3F * abs(turn));
       }
       const P turn = abs(turns[0]);
       const auto real = lanes_before<P>(i, trial_.size);

@@ -9,7 +9,7 @@ namespace trackgen::detail::importing {
 namespace {
 
 constexpr std::size_t most_line_bytes = 65536;
-constexpr std::size_t none = std::string_view::npos;
+constexpr std::size_t nowhere = std::string_view::npos;
 
 bool is_blank(char c) { return c == ' ' || c == '\t'; }
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -23,17 +23,17 @@ std::string_view trimmed(std::string_view text) {
 // For text that starts with a quote. Two in a row stand for one.
 std::size_t closing_quote(std::string_view text) {
   std::size_t at = text.find('"', 1);
-  while (at != none && text.substr(at + 1, 1) == "\"") at = text.find('"', at + 2);
+  while (at != nowhere && text.substr(at + 1, 1) == "\"") at = text.find('"', at + 2);
   return at;
 }
 
 void replace_all(std::string& text, std::string_view from, std::string_view to) {
-  for (std::size_t at = text.find(from); at != none; at = text.find(from, at)) text.replace(at, from.size(), to);
+  for (std::size_t at = text.find(from); at != nowhere; at = text.find(from, at)) text.replace(at, from.size(), to);
 }
 
 // Removes marks between thousands, and returns false if one of them is anything else.
 bool ungroup(std::string& text, char mark) {
-  for (std::size_t at = text.find(mark); at != none; at = text.find(mark, at)) {
+  for (std::size_t at = text.find(mark); at != nowhere; at = text.find(mark, at)) {
     const std::size_t digits = std::min(text.find_first_not_of("0123456789", at + 1), text.size()) - at - 1;
     if (at == 0 || !is_digit(text[at - 1]) || digits != 3) return false;
     text.erase(at, 1);
@@ -49,7 +49,7 @@ std::optional<CellNumber> typed_number_in(std::string_view cell) {
   text = std::string(trimmed(text));
   if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.erase(0, 1);
   const std::size_t last = text.find_last_of(".,");
-  const char mark = last == none ? '\0' : text[last];
+  const char mark = last == nowhere ? '\0' : text[last];
   if (!ungroup(text, ' ') || !ungroup(text, '\'') || !ungroup(text, mark == ',' ? '.' : ',')) return std::nullopt;
   std::replace(text.begin(), text.end(), ',', '.');
   const std::optional<double> value = parse_number(text);
@@ -74,7 +74,7 @@ bool Lines::next() {
     take_line(rest_.data());
     // Files that were joined have a byte order mark in the middle, and DOS ends a file with 0x1A.
     if (text_.substr(0, 3) == "\xEF\xBB\xBF") text_.remove_prefix(3);
-    if (text_.find_first_not_of(" \t,;|\"\x1A") != none) return true;
+    if (text_.find_first_not_of(" \t,;|\"\x1A") != nowhere) return true;
   }
   return false;
 }
@@ -103,11 +103,11 @@ bool split(std::string_view line, char separator, Cells& cells) {
   while (!line.empty()) {
     while (!line.empty() && is_blank(line[0]) && (line[0] != separator || separator == ' ')) line.remove_prefix(1);
     const std::size_t quote = line.substr(0, 1) == "\"" ? closing_quote(line) : 0;
-    if (quote == none) return false;
+    if (quote == nowhere) return false;
     const std::size_t end = std::find_if(line.begin() + quote, line.end(), separates) - line.begin();
     const std::string_view cell = trimmed(line.substr(0, end));
     line.remove_prefix(std::min(end + 1, line.size()));
-    if (const std::size_t remark = quote == 0 ? cell.find(" #") : none; remark != none) {
+    if (const std::size_t remark = quote == 0 ? cell.find(" #") : nowhere; remark != nowhere) {
       cells.push_back(trimmed(cell.substr(0, remark)));
       break;
     }
@@ -118,7 +118,7 @@ bool split(std::string_view line, char separator, Cells& cells) {
 }
 
 std::optional<CellNumber> number_in(std::string_view cell) {
-  if (const auto value = parse_number(cell)) return CellNumber{*value, cell.find('.') != none ? '.' : '\0'};
+  if (const auto value = parse_number(cell)) return CellNumber{*value, cell.find('.') != nowhere ? '.' : '\0'};
   return std::any_of(cell.begin(), cell.end(), is_digit) ? typed_number_in(cell) : std::nullopt;
 }
 

@@ -19,7 +19,9 @@ set(import_sources
   table_layout.cpp)
 list(TRANSFORM import_sources PREPEND io/import/)
 target_sources(trackgen_io PRIVATE ${import_sources} io/import/import.cpp)
-set_property(SOURCE ${import_sources} PROPERTY COMPILE_OPTIONS ${host_only})
+if(nvcc)
+  set_property(SOURCE ${import_sources} PROPERTY COMPILE_OPTIONS ${host_only})
+endif()
 
 # Where the C library has iconv, nothing more is linked.
 find_package(Iconv REQUIRED)
