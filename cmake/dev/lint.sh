@@ -42,6 +42,8 @@ bundle_flags() {
   {
     sed -nE 's|^ *"command": "[^ ]+ (.*) -o .*/test_nvdb\.cpp",?$|\1|p' $commands
     grep -oE -- ' (-isystem |-I|-D)[^ ]+' $commands | sort -u
+    # These come only of the bundling. The compilers look for them in each source.
+    echo -Wno-shadow -Wno-macro-redefined -Wno-return-type
   } | sed -E 's|\\+"|"|g' | tr -s ' ' '\n'
 }
 

@@ -16,7 +16,7 @@ namespace {
 double local_thickness(const HostTrackBatch& batch, int env) {
   const TrackView track(batch, env);
   const Polygon center(row(batch, batch.center(), env));
-  const double edge = track.length() / center.size();
+  const double edge = double{track.length()} / center.size();
   std::vector<double> widths(center.size());
   double least = INFINITY;
   for (int i = 0; i < center.size(); ++i) {

@@ -75,7 +75,8 @@ def test_info_reports_the_statistics_of_the_reference(args):
 
 
 def test_a_setting_without_effect_gets_a_note():
-    said = run("generate", "--preset", "deepracer", "--count", 1, *sets(half_width=1, width__corners=1, num_points=99)).stderr
+    idle = sets(half_width=1, width__corners=1, num_points=99)
+    said = run("generate", "--preset", "deepracer", "--count", 1, *idle).stderr
     assert [line.split()[2] for line in said.splitlines()] == ["half_width", "width.corners", "num_points"]
     assert run("generate", "--preset", "grand-prix", "--count", 1).stderr == ""
 

@@ -26,10 +26,12 @@ KOKKOS_FORCEINLINE_FUNCTION P half_power(P x, int halves) {
 template <class P>
 KOKKOS_FUNCTION P power(P x, float exponent) {
   P result = whole_power(x, static_cast<int>(exponent));
-  for (float rest = exponent - floor(exponent); rest > 0; rest -= floor(rest)) {
+  float rest = exponent - floor(exponent);
+  while (rest > 0) {
     x = sqrt(x);
     rest *= 2;
     if (rest >= 1) result = result * x;
+    rest -= floor(rest);
   }
   return result;
 }

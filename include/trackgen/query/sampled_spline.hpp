@@ -55,7 +55,7 @@ class SampledSpline {
   // The second derivatives at the points from `first - overlap` on, by Thomas' algorithm.
   KOKKOS_INLINE_FUNCTION void solve(int first) {
     float upper[window];
-    int i = (first + (overlap + 1) * (track_.count() - 1LL)) % track_.count();
+    int i = (first + (overlap + 1) * (track_.count() - 1)) % track_.count();
     float before = span_of(chord(i));
     Vec2 heading = chord(i) / before;
     for (int k = 0; k < window; ++k) {
