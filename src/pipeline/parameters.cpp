@@ -30,7 +30,8 @@ void Parameters::number(const char* key, float& field, Interval range, const cha
 }
 
 void Parameters::interval(const char* key, DrawRange& field, Interval range, const char* help) const {
-  const Value initial = field.is_set ? Value(Interval{as_written(field.lo), as_written(field.hi)}) : Value();
+  Value initial;
+  if (field.is_set) initial = Interval{as_written(field.lo), as_written(field.hi)};
   const Value value = exchange(key, Kind::interval, initial, range, help);
   const auto* ends = std::get_if<Interval>(&value);
   field =
