@@ -1,4 +1,4 @@
-#include <trackgen/core/start.hpp>
+#include "core/start.hpp"
 
 #include "benchmarks.hpp"
 

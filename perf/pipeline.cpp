@@ -1,9 +1,9 @@
 // The whole pipeline on the host, by generator and thread count. Compiled with and without SIMD.
 
-#include <trackgen/course/builtin_registry.hpp>
 #include <trackgen/io/track_file.hpp>
 
 #include "benchmarks.hpp"
+#include "generators/builtin.hpp"
 
 #include <filesystem>
 

@@ -1,6 +1,6 @@
 // Each stage alone on one thread, at the defaults. After generation, the inputs are bezier's.
 
-#include <trackgen/course/builtin_registry.hpp>
+#include "generators/builtin.hpp"
 
 #include "benchmarks.hpp"
 

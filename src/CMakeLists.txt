@@ -6,6 +6,7 @@ trackgen_add_library(trackgen trackgen core
   course/course.cpp
   course/drive.cpp
   course/presets.cpp
+  exec/launch.cpp
   fields/texture.cpp
   fields/texture_kernels.cpp
   io/pending_file.cpp
@@ -19,6 +20,7 @@ trackgen_add_library(trackgen trackgen core
   query/border_index.cpp
   query/distance_field.cpp
   query/options.cpp
+  track/channels.cpp
   track/status.cpp)
 target_compile_features(trackgen PUBLIC cxx_std_17)
 target_compile_definitions(trackgen

@@ -2,16 +2,14 @@
 
 // What a generator of your own is written with. See docs/writing-a-generator.md.
 
-#include <trackgen/env/corners.hpp>
-#include <trackgen/generators/spline_loop.hpp>
+#include <trackgen/detail/env/corners.hpp>
+#include <trackgen/detail/pipeline/spline_loop.hpp>
 #include <trackgen/ops.hpp>
 #include <trackgen/pipeline/generator_check.hpp>
 #include <trackgen/trackgen.hpp>
 
 namespace trackgen {
 
-using detail::DrawRange;
-using detail::Parameters;
 using detail::ShapeParams;
 
 /// The algorithms on one env, which the ops and the built-in generators call too.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trackgen/core/check.hpp>
+#include <trackgen/detail/core/check.hpp>
 #include <trackgen/trackgen.hpp>
 
 #include "session.hpp"

@@ -38,11 +38,11 @@ struct Arguments {
   }
 
   template <class T, class C>
-  detail::Array<const T> optional(const C* data, const char* name, std::size_t size) const {
-    return data != nullptr ? array<T>(data, name, size) : detail::Array<const T>();
+  ViewOf<const T> optional(const C* data, const char* name, std::size_t size) const {
+    return data != nullptr ? array<T>(data, name, size) : ViewOf<const T>();
   }
 
-  detail::EnvMask mask(const std::int32_t* data) const { return optional<std::int32_t>(data, "mask", envs); }
+  EnvMask mask(const std::int32_t* data) const { return optional<std::int32_t>(data, "mask", envs); }
 };
 
 template <class MemorySpace>
@@ -57,7 +57,7 @@ int envs_of(const DistanceField<MemorySpace>& field) {
 
 template <class MemorySpace>
 int envs_of(const BorderIndex<MemorySpace>& index) {
-  return index.rows().tracks.num_envs;
+  return detail::Access::inner(index).tracks.num_envs;
 }
 
 // Runs launch(arguments, roads) where the handle's data is.

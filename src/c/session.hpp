@@ -3,7 +3,7 @@
 // What all calls of the C interface share: the lock, Kokkos' lifetime, and errors as codes.
 
 #include <trackgen.h>
-#include <trackgen/core/start.hpp>
+#include "core/start.hpp"
 
 #include <algorithm>
 #include <cstring>

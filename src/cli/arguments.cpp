@@ -1,9 +1,9 @@
-#include <trackgen/core/start.hpp>
-#include <trackgen/core/text.hpp>
 #include <trackgen/course/builtin.hpp>
+#include <trackgen/detail/core/text.hpp>
 #include <trackgen/io/track_file.hpp>
 
 #include "commands.hpp"
+#include "core/start.hpp"
 
 #include <CLI/CLI.hpp>
 

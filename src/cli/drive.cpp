@@ -1,6 +1,6 @@
-#include <trackgen/core/start.hpp>
 #include <trackgen/course/drive.hpp>
 
+#include "core/start.hpp"
 #include "files.hpp"
 #include "signals.hpp"
 

@@ -1,9 +1,9 @@
 #include "generate.hpp"
 
-#include <trackgen/core/start.hpp>
 #include <trackgen/io/config.hpp>
-#include <trackgen/io/track_stream.hpp>
 #include <trackgen/pipeline/parameters.hpp>
+#include "core/start.hpp"
+#include "io/track_stream.hpp"
 
 #include <algorithm>
 #include <chrono>

@@ -1,6 +1,6 @@
-#include <trackgen/core/start.hpp>
 #include <trackgen/mpi/gather.hpp>
 
+#include "core/start.hpp"
 #include "generate.hpp"
 
 #include <algorithm>

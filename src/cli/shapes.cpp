@@ -1,7 +1,7 @@
 #include "shapes.hpp"
 
-#include <trackgen/core/text.hpp>
 #include <trackgen/course/drive.hpp>
+#include <trackgen/detail/core/text.hpp>
 #include <trackgen/query/shape_statistics.hpp>
 
 #include <nlohmann/json.hpp>
@@ -20,26 +20,6 @@ constexpr std::array names{"compactness",         "length_over_width",          
 constexpr std::array<std::pair<const char*, double>, 5> quantiles{
     {{"min", 0}, {"p10", 0.1}, {"median", 0.5}, {"p90", 0.9}, {"max", 1}}};
 
-// A batch needs Kokkos to be started, and a view does not.
-TrackView view_of(TrackRef track) {
-  std::uint32_t fingerprint = 0;
-  detail::TrackRows rows;
-  rows.num_envs = 1;
-  rows.stride = track.count;
-  // A view only reads them.
-  rows.center = const_cast<Vec2*>(track.center);
-  rows.left = const_cast<Vec2*>(track.left);
-  rows.right = const_cast<Vec2*>(track.right);
-  rows.curvature = const_cast<float*>(track.curvature);
-  rows.arclength = const_cast<float*>(track.arclength);
-  rows.count = &track.count;
-  rows.length = &track.length;
-  rows.seed = &track.seed;
-  rows.status = &track.status;
-  rows.fingerprint = &fingerprint;
-  return {rows, 0};
-}
-
 // Interpolated, as NumPy does it.
 float quantile(std::vector<float> values, double share) {
   std::sort(values.begin(), values.end());
@@ -53,7 +33,7 @@ float quantile(std::vector<float> values, double share) {
 
 void ShapeSummary::add(const TrackRef& track) {
   if (seen_++ < due_) return;
-  const TrackView view = view_of(track);
+  const TrackView view(track);
   if (!view.ok()) return;
   due_ = seen_ + stride_ - 1;
   const ShapeStatistics shape = shape_statistics(view);

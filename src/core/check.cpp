@@ -1,5 +1,5 @@
-#include <trackgen/core/check.hpp>
-#include <trackgen/core/text.hpp>
+#include <trackgen/detail/core/check.hpp>
+#include <trackgen/detail/core/text.hpp>
 
 #include <climits>
 #include <cmath>

@@ -1,5 +1,6 @@
-#include <trackgen/core/start.hpp>
-#include <trackgen/core/text.hpp>
+#include <trackgen/detail/core/text.hpp>
+
+#include "core/start.hpp"
 
 #include <sched.h>
 

@@ -1,5 +1,6 @@
 #include <trackgen/course/builtin.hpp>
-#include <trackgen/course/builtin_registry.hpp>
+
+#include "generators/builtin.hpp"
 
 #define TRACKGEN_QUOTE(name) #name
 #define TRACKGEN_QUOTE_VALUE(macro) TRACKGEN_QUOTE(macro)

@@ -1,5 +1,6 @@
 #include <trackgen/course/course.hpp>
-#include <trackgen/ops/per_env.hpp>
+
+#include "ops/per_env.hpp"
 
 namespace trackgen {
 namespace detail {
@@ -103,6 +104,7 @@ Course<ExecSpace>::Course(const ExecSpace& exec, const TrackBatch<memory_space>&
   progress_ = filled("progress", all_cars, Progress{});
   if (options.lidar_) ranges_ = filled("ranges", all_cars * options.lidar_->rays, NAN);
   if (options.ahead_) ahead_ = filled("look_ahead", all_cars * options.ahead_->size(), NAN);
+  if (tracks.num_channels() > 0) channels_ = filled("channels", all_cars * tracks.num_channels(), NAN);
   if (options.limits_) {
     speeds_ = filled("speeds", tracks.center().size(), NAN);
     lap_times_ = filled("ideal_lap_times", envs, NAN);
@@ -118,34 +120,39 @@ Pipeline<ExecSpace>& Course<ExecSpace>::pipeline() {
 }
 
 template <class ExecSpace>
+auto Course<ExecSpace>::channel_values(int index) const -> View<float> {
+  detail::check_channel_index(detail::Check("trackgen::Course::channel"), index, tracks_.num_channels());
+  return Kokkos::subview(channels_, std::pair(index * poses_.size(), (index + 1) * poses_.size()));
+}
+
+template <class ExecSpace>
 void Course<ExecSpace>::regenerate(const ExecSpace& exec, const PerEnv& mask) {
-  for_each_element(exec, KernelOptions<>("trackgen::Course::regenerate"), num_envs(),
-                   detail::DrawTrackSeed{tracks_.seed().data(), track_seeds_.data()});
+  detail::each_element(exec, "trackgen::Course::regenerate", num_envs(),
+                       detail::DrawTrackSeed{tracks_.seed().data(), track_seeds_.data()});
   regenerate(exec, mask, PerEnv(track_seeds_));
 }
 
 template <class ExecSpace>
-void Course<ExecSpace>::refresh(const ExecSpace& exec, const detail::EnvMask& mask) {
+void Course<ExecSpace>::refresh(const ExecSpace& exec, const EnvMask& mask) {
   begin(exec, mask, true, {});
 }
 
 template <class ExecSpace>
-void Course<ExecSpace>::reset(const ExecSpace& exec, const detail::EnvMask& mask,
-                              const detail::Array<const Pose>& poses) {
+void Course<ExecSpace>::reset(const ExecSpace& exec, const EnvMask& mask, const ViewOf<const Pose>& poses) {
   begin(exec, mask, false, poses);
 }
 
 template <class ExecSpace>
-void Course<ExecSpace>::begin(const ExecSpace& exec, const detail::EnvMask& mask, bool new_tracks,
-                              const detail::Array<const Pose>& poses) {
+void Course<ExecSpace>::begin(const ExecSpace& exec, const EnvMask& mask, bool new_tracks,
+                              const ViewOf<const Pose>& poses) {
   const auto check = detail::Check::on<ExecSpace>(new_tracks ? "trackgen::Course::refresh" : "trackgen::Course::reset");
   const bool mask_of_cars = !new_tracks && mask.size == poses_.size();
   check.exactly({"mask", mask}, mask_of_cars ? poses_.size() : num_envs());
   check.exactly({"poses", poses}, poses_.size());
   if (new_tracks) options_.field_ ? field_.bake(exec, tracks_, mask) : index_.update(exec, mask);
   if (new_tracks && options_.limits_) ops::speed_profile(exec, tracks_, *options_.limits_, speeds_, lap_times_, mask);
-  for_each_element(
-      exec, KernelOptions<>(check.call()), num_envs(),
+  detail::each_element(
+      exec, check.call(), num_envs(),
       detail::ForgetRace{mask.data, mask_of_cars, cars(), (new_tracks ? tracks_.seed() : start_seeds_).data(),
                          start_seeds_.data(), locations_.data(), progress_.data(), poses.data, poses_.data()});
   if (!poses.given) ops::start_poses(exec, tracks_, options_.start_, poses_, start_seeds_, mask);
@@ -153,13 +160,13 @@ void Course<ExecSpace>::begin(const ExecSpace& exec, const detail::EnvMask& mask
 }
 
 template <class ExecSpace>
-void Course<ExecSpace>::observe(const ExecSpace& exec, float dt, const detail::EnvMask& mask) {
+void Course<ExecSpace>::observe(const ExecSpace& exec, float dt, const EnvMask& mask) {
   const detail::Check check("trackgen::Course::step");
   check.number("dt", dt, 0, 1e9F);
   ops::localize(exec, tracks_, poses_, locations_, locations_, mask);
   ops::advance(exec, tracks_, locations_, dt, options_.checkpoints_, progress_, mask);
-  for_each_element(exec, KernelOptions<>(check.call()), static_cast<std::int64_t>(poses_.size()),
-                   detail::BoxAtPose{poses_.data(), options_.size_, boxes_.data()});
+  detail::each_element(exec, check.call(), static_cast<std::int64_t>(poses_.size()),
+                       detail::BoxAtPose{poses_.data(), options_.size_, boxes_.data()});
   if (options_.field_) {
     ops::collide(exec, field_, boxes_, contacts_, mask);
   } else {
@@ -167,6 +174,8 @@ void Course<ExecSpace>::observe(const ExecSpace& exec, float dt, const detail::E
   }
   if (options_.lidar_) ops::scan(exec, tracks_, poses_, *options_.lidar_, ranges_, mask, locations_);
   if (options_.ahead_) ops::look_ahead(exec, tracks_, poses_, locations_, *options_.ahead_, ahead_, mask);
+  for (int index = 0; index < tracks_.num_channels(); ++index)
+    ops::channel(exec, tracks_, index, locations_, channel_values(index), mask);
 }
 
 #define TRACKGEN_INSTANTIATE(Space) template class Course<Space>;

@@ -1,7 +1,8 @@
 #include <trackgen/course/drive.hpp>
 #include <trackgen/exec/rollout.hpp>
-#include <trackgen/ops/per_env.hpp>
 #include <trackgen/query/batched.hpp>
+
+#include "ops/per_env.hpp"
 
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
@@ -121,7 +122,7 @@ std::vector<DriveResult> drive(const ExecSpace& exec, const Indexed& index, cons
   const Paddock paddock{index.rows, cars.data(), {speeds.data(), stride}, {paths.data(), path_points}, num_paths};
   const Rollout<Memory> rollout(exec, envs);
   const Vec2 wheel = direction(options.steering_lock());
-  for_each_element(exec, KernelOptions<>(check.call()), envs, LineUpCar{paddock});
+  detail::each_element(exec, check.call(), envs, LineUpCar{paddock});
   rollout.run(exec, DriveStep{paddock, options.laps(), wheel.y / wheel.x}, options.max_steps());
   exec.fence();
 

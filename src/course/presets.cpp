@@ -1,5 +1,5 @@
-#include <trackgen/core/text.hpp>
 #include <trackgen/course/builtin.hpp>
+#include <trackgen/detail/core/text.hpp>
 
 #include <map>
 #include <stdexcept>

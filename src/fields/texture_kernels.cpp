@@ -1,5 +1,6 @@
 #include <trackgen/fields/texture.hpp>
-#include <trackgen/ops/per_env.hpp>
+
+#include "ops/per_env.hpp"
 
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
@@ -208,8 +209,8 @@ void TextureKernels<ExecSpace>::update(const ExecSpace& exec, const Check& check
   for (int level = data.given ? 0 : 1; level < layout.levels; ++level) {
     const auto pieces = static_cast<int>((layout.elements_at(level) - 1) / FillLevel::piece + 1);
     check.between("the number of pieces of work", std::int64_t{pieces} * layout.count, 0, INT_MAX);
-    for_each_env(exec, KernelOptions<>(check.call()), pieces * layout.count,
-                 FillLevel{layout, level, pieces, data.address, mask.data});
+    detail::each_env(exec, check.call(), pieces * layout.count,
+                     FillLevel{layout, level, pieces, data.address, mask.data});
   }
 }
 
@@ -221,16 +222,15 @@ void TextureKernels<ExecSpace>::sample(const ExecSpace& exec, const TextureLayou
   check.exactly({"out", out}, in.size);
   check.apart({{"out", out}}, {{"points", samples.points}, {"lod", samples.lod}, {"the texture", samples.storage}});
   visit_rank(samples.rank, [&](auto rank) {
-    using Body = SampleTexture<decltype(rank)::value, typename DefaultMapping<ExecSpace>::Pack>;
-    for_each_element(exec, KernelOptions<>(check.call()), (in.size + Body::run - 1) / Body::run,
-                     Body{in, address_as<float>(out)});
+    using Body = SampleTexture<decltype(rank)::value, std::conditional_t<runs_on_host<ExecSpace>, HostPack, float>>;
+    detail::each_element(exec, check.call(), (in.size + Body::run - 1) / Body::run, Body{in, address_as<float>(out)});
   });
 }
 
 template <class ExecSpace>
 void TextureKernels<ExecSpace>::adjoint(const ExecSpace& exec, const TextureLayout& layout,
                                         const TextureSamples& samples, const ArrayInfo& cotangents,
-                                        const ArrayInfo& to_points, const Array<float>& to_lod) {
+                                        const ArrayInfo& to_points, const ViewOf<float>& to_lod) {
   const auto check = Check::on<ExecSpace>("trackgen::ops::sample_texture_adjoint");
   const TexturePoints in = checked_points(check, layout, samples);
   for (const Named& array : {Named{"cotangents", cotangents}, {"grad_points", to_points}, {"grad_lod", to_lod}})
@@ -239,9 +239,9 @@ void TextureKernels<ExecSpace>::adjoint(const ExecSpace& exec, const TextureLayo
       {{"grad_points", to_points}, {"grad_lod", to_lod}},
       {{"points", samples.points}, {"lod", samples.lod}, {"cotangents", cotangents}, {"the texture", samples.storage}});
   visit_rank(samples.rank, [&](auto rank) {
-    for_each_element(exec, KernelOptions<>(check.call()), in.size,
-                     TextureAdjoint<decltype(rank)::value>{in, address_as<const float>(cotangents),
-                                                           address_as<float>(to_points), to_lod.data});
+    detail::each_element(exec, check.call(), in.size,
+                         TextureAdjoint<decltype(rank)::value>{in, address_as<const float>(cotangents),
+                                                               address_as<float>(to_points), to_lod.data});
   });
 }
 

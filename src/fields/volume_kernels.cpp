@@ -164,15 +164,15 @@ VolumePoints<S> checked_points(const Check& check, const VolumeSamples& samples)
 }  // namespace
 
 template <class ExecSpace>
-void lookup_voxels(const ExecSpace& exec, GridRef grid, const ArrayInfo& storage, const Array<const Vec3i>& voxels,
-                   const Array<std::int32_t>& out) {
+void lookup_voxels(const ExecSpace& exec, GridRef grid, const ArrayInfo& storage, const ViewOf<const Vec3i>& voxels,
+                   const ViewOf<std::int32_t>& out) {
   const auto check = Check::on<ExecSpace>("trackgen::ops::volume_lookup_index");
   check.usable({"the volume", storage});
   check.usable({"voxels", voxels});
   check.exactly({"out", out}, voxels.size);
   check.apart({{"out", out}}, {{"voxels", voxels}});
-  for_each_element(exec, KernelOptions<>(check.call()), static_cast<std::int64_t>(out.size),
-                   LookupVoxel{grid, voxels.data, out.data});
+  detail::each_element(exec, check.call(), static_cast<std::int64_t>(out.size),
+                       LookupVoxel{grid, voxels.data, out.data});
 }
 
 template <class S, class ExecSpace>
@@ -182,8 +182,7 @@ void sample_volume(const ExecSpace& exec, const VolumeSamples& samples, const Ar
   check.exactly({"out", out}, in.size);
   check.apart({{"out", out}}, {{"points", samples.points}, {"data", samples.data}});
   constexpr int run = runs_on_host<ExecSpace> ? 32 : 1;
-  for_each_element(exec, KernelOptions<>(check.call()), (in.size + run - 1) / run,
-                   SampleVolume<S, run>{in, address_as<S>(out)});
+  detail::each_element(exec, check.call(), (in.size + run - 1) / run, SampleVolume<S, run>{in, address_as<S>(out)});
 }
 
 template <class S, class ExecSpace>
@@ -209,16 +208,16 @@ void sample_volume_adjoint(const ExecSpace& exec, const VolumeSamples& samples, 
   using Step = typename VolumeAdjointStep<S>::Step;
   for (const Step step : {Step::clear, Step::measure, Step::scatter, Step::convert, Step::spoil}) {
     const std::int64_t size = step == Step::clear ? num_sums + 1 : step == Step::convert ? num_sums : in.size;
-    for_each_element(exec, KernelOptions<>(check.call()), size,
-                     VolumeAdjointStep<S>{step, in, address_as<const S>(gradients.cotangents), gradients.sums.data,
-                                          num_sums, headroom, gradients.points.data, address_as<S>(gradients.data),
-                                          address_as<S>(gradients.background)});
+    detail::each_element(exec, check.call(), size,
+                         VolumeAdjointStep<S>{step, in, address_as<const S>(gradients.cotangents), gradients.sums.data,
+                                              num_sums, headroom, gradients.points.data, address_as<S>(gradients.data),
+                                              address_as<S>(gradients.background)});
   }
 }
 
 #define TRACKGEN_INSTANTIATE(Space)                                                                       \
-  template void lookup_voxels(const Space&, GridRef, const ArrayInfo&, const Array<const Vec3i>&,         \
-                              const Array<std::int32_t>&);                                                \
+  template void lookup_voxels(const Space&, GridRef, const ArrayInfo&, const ViewOf<const Vec3i>&,        \
+                              const ViewOf<std::int32_t>&);                                               \
   template void sample_volume<float>(const Space&, const VolumeSamples&, const ArrayInfo&);               \
   template void sample_volume<double>(const Space&, const VolumeSamples&, const ArrayInfo&);              \
   template void sample_volume<std::int32_t>(const Space&, const VolumeSamples&, const ArrayInfo&);        \

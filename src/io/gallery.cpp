@@ -1,8 +1,8 @@
-#include <trackgen/core/text.hpp>
 #include <trackgen/course/drive.hpp>
+#include <trackgen/detail/core/text.hpp>
 #include <trackgen/io/gallery.hpp>
-#include <trackgen/io/pending_file.hpp>
 
+#include "io/pending_file.hpp"
 #include "picture.hpp"
 
 #include <algorithm>

@@ -1,8 +1,8 @@
 // NanoVDB's own reader allocates whatever sizes a file states, so the container is checked here.
 
-#include <trackgen/core/text.hpp>
-#include <trackgen/io/pending_file.hpp>
+#include <trackgen/detail/core/text.hpp>
 
+#include "io/pending_file.hpp"
 #include "nvdb_grid.hpp"
 
 #include <nanovdb/io/IO.h>

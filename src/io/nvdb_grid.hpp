@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trackgen/io/nvdb_data.hpp>
+#include <trackgen/detail/io/nvdb_data.hpp>
 
 #include <stdexcept>
 

@@ -1,4 +1,4 @@
-#include <trackgen/io/pending_file.hpp>
+#include "io/pending_file.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>

@@ -1,8 +1,8 @@
-#include <trackgen/core/check.hpp>
-#include <trackgen/env/road.hpp>
-#include <trackgen/env/row.hpp>
+#include <trackgen/detail/core/check.hpp>
+#include <trackgen/detail/env/road.hpp>
+#include <trackgen/detail/env/row.hpp>
+#include <trackgen/detail/track/track_rows.hpp>
 #include <trackgen/io/track.hpp>
-#include <trackgen/track/track_rows.hpp>
 
 #include <algorithm>
 

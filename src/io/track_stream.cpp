@@ -1,4 +1,4 @@
-#include <trackgen/io/track_stream.hpp>
+#include "io/track_stream.hpp"
 
 #include <algorithm>
 #include <future>

@@ -1,9 +1,9 @@
 #include <trackgen/course/builtin.hpp>
 #include <trackgen/io/config.hpp>
-#include <trackgen/io/pending_file.hpp>
 #include <trackgen/io/track_file.hpp>
 
 #include "h5.hpp"
+#include "io/pending_file.hpp"
 #include "track_columns.hpp"
 
 #include <algorithm>

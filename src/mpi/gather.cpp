@@ -1,12 +1,12 @@
 // Rank 0 deals out chunks of the index range, and takes the tracks back in order. It generates a chunk
 // itself whenever the next one has not arrived, so that the time it spends on writing is shared out.
 
-#include <trackgen/core/check.hpp>
+#include <trackgen/detail/core/check.hpp>
 #include <trackgen/io/config.hpp>
 #include <trackgen/io/track_file.hpp>
-#include <trackgen/io/track_stream.hpp>
 #include <trackgen/mpi/gather.hpp>
 
+#include "io/track_stream.hpp"
 #include "parcel.hpp"
 
 #include <algorithm>

@@ -1,6 +1,7 @@
-#include <trackgen/compat/runtime.hpp>
-#include <trackgen/core/check.hpp>
+#include <trackgen/detail/core/check.hpp>
 #include <trackgen/mpi/ranks.hpp>
+
+#include "compat/runtime.hpp"
 
 #include <algorithm>
 #include <stdexcept>

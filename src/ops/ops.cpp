@@ -1,9 +1,10 @@
-#include <trackgen/core/text.hpp>
+#include <trackgen/detail/core/text.hpp>
 #include <trackgen/ops/batched.hpp>
-#include <trackgen/ops/element_kernels.hpp>
-#include <trackgen/ops/geometry_kernels.hpp>
-#include <trackgen/ops/resample_kernels.hpp>
-#include <trackgen/ops/sampling_kernels.hpp>
+
+#include "ops/element_kernels.hpp"
+#include "ops/geometry_kernels.hpp"
+#include "ops/resample_kernels.hpp"
+#include "ops/sampling_kernels.hpp"
 
 TRACKGEN_FOR_EACH_SPACE(TRACKGEN_INSTANTIATE_OPS)
 

@@ -1,6 +1,6 @@
-#include <trackgen/core/text.hpp>
+#include <trackgen/detail/core/text.hpp>
+#include <trackgen/detail/pipeline/road_plan.hpp>
 #include <trackgen/pipeline/env_inputs.hpp>
-#include <trackgen/pipeline/road_plan.hpp>
 
 namespace trackgen::detail {
 namespace {

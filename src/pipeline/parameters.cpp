@@ -1,11 +1,12 @@
-#include <trackgen/core/text.hpp>
+#include <trackgen/detail/core/text.hpp>
 #include <trackgen/pipeline/parameters.hpp>
 
 #include <algorithm>
 #include <stdexcept>
 
-namespace trackgen::detail {
+namespace trackgen {
 
+using detail::as_written;
 using Kind = Setting::Kind;
 
 Value Parameters::exchange(const char* key, Kind kind, const Value& initial, Interval range, const char* help,
@@ -38,6 +39,10 @@ void Parameters::interval(const char* key, DrawRange& field, Interval range, con
       ends != nullptr ? DrawRange{true, static_cast<float>((*ends)[0]), static_cast<float>((*ends)[1])} : DrawRange{};
 }
 
+void Parameters::text(const char* key, std::string& field, const char* help) const {
+  field = std::get<std::string>(exchange(key, Kind::text, field, {}, help));
+}
+
 void Parameters::number_or_auto(const char* key, int& field, Interval range, const char* help) const {
   const Value value = exchange(key, Kind::integer, Value(), range, help);
   field = std::holds_alternative<std::int64_t>(value) ? static_cast<int>(std::get<std::int64_t>(value)) : 0;
@@ -53,10 +58,10 @@ int Parameters::choose(const char* key, int chosen, const std::vector<std::strin
   return static_cast<int>(std::find(names.begin(), names.end(), name) - names.begin());
 }
 
-void require_at_most(const std::string& low_name, double low, const std::string& high_name, double high) {
+void detail::require_at_most(const std::string& low_name, double low, const std::string& high_name, double high) {
   if (low <= high) return;
   throw std::invalid_argument(low_name + " is " + shortest(low) + ", expected at most " + high_name + ", which is " +
                               shortest(high));
 }
 
-}  // namespace trackgen::detail
+}  // namespace trackgen

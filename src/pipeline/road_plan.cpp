@@ -1,6 +1,6 @@
-#include <trackgen/core/text.hpp>
-#include <trackgen/pipeline/generator.hpp>
-#include <trackgen/pipeline/road_plan.hpp>
+#include <trackgen/detail/core/text.hpp>
+#include <trackgen/detail/pipeline/generator.hpp>
+#include <trackgen/detail/pipeline/road_plan.hpp>
 
 #include <algorithm>
 #include <cmath>

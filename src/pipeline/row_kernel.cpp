@@ -1,5 +1,5 @@
+#include <trackgen/detail/pipeline/fused_kernel.hpp>
 #include <trackgen/pipeline/external.hpp>
-#include <trackgen/pipeline/fused_kernel.hpp>
 
 namespace trackgen::detail {
 

@@ -1,6 +1,6 @@
 #include <trackgen/pipeline/settings.hpp>
 
-#include <trackgen/core/text.hpp>
+#include <trackgen/detail/core/text.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -49,6 +49,9 @@ std::optional<Value> convert(const Setting& setting, const Value& value) {
     case Kind::choice:
       if (std::count(setting.choices.begin(), setting.choices.end(), word) > 0) return Value(word);
       break;
+    case Kind::text:
+      if (text != nullptr) return value;
+      break;
     case Kind::interval:
       if (const auto* ends = std::get_if<Interval>(&value)) {
         const auto [lo, hi] = *ends;
@@ -75,6 +78,7 @@ std::string expected(const Setting& setting) {
     case Kind::integer: return "a whole number " + range + or_auto;
     case Kind::real: return "a number " + range + or_auto;
     case Kind::interval: return "[low, high] in rising order, each " + range + or_auto;
+    case Kind::text: return "text";
     case Kind::choice: break;
   }
   return "one of " + detail::join(setting.choices);

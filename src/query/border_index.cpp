@@ -1,5 +1,6 @@
-#include <trackgen/ops/per_env.hpp>
 #include <trackgen/query/border_index.hpp>
+
+#include "ops/per_env.hpp"
 
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
@@ -51,8 +52,7 @@ void update_index(const ExecSpace& exec, const Indexed& index, const Ints& mask)
   const auto check = Check::on<ExecSpace>("trackgen::BorderIndex::update");
   check.usable({"the index", index.storage});
   check.exactly({"mask", mask}, index.rows.tracks.num_envs);
-  for_each_env(exec, KernelOptions<>(check.call()), index.rows.tracks.num_envs,
-               IfActive<IndexBorders>{{index.rows}, mask.data});
+  detail::each_env(exec, check.call(), index.rows.tracks.num_envs, IfActive<IndexBorders>{{index.rows}, mask.data});
 }
 
 #define TRACKGEN_INSTANTIATE(Space) template void update_index(const Space&, const Indexed&, const Ints&);

@@ -1,6 +1,7 @@
-#include <trackgen/ops/per_env.hpp>
-#include <trackgen/query/border_distance.hpp>
 #include <trackgen/query/distance_field.hpp>
+
+#include "ops/per_env.hpp"
+#include "query/border_distance.hpp"
 
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
@@ -85,7 +86,7 @@ void bake_distance(const ExecSpace& exec, const DistanceJob& job, const Ints& ma
                           job.layout.size[0],
                           job.layout.size[1],
                           job.margin};
-  for_each_env(exec, KernelOptions<>(check.call()), rows.num_envs, IfActive<BakeDistance>{body, mask.data});
+  detail::each_env(exec, check.call(), rows.num_envs, IfActive<BakeDistance>{body, mask.data});
 }
 
 #define TRACKGEN_INSTANTIATE(Space) template void bake_distance(const Space&, const DistanceJob&, const Ints&);

@@ -1,7 +1,8 @@
-#include <trackgen/core/text.hpp>
+#include <trackgen/detail/core/text.hpp>
 #include <trackgen/exec/launch.hpp>
-#include <trackgen/query/border_distance.hpp>
 #include <trackgen/query/track_volume.hpp>
+
+#include "query/border_distance.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -103,13 +104,13 @@ HostBand bake_band(const Check& check, const std::vector<Vec2>& left, const std:
   std::vector<float> distances(patches.size() * area);
   const Kokkos::DefaultHostExecutionSpace host;
   const auto count = static_cast<int>(left.size());
-  for_each_env(host, KernelOptions<>(check.call()), static_cast<int>(patches.size()),
-               MeasurePatch{{left.data(), count},
-                            {right.data(), count},
-                            crosses,
-                            options.voxel_size(),
-                            patches.data(),
-                            distances.data()});
+  detail::each_env(host, check.call(), static_cast<int>(patches.size()),
+                   MeasurePatch{{left.data(), count},
+                                {right.data(), count},
+                                crosses,
+                                options.voxel_size(),
+                                patches.data(),
+                                distances.data()});
   host.fence();
 
   const auto for_each_voxel = [&](auto visit) {

@@ -32,12 +32,14 @@ Words words(TrackStatus status) {
     case TrackStatus::out_of_bounds:
       return {"out_of_bounds", "the env's size or half-width is NaN or outside its declared bounds"};
     case TrackStatus::no_centerline:
-      return {"no_centerline", "the centerline has fewer than 3 points, or one that is not finite"};
+      return {"no_centerline", "the centerline has fewer than 3 points, or a point or a channel's value that is not finite"};
     case TrackStatus::crossing: return {"crossing", "the road passes over itself, and is otherwise sound"};
     case TrackStatus::no_layout:
       return {"no_layout",
               "no circuit fits the ranges (a lap should be 4 to 10 times circuit.longest_straight, or 3 with few "
               "corners; or lower half_width or circuit.tightest_radius, or raise circuit.lap_length)"};
+    case TrackStatus::rejected:
+      return {"rejected", "a stage refused the track, or gave a value that is not finite (make its settings milder)"};
   }
   return {"unknown", "this version does not know the cause"};
 }

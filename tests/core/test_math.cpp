@@ -1,4 +1,4 @@
-#include <trackgen/core/random.hpp>
+#include <trackgen/detail/core/random.hpp>
 
 #include "support/workbench.hpp"
 

@@ -1,5 +1,5 @@
-#include <trackgen/env/road.hpp>
-#include <trackgen/env/thickness.hpp>
+#include <trackgen/detail/env/road.hpp>
+#include <trackgen/detail/env/thickness.hpp>
 
 #include "support/reference.hpp"
 #include "support/workbench.hpp"

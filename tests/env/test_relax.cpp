@@ -1,5 +1,5 @@
-#include <trackgen/env/relax.hpp>
-#include <trackgen/env/resample.hpp>
+#include <trackgen/detail/env/relax.hpp>
+#include <trackgen/detail/env/resample.hpp>
 
 #include "support/reference.hpp"
 #include "support/workbench.hpp"

@@ -1,5 +1,5 @@
-#include <trackgen/env/corners.hpp>
-#include <trackgen/env/smooth_curve.hpp>
+#include <trackgen/detail/env/corners.hpp>
+#include <trackgen/detail/env/smooth_curve.hpp>
 
 #include "support/reference.hpp"
 #include "support/workbench.hpp"

@@ -1,6 +1,6 @@
-#include <trackgen/course/builtin_registry.hpp>
 #include <trackgen/io/config.hpp>
 
+#include "generators/builtin.hpp"
 #include "support/reference.hpp"
 #include "support/variants.hpp"
 #include "support/workbench.hpp"

@@ -1,4 +1,4 @@
-#include <trackgen/course/builtin_registry.hpp>
+#include "generators/builtin.hpp"
 
 #include "support/conformance.hpp"
 #include "support/spaces.hpp"

@@ -1,4 +1,4 @@
-#include <trackgen/generators/repulsive.hpp>
+#include "generators/repulsive.hpp"
 
 #include "support/batches.hpp"
 #include "support/reference.hpp"

@@ -1,9 +1,9 @@
 // program/test_mpi.py runs this on several ranks.
 
-#include <trackgen/compat/runtime.hpp>
 #include <trackgen/io/track_file.hpp>
 #include <trackgen/mpi/gather.hpp>
 
+#include "compat/runtime.hpp"
 #include "support/batches.hpp"
 #include "support/folder.hpp"
 

@@ -1,6 +1,6 @@
-#include <trackgen/course/builtin_registry.hpp>
 #include <trackgen/io/config.hpp>
 
+#include "generators/builtin.hpp"
 #include "support/variants.hpp"
 
 #include <catch2/catch_test_macros.hpp>

@@ -11,7 +11,7 @@ import pytest
 from program import PROGRAM, TESTS
 
 PROLOGUE = """#include <trackgen/plugin.hpp>
-#include <trackgen/generators/polar.hpp>
+#include "generators/polar.hpp"
 #include <trackgen/textures.hpp>
 using namespace trackgen;
 template <class T> using V = Kokkos::View<T>;

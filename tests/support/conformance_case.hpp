@@ -40,7 +40,7 @@ class Case {
 
   // An optional array, kept alive by the case.
   template <class T>
-  detail::Array<const T> optional(const char* key) {
+  ViewOf<const T> optional(const char* key) {
     if (!has(key)) return {};
     return std::any_cast<SharedView<T>>(kept_[key] = array<T>(key));
   }

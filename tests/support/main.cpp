@@ -1,4 +1,4 @@
-#include <trackgen/compat/runtime.hpp>
+#include "compat/runtime.hpp"
 
 #include <catch2/catch_session.hpp>
 

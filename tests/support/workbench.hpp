@@ -2,7 +2,7 @@
 
 // What a test needs to call per-env functions directly.
 
-#include <trackgen/env/loop.hpp>
+#include <trackgen/detail/env/loop.hpp>
 
 #include "random_loop.hpp"
 #include "traps.hpp"

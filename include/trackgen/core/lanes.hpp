@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trackgen/core/math.hpp>
+#include <trackgen/detail/core/math.hpp>
 
 /// For code that is a template over a Real: a float, or on a CPU a SIMD pack of them. A Real also has + - * / and
 /// comparisons, whose results have && || and !. Each lane is rounded as a float is.

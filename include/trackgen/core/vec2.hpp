@@ -1,22 +1,22 @@
 #pragma once
 
-#include <trackgen/compat/kokkos.hpp>
+#include <trackgen/detail/compat/host_device.hpp>
 
 namespace trackgen {
 
-/// A point or direction in the plane. T is float, or inside the library a pack of floats.
+/// A point or direction in the plane. T is a float, a double, or a pack of floats.
 template <class T>
 struct BasicVec2 {
   T x;
   T y;
 
-  KOKKOS_FORCEINLINE_FUNCTION friend BasicVec2 operator+(BasicVec2 a, BasicVec2 b) { return {a.x + b.x, a.y + b.y}; }
-  KOKKOS_FORCEINLINE_FUNCTION friend BasicVec2 operator-(BasicVec2 a, BasicVec2 b) { return {a.x - b.x, a.y - b.y}; }
-  KOKKOS_FORCEINLINE_FUNCTION friend BasicVec2 operator*(T s, BasicVec2 a) { return {s * a.x, s * a.y}; }
-  KOKKOS_FORCEINLINE_FUNCTION friend BasicVec2 operator/(BasicVec2 a, T s) { return {a.x / s, a.y / s}; }
-  KOKKOS_FORCEINLINE_FUNCTION friend T dot(BasicVec2 a, BasicVec2 b) { return a.x * b.x + a.y * b.y; }
+  TRACKGEN_FUNCTION friend BasicVec2 operator+(BasicVec2 a, BasicVec2 b) { return {a.x + b.x, a.y + b.y}; }
+  TRACKGEN_FUNCTION friend BasicVec2 operator-(BasicVec2 a, BasicVec2 b) { return {a.x - b.x, a.y - b.y}; }
+  TRACKGEN_FUNCTION friend BasicVec2 operator*(T s, BasicVec2 a) { return {s * a.x, s * a.y}; }
+  TRACKGEN_FUNCTION friend BasicVec2 operator/(BasicVec2 a, T s) { return {a.x / s, a.y / s}; }
+  TRACKGEN_FUNCTION friend T dot(BasicVec2 a, BasicVec2 b) { return a.x * b.x + a.y * b.y; }
   /// Positive if b points to the left of a.
-  KOKKOS_FORCEINLINE_FUNCTION friend T cross(BasicVec2 a, BasicVec2 b) { return a.x * b.y - a.y * b.x; }
+  TRACKGEN_FUNCTION friend T cross(BasicVec2 a, BasicVec2 b) { return a.x * b.y - a.y * b.x; }
 };
 
 using Vec2 = BasicVec2<float>;

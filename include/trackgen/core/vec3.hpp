@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trackgen/compat/kokkos.hpp>
+#include <trackgen/detail/compat/host_device.hpp>
 
 namespace trackgen {
 
@@ -9,9 +9,9 @@ struct Vec3 {
   float y;
   float z;
 
-  KOKKOS_FORCEINLINE_FUNCTION friend Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-  KOKKOS_FORCEINLINE_FUNCTION friend Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-  KOKKOS_FORCEINLINE_FUNCTION friend Vec3 operator*(float s, Vec3 a) { return {s * a.x, s * a.y, s * a.z}; }
+  TRACKGEN_FUNCTION friend Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+  TRACKGEN_FUNCTION friend Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+  TRACKGEN_FUNCTION friend Vec3 operator*(float s, Vec3 a) { return {s * a.x, s * a.y, s * a.z}; }
 };
 
 /// A quaternion, with its real part last.

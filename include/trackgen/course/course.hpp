@@ -78,11 +78,11 @@ class Course {
   void regenerate(const ExecSpace& exec, const PerEnv& mask);
 
   /// Renews what is derived from the tracks, and resets the cars.
-  void refresh(const ExecSpace& exec, const detail::EnvMask& mask = {});
+  void refresh(const ExecSpace& exec, const EnvMask& mask = {});
 
   /// Begins the cars' race, without an event. They go to a start, which if it is random is a new one, or to your
   /// `poses`, which has all cars and may be poses() itself. This mask may also have an element for each car.
-  void reset(const ExecSpace& exec, const detail::EnvMask& mask = {}, const detail::Array<const Pose>& poses = {});
+  void reset(const ExecSpace& exec, const EnvMask& mask = {}, const ViewOf<const Pose>& poses = {});
 
   /// Brings everything up to date with poses(), which have moved for the time dt.
   void step(const ExecSpace& exec, float dt) { observe(exec, dt, {}); }
@@ -99,6 +99,10 @@ class Course {
   View<const float> ranges() const { return ranges_; }
   View<const float> look_ahead() const { return ahead_; }
 
+  /// The value of one of the tracks' channels abreast of each car.
+  View<const float> channel(int index) const { return channel_values(index); }
+  View<const float> channel(std::string_view name) const { return channel(tracks_.channel_index(name)); }
+
   /// For each point of the batch, and for each env.
   View<const float> speeds() const { return speeds_; }
   View<const float> ideal_lap_times() const { return lap_times_; }
@@ -110,9 +114,9 @@ class Course {
  private:
   static const CourseOptions& checked(const CourseOptions& options, int num_envs);
   Pipeline<ExecSpace>& pipeline();
-  void begin(const ExecSpace& exec, const detail::EnvMask& mask, bool new_tracks,
-             const detail::Array<const Pose>& poses);
-  void observe(const ExecSpace& exec, float dt, const detail::EnvMask& mask);
+  View<float> channel_values(int index) const;
+  void begin(const ExecSpace& exec, const EnvMask& mask, bool new_tracks, const ViewOf<const Pose>& poses);
+  void observe(const ExecSpace& exec, float dt, const EnvMask& mask);
 
   CourseOptions options_;
   std::optional<Pipeline<ExecSpace>> pipeline_;
@@ -128,6 +132,7 @@ class Course {
   View<Progress> progress_;
   View<float> ranges_;
   View<float> ahead_;
+  View<float> channels_;
   View<float> speeds_;
   View<float> lap_times_;
 };

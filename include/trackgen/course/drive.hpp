@@ -99,7 +99,7 @@ template <class ExecSpace, class MemorySpace>
 std::vector<DriveResult> drive(const ExecSpace& exec, const TrackBatch<MemorySpace>& tracks,
                                const DriveOptions& options = {}) {
   detail::Check::on<ExecSpace>("trackgen::drive").usable({"tracks", detail::info_of(tracks.center())});
-  return detail::drive(exec, BorderIndex<MemorySpace>(exec, tracks), options);
+  return detail::drive(exec, detail::indexed(BorderIndex<MemorySpace>(exec, tracks)), options);
 }
 
 }  // namespace trackgen

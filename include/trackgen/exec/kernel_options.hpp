@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trackgen/compat/kokkos.hpp>
+#include <trackgen/detail/compat/kokkos.hpp>
 
 #include <string>
 #include <utility>

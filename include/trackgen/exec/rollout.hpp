@@ -3,7 +3,7 @@
 // A batch whose samples end at different times. See docs/rollouts.md.
 
 #include <trackgen/core/lanes.hpp>
-#include <trackgen/exec/rollout_kernel.hpp>
+#include <trackgen/detail/exec/rollout_kernel.hpp>
 
 namespace trackgen {
 
@@ -15,11 +15,11 @@ inline namespace TRACKGEN_ISA {
 /// A step for Rollout::run that uses a CPU's SIMD lanes. `state` is a View<float*[N]>, and step(Real (&state)[N])
 /// is a template that advances one row and returns whether it is still alive; see trackgen::lanes.
 template <class State, class Step>
-detail::PackedStep<State, Step> packed(const State& state, const Step& step) {
+auto packed(const State& state, const Step& step) {
   using Type = typename State::data_type;
   static_assert(std::is_same_v<std::remove_extent_t<Type>, float*> && std::extent_v<Type> > 0,
                 "trackgen::packed: the state must be a Kokkos::View<float*[N]>");
-  return {state, step};
+  return detail::PackedStep<State, Step>{state, step};
 }
 
 }  // namespace TRACKGEN_ISA
@@ -62,18 +62,18 @@ class Rollout {
     constexpr bool on_host = detail::runs_on_host<ExecSpace>;
     const int workers = std::min<int>(size(), exec.concurrency());
     const int run = on_host ? std::clamp(size() / (16 * workers), 1, 256) : 1;
-    const KernelOptions<> options(check.call());
-    for_each_element(exec, options, 1, detail::OpenRollout{arrays(), guard == Guard::on});
-    for_each_element(exec, options, workers, detail::RolloutWorker<Step>{step, arrays(), steps, run});
+    detail::each_element(exec, check.call(), 1, detail::OpenRollout{arrays(), guard == Guard::on});
+    for_each_element(exec, KernelOptions<>(check.call()), workers,
+                     detail::RolloutWorker<Step>{step, arrays(), steps, run});
   }
 
   /// Brings samples back to life at age 0: all of them, or those whose mask is positive.
   template <class ExecSpace>
-  void restart(const ExecSpace& exec, const detail::Array<const std::int32_t>& mask = {}) const {
+  void restart(const ExecSpace& exec, const ViewOf<const std::int32_t>& mask = {}) const {
     const auto check = detail::Check::on<ExecSpace>("trackgen::Rollout::restart");
     check.usable({"the rollout", detail::info_of(alive_)});
     check.exactly({"mask", mask}, size());
-    for_each_element(exec, KernelOptions<>(check.call()), size(), detail::RestartSample{arrays(), mask.data});
+    detail::each_element(exec, check.call(), size(), detail::RestartSample{arrays(), mask.data});
   }
 
  private:

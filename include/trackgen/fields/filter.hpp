@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trackgen/core/math.hpp>
+#include <trackgen/detail/core/math.hpp>
 
 #include <cstdint>
 

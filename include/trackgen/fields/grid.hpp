@@ -13,6 +13,9 @@ namespace trackgen {
 /// The mask kinds are built as the plain ones.
 enum class GridKind : std::uint8_t { on_index, on_index_mask, index, index_mask, value };
 
+/// How a volume's file is stored.
+enum class Compression : std::uint8_t { none, zip };
+
 /// world = matrix * index + translation. The matrix is row-major.
 struct Transform {
   std::array<double, 9> matrix{1, 0, 0, 0, 1, 0, 0, 0, 1};

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <trackgen/core/components.hpp>
-#include <trackgen/core/scalar_pack.hpp>
+#include <trackgen/detail/core/scalar_pack.hpp>
 
 #include <cstdint>
 #include <cstring>

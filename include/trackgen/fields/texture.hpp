@@ -2,8 +2,8 @@
 
 // Textures, filtered in software. See docs/textures.md.
 
-#include <trackgen/core/check.hpp>
-#include <trackgen/fields/texture_sampling.hpp>
+#include <trackgen/detail/core/check.hpp>
+#include <trackgen/detail/fields/texture_sampling.hpp>
 
 #include <array>
 #include <cstdint>
@@ -12,10 +12,11 @@ namespace trackgen {
 
 class TextureOptions;
 
-namespace detail {
-
+/// Where a texture with this many axes is sampled.
 template <int Rank>
 using TexturePoint = std::conditional_t<Rank == 1, float, std::conditional_t<Rank == 2, Vec2, Vec3>>;
+
+namespace detail {
 
 template <class Value>
 inline constexpr bool is_texture_value = is_one_of<Value, float, Vec2, Vec4>;
@@ -25,11 +26,13 @@ TextureLayout plan_texture(const Check& check, int count, int rank, const int* s
                            const TextureOptions& options);
 void check_texels(const Check& check, const TextureLayout& layout, const ArrayInfo& data, TexelType type, int scalars);
 
+struct FieldRef;
+
 struct TextureSamples {
   int rank;
   ArrayInfo storage;
   ArrayInfo points;
-  Array<const float> lod;
+  ViewOf<const float> lod;
 };
 
 // Compiled in the library for each execution space.
@@ -37,11 +40,11 @@ template <class ExecSpace>
 struct TextureKernels {
   // Without data, only the coarser levels are made.
   static void update(const ExecSpace& exec, const Check& check, const TextureLayout& layout, const ArrayInfo& storage,
-                     const ArrayInfo& data, const Array<const std::int32_t>& mask);
+                     const ArrayInfo& data, const ViewOf<const std::int32_t>& mask);
   static void sample(const ExecSpace& exec, const TextureLayout& layout, const TextureSamples& samples,
                      const ArrayInfo& out);
   static void adjoint(const ExecSpace& exec, const TextureLayout& layout, const TextureSamples& samples,
-                      const ArrayInfo& cotangents, const ArrayInfo& to_points, const Array<float>& to_lod);
+                      const ArrayInfo& cotangents, const ArrayInfo& to_points, const ViewOf<float>& to_lod);
 };
 
 }  // namespace detail
@@ -79,15 +82,12 @@ class TextureOptions {
 template <int Rank, class Value>
 class TextureRef {
  public:
-  using Point = detail::TexturePoint<Rank>;
+  using Point = TexturePoint<Rank>;
 
   struct Gradient {
     Point point;
     float lod;
   };
-
-  KOKKOS_FORCEINLINE_FUNCTION TextureRef(const detail::TextureLayout& layout, int index)
-      : layout_(layout), index_(index) {}
 
   /// NaN if a coordinate or the lod is not finite, or if the batch has no such texture.
   KOKKOS_FORCEINLINE_FUNCTION Value sample(Point point, float lod = -1) const {
@@ -106,6 +106,13 @@ class TextureRef {
   }
 
  private:
+  template <int, class, class>
+  friend class TextureBatch;
+  friend struct detail::FieldRef;
+
+  KOKKOS_FORCEINLINE_FUNCTION TextureRef(const detail::TextureLayout& layout, int index)
+      : layout_(layout), index_(index) {}
+
   detail::TextureLayout layout_;
   int index_;
 };
@@ -123,11 +130,11 @@ class TextureBatch {
 
  public:
   using memory_space = MemorySpace;
-  using Point = detail::TexturePoint<Rank>;
+  using Point = TexturePoint<Rank>;
   /// Width, height and depth.
   using Size = std::array<int, Rank>;
   /// Selects the textures where it is positive.
-  using Mask = detail::Array<const std::int32_t>;
+  using Mask = ViewOf<const std::int32_t>;
 
   TextureBatch() = default;
 
@@ -186,11 +193,12 @@ class TextureBatch {
     detail::TextureKernels<ExecSpace>::update(exec, check, layout_, storage(), {}, mask);
   }
 
-  // For the library's own use.
-  KOKKOS_FUNCTION const detail::TextureLayout& layout() const { return layout_; }
+ private:
+  friend struct detail::Access;
+
+  KOKKOS_FUNCTION const detail::TextureLayout& inner() const { return layout_; }
   detail::ArrayInfo storage() const { return detail::info_of(storage_); }
 
- private:
   template <class View>
   static constexpr TexelType type_of() {
     using Element = typename View::non_const_value_type;
@@ -250,20 +258,22 @@ namespace ops {
 /// out[i] = the sample at points[i]. Each texture of a batch takes an equal run of the points. `lod` is optional.
 template <class ExecSpace, int Rank, class Value, class MemorySpace>
 void sample_texture(const ExecSpace& exec, const TextureBatch<Rank, Value, MemorySpace>& textures,
-                    const detail::Array<const detail::TexturePoint<Rank>>& points,
-                    const detail::Array<std::decay_t<Value>>& out, const detail::Array<const float>& lod = {}) {
-  detail::TextureKernels<ExecSpace>::sample(exec, textures.layout(), {Rank, textures.storage(), points, lod}, out);
+                    const ViewOf<const TexturePoint<Rank>>& points, const ViewOf<std::decay_t<Value>>& out,
+                    const ViewOf<const float>& lod = {}) {
+  detail::TextureKernels<ExecSpace>::sample(exec, detail::Access::inner(textures),
+                                            {Rank, detail::Access::storage(textures), points, lod}, out);
 }
 
 /// The gradient of dot(cotangents[i], sample i), for its point and, optionally, its lod.
 template <class ExecSpace, int Rank, class Value, class MemorySpace>
 void sample_texture_adjoint(const ExecSpace& exec, const TextureBatch<Rank, Value, MemorySpace>& textures,
-                            const detail::Array<const detail::TexturePoint<Rank>>& points,
-                            const detail::Array<const std::decay_t<Value>>& cotangents,
-                            const detail::Array<detail::TexturePoint<Rank>>& grad_points,
-                            const detail::Array<const float>& lod = {}, const detail::Array<float>& grad_lod = {}) {
-  detail::TextureKernels<ExecSpace>::adjoint(exec, textures.layout(), {Rank, textures.storage(), points, lod},
-                                             cotangents, grad_points, grad_lod);
+                            const ViewOf<const TexturePoint<Rank>>& points,
+                            const ViewOf<const std::decay_t<Value>>& cotangents,
+                            const ViewOf<TexturePoint<Rank>>& grad_points, const ViewOf<const float>& lod = {},
+                            const ViewOf<float>& grad_lod = {}) {
+  detail::TextureKernels<ExecSpace>::adjoint(exec, detail::Access::inner(textures),
+                                             {Rank, detail::Access::storage(textures), points, lod}, cotangents,
+                                             grad_points, grad_lod);
 }
 
 }  // namespace ops

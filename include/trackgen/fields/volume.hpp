@@ -2,9 +2,9 @@
 
 // Sparse volumes on NanoVDB. See docs/volumes.md.
 
-#include <trackgen/core/check.hpp>
+#include <trackgen/detail/core/check.hpp>
+#include <trackgen/detail/fields/volume_sampling.hpp>
 #include <trackgen/fields/grid.hpp>
-#include <trackgen/fields/volume_sampling.hpp>
 
 #include <vector>
 
@@ -27,7 +27,7 @@ KOKKOS_FORCEINLINE_FUNCTION VoxelData<ScalarOf<T>> voxel_data(const T* values, s
 // A View's elements, from any memory.
 template <class T, class View>
 std::vector<T> to_vector(const Check& check, const char* name, const View& view) {
-  if (!Array<const T>(view).contiguous) check.fail(std::string(name) + " is strided", "contiguous elements");
+  if (!ViewOf<const T>(view).contiguous) check.fail(std::string(name) + " is strided", "contiguous elements");
   std::vector<T> values(view.size());
   Kokkos::deep_copy(Kokkos::View<T*, Kokkos::HostSpace>(values.data(), values.size()),
                     Kokkos::View<const T*, typename View::memory_space>(view.data(), view.size()));
@@ -91,7 +91,7 @@ class Volume {
   /// Each slot's voxel, in a new View.
   template <class ExecSpace>
   Kokkos::View<Vec3i*, MemorySpace> voxels(const ExecSpace& exec) const {
-    const std::vector<Vec3i> list = detail::voxels_of(host_grid());
+    const std::vector<Vec3i> list = detail::voxels_of(on_host());
     return detail::to_view<Vec3i, MemorySpace>(exec, "trackgen::Volume::voxels", list.data(), list.size());
   }
 
@@ -141,7 +141,9 @@ class Volume {
   /// NanoVDB's own grid, of the type OnIndex for GridKind::on_index and else Index.
   KOKKOS_FUNCTION const nanovdb::GridData* grid() const { return grid_.grid; }
 
-  // For the library's own use.
+ private:
+  friend struct detail::Access;
+
   template <class ExecSpace>
   Volume(const ExecSpace& exec, const detail::HostGrid& host)
       : blocks_(detail::to_view<detail::GridBlock, MemorySpace>(exec, "trackgen::Volume", host.blocks.data(),
@@ -155,14 +157,13 @@ class Volume {
     memcpy(inverse_, grid.map().mInvMatD, sizeof inverse_);
     memcpy(translation_, grid.map().mVecD, sizeof translation_);
   }
-  detail::GridRef ref() const { return grid_; }
+  detail::GridRef inner() const { return grid_; }
   detail::ArrayInfo storage() const { return detail::info_of(blocks_); }
-  detail::HostGrid host_grid() const {
+  detail::HostGrid on_host() const {
     if (grid_.grid == nullptr) return detail::build_grid("trackgen::Volume", {}, {}, kind_);
     return {detail::to_vector<detail::GridBlock>(detail::Check("trackgen::Volume"), "grid", blocks_), kind_};
   }
 
- private:
   Kokkos::View<detail::GridBlock*, MemorySpace> blocks_;
   detail::GridRef grid_;
   GridKind kind_ = GridKind::on_index;

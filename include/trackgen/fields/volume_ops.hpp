@@ -11,7 +11,7 @@ struct VolumeSamples {
   GridRef grid;
   ArrayInfo storage;
   int voxel_count;
-  Array<const Vec3> points;
+  ViewOf<const Vec3> points;
   Filter filter;
   ArrayInfo data;
   int components;
@@ -20,26 +20,26 @@ struct VolumeSamples {
 
 struct VolumeGradients {
   ArrayInfo cotangents;
-  Array<Vec3> points;
+  ViewOf<Vec3> points;
   ArrayInfo data;
   ArrayInfo background;
-  Array<std::int64_t> sums;
+  ViewOf<std::int64_t> sums;
 };
 
 // Compiled in the library for each execution space and scalar type.
 template <class ExecSpace>
-void lookup_voxels(const ExecSpace& exec, GridRef grid, const ArrayInfo& storage, const Array<const Vec3i>& voxels,
-                   const Array<std::int32_t>& out);
+void lookup_voxels(const ExecSpace& exec, GridRef grid, const ArrayInfo& storage, const ViewOf<const Vec3i>& voxels,
+                   const ViewOf<std::int32_t>& out);
 template <class S, class ExecSpace>
 void sample_volume(const ExecSpace& exec, const VolumeSamples& samples, const ArrayInfo& out);
 template <class S, class ExecSpace>
 void sample_volume_adjoint(const ExecSpace& exec, const VolumeSamples& samples, const VolumeGradients& gradients);
 
 template <class MemorySpace, class T>
-VolumeSamples volume_samples(const Volume<MemorySpace>& volume, const Array<const Vec3>& points, Filter filter,
-                             const Array<const T>& data, const T& background) {
-  return {volume.ref(),
-          volume.storage(),
+VolumeSamples volume_samples(const Volume<MemorySpace>& volume, const ViewOf<const Vec3>& points, Filter filter,
+                             const ViewOf<const T>& data, const T& background) {
+  return {detail::Access::inner(volume),
+          detail::Access::storage(volume),
           volume.voxel_count(),
           points,
           filter,
@@ -73,16 +73,16 @@ namespace ops {
 
 /// out[i] = the slot of voxels[i], or -1.
 template <class ExecSpace, class MemorySpace>
-void volume_lookup_index(const ExecSpace& exec, const Volume<MemorySpace>& volume,
-                         const detail::Array<const Vec3i>& voxels, const detail::Array<std::int32_t>& out) {
-  detail::lookup_voxels(exec, volume.ref(), volume.storage(), voxels, out);
+void volume_lookup_index(const ExecSpace& exec, const Volume<MemorySpace>& volume, const ViewOf<const Vec3i>& voxels,
+                         const ViewOf<std::int32_t>& out) {
+  detail::lookup_voxels(exec, detail::Access::inner(volume), detail::Access::storage(volume), voxels, out);
 }
 
 /// out[i] = volume.sample_index(points[i], filter, data, background). Integers refuse the linear filter.
 template <class ExecSpace, class MemorySpace, class Data, class T = typename Data::non_const_value_type>
-void volume_sample_index(const ExecSpace& exec, const Volume<MemorySpace>& volume,
-                         const detail::Array<const Vec3>& points, Filter filter, const Data& data,
-                         const std::decay_t<T>& background, const detail::Array<std::decay_t<T>>& out) {
+void volume_sample_index(const ExecSpace& exec, const Volume<MemorySpace>& volume, const ViewOf<const Vec3>& points,
+                         Filter filter, const Data& data, const std::decay_t<T>& background,
+                         const ViewOf<std::decay_t<T>>& out) {
   detail::sample_volume<detail::ScalarOf<T>>(
       exec, detail::volume_samples<MemorySpace, T>(volume, points, filter, data, background), out);
 }
@@ -90,9 +90,9 @@ void volume_sample_index(const ExecSpace& exec, const Volume<MemorySpace>& volum
 /// The gradients of the sum of dot(cotangents[i], sample i). They do not depend on the order of the points.
 template <class ExecSpace, class MemorySpace, class T, class AdjointSpace>
 void volume_sample_index_adjoint(const ExecSpace& exec, const Volume<MemorySpace>& volume,
-                                 const detail::Array<const Vec3>& points, Filter filter,
-                                 const detail::Array<const std::decay_t<T>>& data, const std::decay_t<T>& background,
-                                 const detail::Array<const std::decay_t<T>>& cotangents,
+                                 const ViewOf<const Vec3>& points, Filter filter,
+                                 const ViewOf<const std::decay_t<T>>& data, const std::decay_t<T>& background,
+                                 const ViewOf<const std::decay_t<T>>& cotangents,
                                  const VolumeAdjoint<T, AdjointSpace>& gradients) {
   static_assert(!std::is_integral_v<T>, "trackgen: integer data has no gradient");
   detail::sample_volume_adjoint<detail::ScalarOf<T>>(exec,

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <trackgen/core/text.hpp>
+#include <trackgen/detail/core/text.hpp>
+#include <trackgen/detail/io/nvdb_data.hpp>
 #include <trackgen/fields/volume.hpp>
-#include <trackgen/io/nvdb_data.hpp>
 
 #include <algorithm>
 #include <string>
@@ -40,7 +40,7 @@ class VolumeFile {
   /// For writing.
   template <class MemorySpace>
   explicit VolumeFile(const Volume<MemorySpace>& volume, const std::string& grid_name = "")
-      : data_{grid_name, volume.host_grid(), {}} {
+      : data_{grid_name, detail::Access::on_host(volume), {}} {
     require_name(detail::Check("trackgen::VolumeFile"), grid_name);
   }
 
@@ -48,7 +48,7 @@ class VolumeFile {
 
   template <class ExecSpace>
   Volume<typename ExecSpace::memory_space> volume(const ExecSpace& exec) const {
-    return {exec, data_.grid};
+    return detail::Access::make<Volume<typename ExecSpace::memory_space>>(exec, data_.grid);
   }
 
   /// A value grid's own values are named "values".

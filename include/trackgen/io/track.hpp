@@ -1,6 +1,7 @@
 #pragma once
 
 #include <trackgen/io/frame.hpp>
+#include <trackgen/track/channels.hpp>
 #include <trackgen/track/track_batch.hpp>
 
 #include <cstdint>
@@ -8,6 +9,13 @@
 #include <vector>
 
 namespace trackgen {
+
+/// One channel of a track, with a value for each point.
+struct ChannelRef {
+  std::string_view name;
+  Interpolation interpolation;
+  const float* values;
+};
 
 /// One track in host memory that something else owns. Each pointer is to `count` values.
 struct TrackRef {
@@ -25,6 +33,7 @@ struct TrackRef {
   /// Of an imported track, in UTF-8. A batch keeps neither of these.
   std::string_view name{};
   TrackFrame frame{};
+  std::vector<ChannelRef> channels{};
 };
 
 /// The track of one env, for 0 <= env < batch.num_envs().

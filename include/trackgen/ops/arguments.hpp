@@ -2,8 +2,8 @@
 
 // The scratch, tables and optional arguments of the ops. See docs/ops.md.
 
-#include <trackgen/core/check.hpp>
 #include <trackgen/core/vec2.hpp>
+#include <trackgen/detail/core/check.hpp>
 
 #include <climits>
 #include <cstdint>
@@ -11,36 +11,30 @@
 #include <optional>
 
 namespace trackgen {
-namespace detail {
+namespace ops {
 
-using Points = Array<const Vec2>;
-using Ints = Array<const std::int32_t>;
-using Floats = Array<const float>;
+/// Arguments that take Views to read.
+using Points = ViewOf<const Vec2>;
+using Ints = ViewOf<const std::int32_t>;
+using Floats = ViewOf<const float>;
 
+/// An argument that takes an ArcScratch in any memory.
 struct ArcArrays {
-  Array<Vec2> real;
-  Array<float> seg;
-  Array<float> s;
-  Array<std::int32_t> count_real;
+  ViewOf<Vec2> real;
+  ViewOf<float> seg;
+  ViewOf<float> s;
+  ViewOf<std::int32_t> count_real;
 };
 
+/// An argument that takes ResampleTables in any memory.
 struct TableArrays {
-  Array<std::int32_t> i0;
-  Array<std::int32_t> i1;
-  Array<float> frac;
+  ViewOf<std::int32_t> i0;
+  ViewOf<std::int32_t> i1;
+  ViewOf<float> frac;
   std::int64_t n_src = 0;
 };
 
-struct OpOptions {
-  Ints active;
-  Ints count;
-  Floats size;
-  TableArrays tables;
-  bool endpoint = false;
-  std::optional<int> out_stride;
-};
-
-// One number for all envs, or a View with one for each.
+/// One number for all envs, or a View with one for each.
 struct ScaleArgument {
   float all = 1;
   Floats each;
@@ -49,6 +43,26 @@ struct ScaleArgument {
 
   template <class View, std::enable_if_t<!std::is_arithmetic_v<View>, int> = 0>
   ScaleArgument(const View& view) : each(view) {}
+};
+
+}  // namespace ops
+
+namespace detail {
+
+using ops::ArcArrays;
+using ops::Floats;
+using ops::Ints;
+using ops::Points;
+using ops::ScaleArgument;
+using ops::TableArrays;
+
+struct OpOptions {
+  Ints active;
+  Ints count;
+  Floats size;
+  TableArrays tables;
+  bool endpoint = false;
+  std::optional<int> out_stride;
 };
 
 enum OptionBit : unsigned {
@@ -89,7 +103,7 @@ struct ArcScratch {
     return scratch;
   }
 
-  operator detail::ArcArrays() const { return {real, seg, s, count_real}; }
+  operator ArcArrays() const { return {real, seg, s, count_real}; }
 };
 
 /// Where each point of a resample lies on its source: `frac` of the way from source point i0 to i1,
@@ -114,7 +128,7 @@ struct ResampleTables {
             n_src};
   }
 
-  operator detail::TableArrays() const { return {i0, i1, frac, n_src}; }
+  operator TableArrays() const { return {i0, i1, frac, n_src}; }
 };
 
 /// An op's optional arguments, set in a chain: `CurveOptions().count(counts).endpoint(true)`. It refers
@@ -123,21 +137,23 @@ template <unsigned Takes>
 class BasicOptions {
  public:
   /// Only the envs where this is positive are computed.
-  BasicOptions& active(const detail::Ints& mask) { return set<0>(values_.active, mask); }
+  BasicOptions& active(const Ints& mask) { return set<0>(values_.active, mask); }
   /// Only each row's first `count[e]` points are real.
-  BasicOptions& count(const detail::Ints& counts) { return set<detail::takes_count>(values_.count, counts); }
+  BasicOptions& count(const Ints& counts) { return set<detail::takes_count>(values_.count, counts); }
   /// A multiplier for each env, clamped to SIZE_BOUNDS.
-  BasicOptions& size(const detail::Floats& sizes) { return set<detail::takes_size>(values_.size, sizes); }
+  BasicOptions& size(const Floats& sizes) { return set<detail::takes_size>(values_.size, sizes); }
   /// ResampleTables to write.
-  BasicOptions& tables(const detail::TableArrays& out) { return set<detail::takes_tables>(values_.tables, out); }
+  BasicOptions& tables(const TableArrays& out) { return set<detail::takes_tables>(values_.tables, out); }
   /// Whether each segment's samples include its end.
   BasicOptions& endpoint(bool included) { return set<detail::takes_endpoint>(values_.endpoint, included); }
   /// Points in each output row, if that is not `stride`.
   BasicOptions& out_stride(int points) { return set<detail::takes_out_stride>(values_.out_stride, points); }
 
-  operator const detail::OpOptions&() const { return values_; }
-
  private:
+  friend struct detail::Access;
+
+  KOKKOS_FUNCTION const detail::OpOptions& inner() const { return values_; }
+
   template <unsigned Needs, class Field, class T>
   BasicOptions& set(Field& field, const T& value) {
     static_assert((Takes & Needs) == Needs, "trackgen::ops: this op does not take this option");

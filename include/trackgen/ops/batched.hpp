@@ -2,11 +2,11 @@
 
 // The batched ops, which docs/ops.md specifies. Env e owns the elements [e * stride, (e + 1) * stride)
 // of a flat View. An op checks its arguments, and then enqueues its work on `exec`: it does not
-// allocate, fence or read back. An argument of type Array, Points, Ints or Floats takes any contiguous
+// allocate, fence or read back. An argument of type ViewOf, Points, Ints or Floats takes any contiguous
 // View of rank 1 with that element type.
 
 #include <trackgen/core/vec3.hpp>
-#include <trackgen/ops/kernels.hpp>
+#include <trackgen/detail/ops/kernels.hpp>
 
 #include <cstring>
 
@@ -16,27 +16,26 @@ namespace trackgen::ops {
 
 /// Spreads `num` points evenly along the loop through each row's finite points.
 template <class ExecSpace>
-void arc_resample(const ExecSpace& exec, const detail::Points& src, int stride, int num,
-                  const detail::ArcArrays& scratch, const detail::Array<Vec2>& out,
-                  const detail::Array<std::int32_t>& count_out, const Options& options = {}) {
-  detail::ResampleKernels<ExecSpace>::arc(exec, src, stride, num, scratch, out, count_out, options);
+void arc_resample(const ExecSpace& exec, const Points& src, int stride, int num, const ArcArrays& scratch,
+                  const ViewOf<Vec2>& out, const ViewOf<std::int32_t>& count_out, const Options& options = {}) {
+  detail::ResampleKernels<ExecSpace>::arc(exec, src, stride, num, scratch, out, count_out,
+                                          detail::Access::inner(options));
 }
 
 /// Spreads each row's first count[e] points evenly along their loop.
 template <class ExecSpace>
-void resample_uniform(const ExecSpace& exec, const detail::Points& src, int stride, const detail::ArcArrays& scratch,
-                      const detail::Array<Vec2>& out, const detail::Ints& count, const ResampleOptions& options = {}) {
-  detail::ResampleKernels<ExecSpace>::uniform(exec, src, stride, scratch, out, count, options);
+void resample_uniform(const ExecSpace& exec, const Points& src, int stride, const ArcArrays& scratch,
+                      const ViewOf<Vec2>& out, const Ints& count, const ResampleOptions& options = {}) {
+  detail::ResampleKernels<ExecSpace>::uniform(exec, src, stride, scratch, out, count, detail::Access::inner(options));
 }
 
 /// Puts point k of each output row at arc length k * spacing.
 template <class ExecSpace>
-void resample_constant_spacing(const ExecSpace& exec, const detail::Points& src, int stride, float spacing,
-                               int out_stride, const detail::ArcArrays& scratch, const detail::Array<Vec2>& out,
-                               const detail::Array<std::int32_t>& count_out,
-                               const detail::Array<std::int32_t>& truncated_out, const ResampleOptions& options = {}) {
+void resample_constant_spacing(const ExecSpace& exec, const Points& src, int stride, float spacing, int out_stride,
+                               const ArcArrays& scratch, const ViewOf<Vec2>& out, const ViewOf<std::int32_t>& count_out,
+                               const ViewOf<std::int32_t>& truncated_out, const ResampleOptions& options = {}) {
   detail::ResampleKernels<ExecSpace>::constant_spacing(exec, src, stride, spacing, out_stride, scratch, out, count_out,
-                                                       truncated_out, options);
+                                                       truncated_out, detail::Access::inner(options));
 }
 
 /// A source and a destination for resample_channels, under one policy.
@@ -57,7 +56,7 @@ struct ChannelPolicy {
     static_assert(admits<T>,
                   "trackgen::ops::resample_channels: angle takes float; linear also Vec2 and Vec3; nearest and "
                   "previous also int32_t");
-    return {detail::Array<const T>(src), detail::Array<T>(dst), sizeof(T) / 4, std::is_integral_v<T>, Policy};
+    return {ViewOf<const T>(src), ViewOf<T>(dst), sizeof(T) / 4, std::is_integral_v<T>, Policy};
   }
 };
 
@@ -68,7 +67,7 @@ inline constexpr ChannelPolicy<detail::Interp::angle> angle;
 
 /// Carries channels through a resample: `resample_channels(exec, tables, {linear(a, b), angle(c, d)})`.
 template <class ExecSpace>
-void resample_channels(const ExecSpace& exec, const detail::TableArrays& tables, const std::vector<Channel>& channels) {
+void resample_channels(const ExecSpace& exec, const TableArrays& tables, const std::vector<Channel>& channels) {
   detail::ElementKernels<ExecSpace>::channels(exec, tables, channels);
 }
 
@@ -76,38 +75,37 @@ void resample_channels(const ExecSpace& exec, const detail::TableArrays& tables,
 
 /// The number of pairs of edges that cross properly.
 template <class ExecSpace>
-void self_intersections(const ExecSpace& exec, const detail::Points& src, int stride,
-                        const detail::Array<std::int32_t>& out, const detail::Ints& count,
-                        const Options& options = {}) {
-  detail::GeometryKernels<ExecSpace>::crossings(exec, src, stride, out, count, options);
+void self_intersections(const ExecSpace& exec, const Points& src, int stride, const ViewOf<std::int32_t>& out,
+                        const Ints& count, const Options& options = {}) {
+  detail::GeometryKernels<ExecSpace>::crossings(exec, src, stride, out, count, detail::Access::inner(options));
 }
 
 /// The total turning in radians, positive counter-clockwise.
 template <class ExecSpace>
-void turning_number(const ExecSpace& exec, const detail::Points& src, int stride, const detail::Array<float>& out,
-                    const detail::Ints& count, const Options& options = {}) {
-  detail::GeometryKernels<ExecSpace>::turning(exec, src, stride, out, count, options);
+void turning_number(const ExecSpace& exec, const Points& src, int stride, const ViewOf<float>& out, const Ints& count,
+                    const Options& options = {}) {
+  detail::GeometryKernels<ExecSpace>::turning(exec, src, stride, out, count, detail::Access::inner(options));
 }
 
 /// The smaller of the tightest radius and half the least distance of points more than band[e] apart.
 template <class ExecSpace>
-void thickness(const ExecSpace& exec, const detail::Points& src, int stride, const detail::Ints& band,
-               const detail::Array<float>& out, const detail::Ints& count, const Options& options = {}) {
-  detail::GeometryKernels<ExecSpace>::thinnest(exec, src, stride, band, out, count, options);
+void thickness(const ExecSpace& exec, const Points& src, int stride, const Ints& band, const ViewOf<float>& out,
+               const Ints& count, const Options& options = {}) {
+  detail::GeometryKernels<ExecSpace>::thinnest(exec, src, stride, band, out, count, detail::Access::inner(options));
 }
 
 /// Centres each row's bounding box and scales its longer side to `target_extent`, in place.
 template <class ExecSpace>
-void normalize_extent(const ExecSpace& exec, const detail::Array<Vec2>& src, int stride, float target_extent,
+void normalize_extent(const ExecSpace& exec, const ViewOf<Vec2>& src, int stride, float target_extent,
                       const ExtentOptions& options = {}) {
-  detail::GeometryKernels<ExecSpace>::normalize(exec, src, stride, target_extent, options);
+  detail::GeometryKernels<ExecSpace>::normalize(exec, src, stride, target_extent, detail::Access::inner(options));
 }
 
 /// Sorts each row's points clockwise round their centroid.
 template <class ExecSpace>
-void angle_sort(const ExecSpace& exec, const detail::Points& src, int stride, const detail::Array<float>& keys,
-                const detail::Array<Vec2>& out, const detail::Ints& count, const SortOptions& options = {}) {
-  detail::GeometryKernels<ExecSpace>::sort(exec, src, stride, keys, out, count, options);
+void angle_sort(const ExecSpace& exec, const Points& src, int stride, const ViewOf<float>& keys,
+                const ViewOf<Vec2>& out, const Ints& count, const SortOptions& options = {}) {
+  detail::GeometryKernels<ExecSpace>::sort(exec, src, stride, keys, out, count, detail::Access::inner(options));
 }
 
 // Sampling
@@ -122,36 +120,34 @@ GridCells grid_cells(double min_point_distance);
 
 /// One random integer of [lo, hi] for each seed.
 template <class ExecSpace>
-void sample_counts(const ExecSpace& exec, const detail::Ints& seeds, std::int32_t salt, std::int32_t offset,
-                   std::int32_t lo, std::int32_t hi, const detail::Array<std::int32_t>& out,
-                   const Options& options = {}) {
-  detail::SamplingKernels<ExecSpace>::counts(exec, seeds, salt, offset, lo, hi, out, options);
+void sample_counts(const ExecSpace& exec, const Ints& seeds, std::int32_t salt, std::int32_t offset, std::int32_t lo,
+                   std::int32_t hi, const ViewOf<std::int32_t>& out, const Options& options = {}) {
+  detail::SamplingKernels<ExecSpace>::counts(exec, seeds, salt, offset, lo, hi, out, detail::Access::inner(options));
 }
 
 /// `num` jittered grid points for each seed. `scale` is a float, or a View with one for each env.
 template <class ExecSpace>
-void sample_grid_points(const ExecSpace& exec, const detail::Ints& seeds, std::int32_t salt, std::int32_t offset,
-                        int num, int num_cells, float cell_size, const detail::ScaleArgument& scale,
-                        const detail::Array<std::int32_t>& used, const detail::Array<Vec2>& out,
-                        const GridOptions& options = {}) {
+void sample_grid_points(const ExecSpace& exec, const Ints& seeds, std::int32_t salt, std::int32_t offset, int num,
+                        int num_cells, float cell_size, const ScaleArgument& scale, const ViewOf<std::int32_t>& used,
+                        const ViewOf<Vec2>& out, const GridOptions& options = {}) {
   detail::SamplingKernels<ExecSpace>::grid_points(exec, seeds, salt, offset, num, num_cells, cell_size, scale, used,
-                                                  out, options);
+                                                  out, detail::Access::inner(options));
 }
 
 // Curves
 
 /// `per_seg` samples of each segment of the closed Catmull-Rom spline through each row.
 template <class ExecSpace>
-void closed_catmull_rom(const ExecSpace& exec, const detail::Points& src, int stride, int per_seg,
-                        const detail::Array<Vec2>& out, const CurveOptions& options = {}) {
-  detail::SamplingKernels<ExecSpace>::curve(exec, true, src, stride, per_seg, out, options);
+void closed_catmull_rom(const ExecSpace& exec, const Points& src, int stride, int per_seg, const ViewOf<Vec2>& out,
+                        const CurveOptions& options = {}) {
+  detail::SamplingKernels<ExecSpace>::curve(exec, true, src, stride, per_seg, out, detail::Access::inner(options));
 }
 
 /// The same for the straight edges.
 template <class ExecSpace>
-void closed_polyline(const ExecSpace& exec, const detail::Points& src, int stride, int per_seg,
-                     const detail::Array<Vec2>& out, const CurveOptions& options = {}) {
-  detail::SamplingKernels<ExecSpace>::curve(exec, false, src, stride, per_seg, out, options);
+void closed_polyline(const ExecSpace& exec, const Points& src, int stride, int per_seg, const ViewOf<Vec2>& out,
+                     const CurveOptions& options = {}) {
+  detail::SamplingKernels<ExecSpace>::curve(exec, false, src, stride, per_seg, out, detail::Access::inner(options));
 }
 
 // Fills and flags
@@ -166,7 +162,7 @@ void fill(const ExecSpace& exec, const View& array, const typename View::non_con
       "trackgen::ops::fill: the elements must be int32_t, uint32_t, float, Vec2, Vec3 or Quat");
   detail::FillValue words{};
   std::memcpy(words.words, &value, sizeof value);
-  detail::ElementKernels<ExecSpace>::fill(exec, detail::Array<T>(array), sizeof value / 4, words);
+  detail::ElementKernels<ExecSpace>::fill(exec, ViewOf<T>(array), sizeof value / 4, words);
 }
 
 /// Sets every component of every Vec2 or Vec3.
@@ -181,13 +177,13 @@ void fill(const ExecSpace& exec, const View& array, float component) {
 
 /// flag_out[0] = 1 if any element of the mask is not 0, else 0.
 template <class ExecSpace>
-void any_set(const ExecSpace& exec, const detail::Ints& mask, const detail::Array<std::int32_t>& flag_out) {
+void any_set(const ExecSpace& exec, const Ints& mask, const ViewOf<std::int32_t>& flag_out) {
   detail::ElementKernels<ExecSpace>::flag(exec, false, mask, flag_out);
 }
 
 /// flag_out[0] = 1 if no element of the mask is 0, else 0.
 template <class ExecSpace>
-void all_set(const ExecSpace& exec, const detail::Ints& mask, const detail::Array<std::int32_t>& flag_out) {
+void all_set(const ExecSpace& exec, const Ints& mask, const ViewOf<std::int32_t>& flag_out) {
   detail::ElementKernels<ExecSpace>::flag(exec, true, mask, flag_out);
 }
 

@@ -3,9 +3,9 @@
 // Device functions and constants for your own kernels. They are the ones that the built-in generators
 // use, so with trackgen::strict_math they give the same bytes.
 
-#include <trackgen/core/random.hpp>
-#include <trackgen/env/extent.hpp>
-#include <trackgen/env/spline.hpp>
+#include <trackgen/detail/core/random.hpp>
+#include <trackgen/detail/env/extent.hpp>
+#include <trackgen/detail/env/spline.hpp>
 
 #include <array>
 

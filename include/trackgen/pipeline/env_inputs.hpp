@@ -3,8 +3,8 @@
 // Per-env inputs of a pipeline. It keeps their Views, and reads them on the device in every call, so
 // their contents may change between calls. Each has one entry or one row for each of max_envs envs.
 
-#include <trackgen/core/check.hpp>
 #include <trackgen/core/vec2.hpp>
+#include <trackgen/detail/core/check.hpp>
 #include <trackgen/pipeline/settings.hpp>
 
 #include <any>
@@ -15,7 +15,7 @@ namespace trackgen {
 namespace detail {
 
 struct BoundedArray {
-  Array<const float> values;
+  ViewOf<const float> values;
   Interval bounds{};
 };
 
@@ -25,12 +25,12 @@ struct EnvArrays {
 };
 
 struct CenterlineArrays {
-  Array<const Vec2> points;
+  ViewOf<const Vec2> points;
   int stride = 0;
   double max_length = 0;
-  Array<const std::int32_t> count;
+  ViewOf<const std::int32_t> count;
   BoundedArray left;
-  Array<const float> right;
+  ViewOf<const float> right;
 };
 
 // Keeps Views of any type alive.

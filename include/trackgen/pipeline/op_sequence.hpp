@@ -1,8 +1,8 @@
 #pragma once
 
+#include <trackgen/detail/pipeline/fused_kernel.hpp>
 #include <trackgen/exec/launch.hpp>
 #include <trackgen/pipeline/external.hpp>
-#include <trackgen/pipeline/fused_kernel.hpp>
 
 #include <algorithm>
 #include <memory>

@@ -7,17 +7,17 @@
 #include <utility>
 #include <vector>
 
-namespace trackgen::detail {
+namespace trackgen {
 
-// An interval to draw from, which kernels can hold.
+/// An interval to draw from, which kernels can hold.
 struct DrawRange {
   bool is_set = false;
   float lo = 0;
   float hi = 0;
 };
 
-// Ties the fields of a plain struct to settings. The struct's describe() names each field once, and
-// that serves both to declare the settings and to load them. A field's initial value is its default.
+/// Ties the fields of a plain struct to settings. The struct's describe() names each field once, and
+/// that serves both to declare the settings and to load them. A field's initial value is its default.
 class Parameters {
  public:
   // Gets each setting as declared, and returns the field's new value.
@@ -30,6 +30,7 @@ class Parameters {
   void number(const char* key, double& field, Interval range, const char* help) const;
   void number(const char* key, float& field, Interval range, const char* help) const;
   void interval(const char* key, DrawRange& field, Interval range, const char* help) const;
+  void text(const char* key, std::string& field, const char* help) const;
 
   // The default is "auto", which the field holds as 0.
   void number_or_auto(const char* key, int& field, Interval range, const char* help) const;
@@ -50,6 +51,8 @@ class Parameters {
   Exchange exchange_;
 };
 
+namespace detail {
+
 template <class Params>
 void declare_parameters(Settings& settings, const std::string& prefix) {
   Params().describe(Parameters(prefix, [&](const Setting& setting) {
@@ -68,4 +71,5 @@ Params load_parameters(const Settings& settings, const std::string& prefix) {
 // For a rule between two settings: throws std::invalid_argument if low > high.
 void require_at_most(const std::string& low_name, double low, const std::string& high_name, double high);
 
-}  // namespace trackgen::detail
+}  // namespace detail
+}  // namespace trackgen

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <trackgen/core/random.hpp>
-#include <trackgen/track/track_rows.hpp>
+#include <trackgen/detail/core/random.hpp>
+#include <trackgen/detail/track/track_rows.hpp>
 
 #include <any>
 #include <cstdint>

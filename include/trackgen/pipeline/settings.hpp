@@ -19,7 +19,7 @@ using Value = std::variant<std::monostate, bool, std::int64_t, double, std::stri
 
 /// One row of the table that documents and validates the settings.
 struct Setting {
-  enum class Kind { flag, integer, real, choice, interval };
+  enum class Kind { flag, integer, real, choice, interval, text };
 
   std::string key;
   std::string help;

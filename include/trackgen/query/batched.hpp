@@ -5,6 +5,7 @@
 // std::invalid_argument. See docs/queries.md.
 
 #include <trackgen/query/border_marks.hpp>
+#include <trackgen/query/channel.hpp>
 #include <trackgen/query/collision.hpp>
 #include <trackgen/query/field_collision.hpp>
 #include <trackgen/query/lidar.hpp>
@@ -18,8 +19,6 @@
 namespace trackgen {
 namespace detail {
 
-using EnvMask = Array<const std::int32_t>;
-
 // A DistanceField in any memory, as an op's argument.
 struct Field {
   TextureLayout layout;
@@ -28,7 +27,9 @@ struct Field {
 
   template <class MemorySpace>
   Field(const DistanceField<MemorySpace>& field)
-      : layout(field.textures().layout()), storage(field.textures().storage()), frames(field.frames().data()) {}
+      : layout(detail::Access::inner(field.textures())),
+        storage(detail::Access::storage(field.textures())),
+        frames(field.frames().data()) {}
 };
 
 void check_option(const Check& check, const Lidar& lidar);
@@ -39,16 +40,22 @@ void check_option(const Check& check, const MarkSpacing& spacing);
 
 // Compiled in the library for each execution space, and for the shapes Vec2, Disc and Box.
 template <class ExecSpace, class Shape>
-void collide_each(const ExecSpace& exec, const Indexed& borders, const Array<const Shape>& shapes,
-                  const Array<Contact>& out, const EnvMask& mask, const Array<const Location>& hints);
+void collide_each(const ExecSpace& exec, const Indexed& borders, const ViewOf<const Shape>& shapes,
+                  const ViewOf<Contact>& out, const EnvMask& mask, const ViewOf<const Location>& hints);
 template <class ExecSpace, class Shape>
-void collide_each(const ExecSpace& exec, const Field& field, const Array<const Shape>& shapes,
-                  const Array<Contact>& out, const EnvMask& mask, const Array<const Location>& hints);
+void collide_each(const ExecSpace& exec, const Field& field, const ViewOf<const Shape>& shapes,
+                  const ViewOf<Contact>& out, const EnvMask& mask, const ViewOf<const Location>& hints);
 
 template <class ExecSpace, class Shape>
-void collide_each(const ExecSpace& exec, const Tracks& tracks, const Array<const Shape>& shapes,
-                  const Array<Contact>& out, const EnvMask& mask, const Array<const Location>& hints) {
+void collide_each(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const Shape>& shapes,
+                  const ViewOf<Contact>& out, const EnvMask& mask, const ViewOf<const Location>& hints) {
   collide_each(exec, Indexed{{tracks.rows}, tracks.storage}, shapes, out, mask, hints);
+}
+
+template <class ExecSpace, class Shape, class MemorySpace>
+void collide_each(const ExecSpace& exec, const BorderIndex<MemorySpace>& index, const ViewOf<const Shape>& shapes,
+                  const ViewOf<Contact>& out, const EnvMask& mask, const ViewOf<const Location>& hints) {
+  collide_each(exec, indexed(index), shapes, out, mask, hints);
 }
 
 }  // namespace detail
@@ -57,20 +64,19 @@ namespace ops {
 
 /// `hints` is optional, and may be `out` itself.
 template <class ExecSpace>
-void localize(const ExecSpace& exec, const detail::Tracks& tracks, const detail::Array<const Pose>& poses,
-              const detail::Array<Location>& out, const detail::Array<const Location>& hints = {},
-              const detail::EnvMask& mask = {});
+void localize(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const Pose>& poses,
+              const ViewOf<Location>& out, const ViewOf<const Location>& hints = {}, const EnvMask& mask = {});
 
 /// The inverse. It reads each location's arc length, lateral offset and heading error.
 template <class ExecSpace>
-void place(const ExecSpace& exec, const detail::Tracks& tracks, const detail::Array<const Location>& locations,
-           const detail::Array<Pose>& out, const detail::EnvMask& mask = {});
+void place(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const Location>& locations,
+           const ViewOf<Pose>& out, const EnvMask& mask = {});
 
 /// `roads` is a TrackBatch, a BorderIndex or a DistanceField. `shapes` is a View of Vec2, Disc or Box.
 /// On a road that passes over itself, the cars' locations as `hints` keep each to its branch. A field has no branches.
 template <class ExecSpace, class Roads, class Shapes>
-void collide(const ExecSpace& exec, const Roads& roads, const Shapes& shapes, const detail::Array<Contact>& out,
-             const detail::EnvMask& mask = {}, const detail::Array<const Location>& hints = {}) {
+void collide(const ExecSpace& exec, const Roads& roads, const Shapes& shapes, const ViewOf<Contact>& out,
+             const EnvMask& mask = {}, const ViewOf<const Location>& hints = {}) {
   using Shape = typename Shapes::non_const_value_type;
   static_assert(detail::is_one_of<Shape, Vec2, Disc, Box>,
                 "trackgen::ops::collide: a shape is a Vec2, a Disc or a Box");
@@ -79,48 +85,50 @@ void collide(const ExecSpace& exec, const Roads& roads, const Shapes& shapes, co
 
 /// Each of the envs also has an equal run of the obstacles.
 template <class ExecSpace>
-void collide_obstacles(const ExecSpace& exec, int num_envs, const detail::Array<const Box>& boxes,
-                       const detail::Array<const Disc>& obstacles, const detail::Array<ObstacleContact>& out,
-                       const detail::EnvMask& mask = {});
+void collide_obstacles(const ExecSpace& exec, int num_envs, const ViewOf<const Box>& boxes,
+                       const ViewOf<const Disc>& obstacles, const ViewOf<ObstacleContact>& out,
+                       const EnvMask& mask = {});
 
 template <class ExecSpace>
-void advance(const ExecSpace& exec, const detail::Tracks& tracks, const detail::Array<const Location>& locations,
-             float dt, int checkpoints, const detail::Array<Progress>& progress, const detail::EnvMask& mask = {});
+void advance(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const Location>& locations, float dt,
+             int checkpoints, const ViewOf<Progress>& progress, const EnvMask& mask = {});
 
 /// `ranges` has lidar.rays values for each car. `hints` are as for collide.
 template <class ExecSpace>
-void scan(const ExecSpace& exec, const detail::Tracks& tracks, const detail::Array<const Pose>& poses, Lidar lidar,
-          const detail::Array<float>& ranges, const detail::EnvMask& mask = {},
-          const detail::Array<const Location>& hints = {});
+void scan(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const Pose>& poses, Lidar lidar,
+          const ViewOf<float>& ranges, const EnvMask& mask = {}, const ViewOf<const Location>& hints = {});
 
 /// `out` has ahead.size() values for each car.
 template <class ExecSpace>
-void look_ahead(const ExecSpace& exec, const detail::Tracks& tracks, const detail::Array<const Pose>& poses,
-                const detail::Array<const Location>& locations, LookAhead ahead, const detail::Array<float>& out,
-                const detail::EnvMask& mask = {});
+void look_ahead(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const Pose>& poses,
+                const ViewOf<const Location>& locations, LookAhead ahead, const ViewOf<float>& out,
+                const EnvMask& mask = {});
+
+/// The value of the channel with this index at each location.
+template <class ExecSpace>
+void channel(const ExecSpace& exec, const BatchRef& tracks, int index, const ViewOf<const Location>& locations,
+             const ViewOf<float>& out, const EnvMask& mask = {});
 
 /// `seeds` has one for each env. Without it, the tracks' own seeds are used.
 template <class ExecSpace>
-void start_poses(const ExecSpace& exec, const detail::Tracks& tracks, Start start, const detail::Array<Pose>& out,
-                 const detail::Array<const std::int32_t>& seeds = {}, const detail::EnvMask& mask = {});
+void start_poses(const ExecSpace& exec, const BatchRef& tracks, Start start, const ViewOf<Pose>& out,
+                 const ViewOf<const std::int32_t>& seeds = {}, const EnvMask& mask = {});
 
 /// `speeds` is laid out like the batch's points, padding included. `lap_times` has one for each env.
 template <class ExecSpace>
-void speed_profile(const ExecSpace& exec, const detail::Tracks& tracks, SpeedLimits limits,
-                   const detail::Array<float>& speeds, const detail::Array<float>& lap_times,
-                   const detail::EnvMask& mask = {});
+void speed_profile(const ExecSpace& exec, const BatchRef& tracks, SpeedLimits limits, const ViewOf<float>& speeds,
+                   const ViewOf<float>& lap_times, const EnvMask& mask = {});
 
 /// Each env has an equal row of the `marks`, which is NaN past its last mark. `counts` has how many each env needs:
 /// where that is more than a row, the row holds the first ones. The mask has an element for each env.
 template <class ExecSpace>
-void mark_border(const ExecSpace& exec, const detail::Tracks& tracks, BorderSide side, MarkSpacing spacing,
-                 const detail::Array<BorderMark>& marks, const detail::Array<std::int32_t>& counts,
-                 const detail::EnvMask& mask = {});
+void mark_border(const ExecSpace& exec, const BatchRef& tracks, BorderSide side, MarkSpacing spacing,
+                 const ViewOf<BorderMark>& marks, const ViewOf<std::int32_t>& counts, const EnvMask& mask = {});
 
 /// `out` has one for each env.
 template <class ExecSpace>
-void shape_statistics(const ExecSpace& exec, const detail::Tracks& tracks, const detail::Array<ShapeStatistics>& out,
-                      const detail::EnvMask& mask = {});
+void shape_statistics(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<ShapeStatistics>& out,
+                      const EnvMask& mask = {});
 
 }  // namespace ops
 }  // namespace trackgen

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <trackgen/core/check.hpp>
-#include <trackgen/query/borders.hpp>
+#include <trackgen/detail/core/check.hpp>
+#include <trackgen/detail/query/borders.hpp>
 
 namespace trackgen {
 namespace detail {
@@ -12,8 +12,13 @@ struct Indexed {
   ArrayInfo storage;
 };
 
+template <class Index>
+Indexed indexed(const Index& index) {
+  return {Access::inner(index), Access::storage(index)};
+}
+
 template <class ExecSpace>
-void update_index(const ExecSpace& exec, const Indexed& index, const Array<const std::int32_t>& mask);
+void update_index(const ExecSpace& exec, const Indexed& index, const ViewOf<const std::int32_t>& mask);
 
 }  // namespace detail
 
@@ -50,15 +55,16 @@ class BorderIndex {
 
   /// For all envs, or those whose mask is positive. It does not allocate or fence.
   template <class ExecSpace>
-  void update(const ExecSpace& exec, const detail::Array<const std::int32_t>& mask = {}) const {
-    detail::update_index(exec, *this, mask);
+  void update(const ExecSpace& exec, const ViewOf<const std::int32_t>& mask = {}) const {
+    detail::update_index(exec, detail::indexed(*this), mask);
   }
 
-  // For the library's own use.
-  KOKKOS_FUNCTION const detail::IndexRows& rows() const { return rows_; }
-  operator detail::Indexed() const { return {rows_, detail::info_of(blocks_)}; }
-
  private:
+  friend struct detail::Access;
+
+  KOKKOS_FUNCTION const detail::IndexRows& inner() const { return rows_; }
+  detail::ArrayInfo storage() const { return detail::info_of(blocks_); }
+
   TrackBatch<MemorySpace> tracks_;
   Kokkos::View<float*, MemorySpace> blocks_;
   Kokkos::View<float*, MemorySpace> bounds_;

@@ -2,8 +2,8 @@
 
 // Exact collision with a road's borders.
 
+#include <trackgen/detail/query/branch.hpp>
 #include <trackgen/query/border_index.hpp>
-#include <trackgen/query/branch.hpp>
 #include <trackgen/query/localize.hpp>
 #include <trackgen/query/shapes.hpp>
 
@@ -216,7 +216,7 @@ KOKKOS_FORCEINLINE_FUNCTION Contact collide(const TrackView& track, Shape shape,
 template <class MemorySpace, class Shape>
 KOKKOS_FORCEINLINE_FUNCTION Contact collide(const BorderIndex<MemorySpace>& index, int env, Shape shape,
                                             const Location& hint = {}) {
-  return detail::collide_exactly({index.rows(), env}, shape, hint);
+  return detail::collide_exactly({detail::Access::inner(index), env}, shape, hint);
 }
 
 }  // namespace TRACKGEN_ISA

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <trackgen/detail/track/track_rows.hpp>
 #include <trackgen/fields/texture.hpp>
-#include <trackgen/track/track_rows.hpp>
 
 namespace trackgen {
 
@@ -57,7 +57,7 @@ struct DistanceJob {
 };
 
 template <class ExecSpace>
-void bake_distance(const ExecSpace& exec, const DistanceJob& job, const Array<const std::int32_t>& mask);
+void bake_distance(const ExecSpace& exec, const DistanceJob& job, const ViewOf<const std::int32_t>& mask);
 
 }  // namespace detail
 
@@ -86,30 +86,32 @@ class DistanceField {
   void bake(const ExecSpace& exec, const TrackBatch<TrackSpace>& tracks,
             const typename Textures::Mask& mask = {}) const {
     detail::bake_distance(exec,
-                          {detail::TrackRows(tracks), detail::info_of(tracks.left()), textures_.layout(),
-                           textures_.storage(), frames_.data(), margin_},
+                          {detail::TrackRows(tracks), detail::info_of(tracks.left()), detail::Access::inner(textures_),
+                           detail::Access::storage(textures_), frames_.data(), margin_},
                           mask);
   }
 
   /// Bilinear. Beyond the texture, it is the value at the texture's rim.
-  KOKKOS_FORCEINLINE_FUNCTION float distance(int env, Vec2 point) const { return ref(env).distance(point); }
+  KOKKOS_FORCEINLINE_FUNCTION float distance(int env, Vec2 point) const { return inner(env).distance(point); }
 
   /// Points away from the nearer edge on the road, and towards it off the road.
-  KOKKOS_FORCEINLINE_FUNCTION Vec2 gradient(int env, Vec2 point) const { return ref(env).gradient(point); }
+  KOKKOS_FORCEINLINE_FUNCTION Vec2 gradient(int env, Vec2 point) const { return inner(env).gradient(point); }
 
   /// Between the world and the texture's coordinates, in which texel (i, j) has its centre at (i + 0.5, j + 0.5).
-  KOKKOS_FORCEINLINE_FUNCTION Vec2 to_texel(int env, Vec2 point) const { return ref(env).to_texel(point); }
-  KOKKOS_FORCEINLINE_FUNCTION Vec2 to_world(int env, Vec2 texel) const { return ref(env).to_world(texel); }
+  KOKKOS_FORCEINLINE_FUNCTION Vec2 to_texel(int env, Vec2 point) const { return inner(env).to_texel(point); }
+  KOKKOS_FORCEINLINE_FUNCTION Vec2 to_world(int env, Vec2 texel) const { return inner(env).to_world(texel); }
 
   KOKKOS_FUNCTION const Textures& textures() const { return textures_; }
   KOKKOS_FUNCTION const Kokkos::View<FieldFrame*, MemorySpace>& frames() const { return frames_; }
 
-  // For the library's own use.
-  KOKKOS_FORCEINLINE_FUNCTION detail::FieldRef ref(int env) const {
-    return {textures_.layout(), env, env >= 0 && env < textures_.count() ? frames_(env) : FieldFrame{{0, 0}, {1, 1}}};
+ private:
+  friend struct detail::Access;
+
+  KOKKOS_FORCEINLINE_FUNCTION detail::FieldRef inner(int env) const {
+    return {detail::Access::inner(textures_), env,
+            env >= 0 && env < textures_.count() ? frames_(env) : FieldFrame{{0, 0}, {1, 1}}};
   }
 
- private:
   static float checked(float margin) {
     detail::Check("trackgen::DistanceField").number("margin", margin, 0, 100);
     return margin;

@@ -2,8 +2,8 @@
 
 // Collision with a road's borders by its baked distance, which is right to about a texel.
 
+#include <trackgen/detail/query/segments.hpp>
 #include <trackgen/query/distance_field.hpp>
-#include <trackgen/query/segments.hpp>
 #include <trackgen/query/shapes.hpp>
 
 namespace trackgen {
@@ -77,7 +77,7 @@ inline namespace TRACKGEN_ISA {
 /// Shape is Vec2, Disc or Box.
 template <class MemorySpace, class Shape>
 KOKKOS_FORCEINLINE_FUNCTION Contact collide(const DistanceField<MemorySpace>& field, int env, Shape shape) {
-  return detail::collide_field(field.ref(env), shape);
+  return detail::collide_field(detail::Access::inner(field, env), shape);
 }
 
 }  // namespace TRACKGEN_ISA

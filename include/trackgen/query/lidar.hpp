@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trackgen/query/branch.hpp>
+#include <trackgen/detail/query/branch.hpp>
 #include <trackgen/query/localize.hpp>
 #include <trackgen/query/shapes.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trackgen/query/segments.hpp>
+#include <trackgen/detail/query/segments.hpp>
 #include <trackgen/query/track_view.hpp>
 
 namespace trackgen {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trackgen/query/sampled_spline.hpp>
+#include <trackgen/detail/query/sampled_spline.hpp>
 
 namespace trackgen {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trackgen/core/random.hpp>
+#include <trackgen/detail/core/random.hpp>
 #include <trackgen/query/localize.hpp>
 
 namespace trackgen {

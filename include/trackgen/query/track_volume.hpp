@@ -1,7 +1,7 @@
 #pragma once
 
+#include <trackgen/detail/track/track_rows.hpp>
 #include <trackgen/fields/volume.hpp>
-#include <trackgen/track/track_rows.hpp>
 
 #include <vector>
 
@@ -84,7 +84,7 @@ TrackVolume<typename ExecSpace::memory_space> bake_volume(const ExecSpace& exec,
     return detail::to_vector<T>(check, "tracks", Kokkos::subview(view, std::pair(first, first + count)));
   };
   const TrackStatus status = read(tracks.status(), env, 1)[0];
-  if (!detail::is_drivable(status))
+  if (!is_drivable(status))
     check.fail("the status of env " + std::to_string(env) + " is " + name(status), "valid or crossing");
   const int count = read(tracks.count(), env, 1)[0];
   const detail::HostBand band =
@@ -93,11 +93,9 @@ TrackVolume<typename ExecSpace::memory_space> bake_volume(const ExecSpace& exec,
   const auto upload = [&](const char* label, const std::vector<float>& values) {
     return detail::to_view<float, MemorySpace>(exec, label, values.data(), values.size());
   };
-  return {{exec, band.grid},
+  return {detail::Access::make<Volume<MemorySpace>>(exec, band.grid),
           upload("trackgen::TrackVolume::distance", band.distance),
-          upload("trackgen::TrackVolume::friction", band.friction),
-          -options.band(),
-          options.friction_off_road()};
+          upload("trackgen::TrackVolume::friction", band.friction), -options.band(), options.friction_off_road()};
 }
 
 }  // namespace trackgen

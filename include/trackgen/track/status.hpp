@@ -1,5 +1,7 @@
 #pragma once
 
+#include <trackgen/detail/compat/host_device.hpp>
+
 #include <cstdint>
 
 namespace trackgen {
@@ -19,7 +21,11 @@ enum class TrackStatus : std::uint8_t {
   no_centerline = 10,
   crossing = 11,  ///< not valid, but sound apart from passing over itself, so the queries accept it
   no_layout = 12,
+  rejected = 14,
 };
+
+/// Whether the queries accept a track.
+TRACKGEN_FUNCTION constexpr bool is_drivable(TrackStatus status) { return status == TrackStatus::valid || status == TrackStatus::crossing; }
 
 /// The enumerator's name.
 const char* name(TrackStatus status);

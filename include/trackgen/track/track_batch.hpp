@@ -1,16 +1,29 @@
 #pragma once
 
-#include <trackgen/core/array.hpp>
-#include <trackgen/core/vec2.hpp>
-#include <trackgen/track/status.hpp>
+#include <trackgen/detail/core/check.hpp>
+#include <trackgen/detail/track/columns.hpp>
+#include <trackgen/track/channels.hpp>
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
-#include <stdexcept>
 #include <string>
+#include <string_view>
+#include <utility>
 
 namespace trackgen {
+namespace detail {
+
+// A name that a View can hold, so that a kernel can capture the batch.
+struct ChannelLabel {
+  char name[max_channel_name + 1];
+};
+
+inline void check_channel_index(const Check& check, int index, int num_channels) {
+  if (num_channels == 0) check.fail("a channel is asked for", "tracks that have one");
+  check.between("the channel's index", index, 0, num_channels - 1);
+}
+
+}  // namespace detail
 
 /// One closed track for each env, in flat Views. Env e owns the points [e * stride, (e + 1) * stride),
 /// of which the first count(e) are real and the rest NaN. Copies share their data, so a kernel can
@@ -26,106 +39,128 @@ class TrackBatch {
 
   /// Allocates the batch, with no track in it.
   template <class ExecSpace>
-  TrackBatch(const ExecSpace& exec, int num_envs, int stride) : num_envs_(num_envs), stride_(stride) {
+  TrackBatch(const ExecSpace& exec, int num_envs, int stride, const Channels& channels = {}) {
     static_assert(Kokkos::SpaceAccessibility<ExecSpace, MemorySpace>::accessible);
-    if (num_envs < 0 || stride < 1) {
-      throw std::invalid_argument("trackgen::TrackBatch: num_envs is " + std::to_string(num_envs) + " and stride is " +
-                                  std::to_string(stride) + ", expected at least 0 and 1");
+    const detail::Check check("trackgen::TrackBatch");
+    if (num_envs < 0 || stride < 1)
+      check.fail("num_envs is " + std::to_string(num_envs) + " and stride is " + std::to_string(stride), "at least 0 and 1");
+    detail::check_channels(check.call(), channels);
+    views_.num_envs = num_envs;
+    views_.stride = stride;
+    const auto filled = [&](const char* name, std::size_t size, auto value) {
+      return detail::filled_view<MemorySpace>(exec, std::string("trackgen::TrackBatch::") + name, size, value);
+    };
+    detail::for_each_column(
+        [&](auto column, auto& view) { view = filled(column.name, views_.rows_of(column.group), column.padding); }, views_);
+    if (channels.empty()) return;
+    views_.channels = filled("channels", channels.size() * views_.points(), NAN);
+    labels_ = detail::filled_view<Kokkos::HostSpace>(Kokkos::DefaultHostExecutionSpace(), "trackgen::TrackBatch::labels",
+                                                     channels.size(), detail::ChannelLabel{});
+    for (const ChannelSpec& channel : channels) {
+      channel.name.copy(labels_(views_.num_channels).name, detail::max_channel_name);
+      if (channel.interpolation == Interpolation::hold) views_.held_channels |= 1U << views_.num_channels;
+      ++views_.num_channels;
     }
-    constexpr float nan = std::numeric_limits<float>::quiet_NaN();
-    const std::size_t points = first_point(num_envs);
-    center_ = filled(exec, "center", points, Vec2{nan, nan});
-    left_ = filled(exec, "left", points, Vec2{nan, nan});
-    right_ = filled(exec, "right", points, Vec2{nan, nan});
-    tangent_ = filled(exec, "tangent", points, Vec2{nan, nan});
-    curvature_ = filled(exec, "curvature", points, nan);
-    arclength_ = filled(exec, "arclength", points, nan);
-    count_ = filled(exec, "count", num_envs, std::int32_t{0});
-    length_ = filled(exec, "length", num_envs, 0.0F);
-    seed_ = filled(exec, "seed", num_envs, std::int32_t{0});
-    attempts_ = filled(exec, "attempts", num_envs, std::int32_t{0});
-    status_ = filled(exec, "status", num_envs, TrackStatus::not_generated);
-    fingerprint_ = filled(exec, "fingerprint", num_envs, std::uint32_t{0});
   }
 
-  KOKKOS_FUNCTION int num_envs() const { return num_envs_; }
-  KOKKOS_FUNCTION int stride() const { return stride_; }
+  KOKKOS_FUNCTION int num_envs() const { return views_.num_envs; }
+  KOKKOS_FUNCTION int stride() const { return views_.stride; }
   /// Where env's row starts in the per-point Views.
-  KOKKOS_FUNCTION std::size_t first_point(int env) const { return static_cast<std::size_t>(env) * stride_; }
-  KOKKOS_FUNCTION bool valid(int env) const { return status_(env) == TrackStatus::valid; }
+  KOKKOS_FUNCTION std::size_t first_point(int env) const { return views_.first_point(env); }
+  KOKKOS_FUNCTION bool valid(int env) const { return views_.status(env) == TrackStatus::valid; }
 
   // Per point. Left and right are as seen in the direction of travel.
-  KOKKOS_FUNCTION const View<Vec2>& center() const { return center_; }
-  KOKKOS_FUNCTION const View<Vec2>& left() const { return left_; }
-  KOKKOS_FUNCTION const View<Vec2>& right() const { return right_; }
-  KOKKOS_FUNCTION const View<Vec2>& tangent() const { return tangent_; }
+  KOKKOS_FUNCTION const View<Vec2>& center() const { return views_.center; }
+  KOKKOS_FUNCTION const View<Vec2>& left() const { return views_.left; }
+  KOKKOS_FUNCTION const View<Vec2>& right() const { return views_.right; }
+  KOKKOS_FUNCTION const View<Vec2>& tangent() const { return views_.tangent; }
   /// Positive turning left.
-  KOKKOS_FUNCTION const View<float>& curvature() const { return curvature_; }
+  KOKKOS_FUNCTION const View<float>& curvature() const { return views_.curvature; }
   /// 0 at a track's first point.
-  KOKKOS_FUNCTION const View<float>& arclength() const { return arclength_; }
+  KOKKOS_FUNCTION const View<float>& arclength() const { return views_.arclength; }
 
   // Per env.
-  KOKKOS_FUNCTION const View<std::int32_t>& count() const { return count_; }
-  KOKKOS_FUNCTION const View<float>& length() const { return length_; }
+  KOKKOS_FUNCTION const View<std::int32_t>& count() const { return views_.count; }
+  KOKKOS_FUNCTION const View<float>& length() const { return views_.length; }
   /// The seed of the attempt that was kept.
-  KOKKOS_FUNCTION const View<std::int32_t>& seed() const { return seed_; }
-  KOKKOS_FUNCTION const View<std::int32_t>& attempts() const { return attempts_; }
-  KOKKOS_FUNCTION const View<TrackStatus>& status() const { return status_; }
+  KOKKOS_FUNCTION const View<std::int32_t>& seed() const { return views_.seed; }
+  KOKKOS_FUNCTION const View<std::int32_t>& attempts() const { return views_.attempts; }
+  KOKKOS_FUNCTION const View<TrackStatus>& status() const { return views_.status; }
 
-  // For the library's own use: a hash of some of the track's points.
-  KOKKOS_FUNCTION const View<std::uint32_t>& fingerprint() const { return fingerprint_; }
+  KOKKOS_FUNCTION int num_channels() const { return views_.num_channels; }
 
-  /// Calls visit(mine, theirs) for each pair of matching Views.
+  // The rest is for the host. A channel that the batch lacks throws std::invalid_argument.
+
+  /// A channel's value at each point.
+  View<float> channel(int index) const {
+    const std::size_t first = checked(index) * views_.points();
+    return Kokkos::subview(views_.channels, std::pair(first, first + views_.points()));
+  }
+  View<float> channel(std::string_view name) const { return channel(channel_index(name)); }
+
+  int channel_index(std::string_view name) const { return detail::find_channel("trackgen::TrackBatch", channels(), name); }
+  /// It lasts as long as the batch's data.
+  const char* channel_name(int index) const { return labels_(checked(index)).name; }
+  Interpolation channel_interpolation(int index) const {
+    return (views_.held_channels >> checked(index) & 1) != 0 ? Interpolation::hold : Interpolation::linear;
+  }
+
+  /// For making another batch like this one.
+  Channels channels() const {
+    Channels all;
+    for (int index = 0; index < num_channels(); ++index) all.push_back({channel_name(index), channel_interpolation(index)});
+    return all;
+  }
+
+  /// Whether it has just these, in this order. Unlike channels(), this does not allocate.
+  bool has_channels(const Channels& wanted) const {
+    bool same = wanted.size() == views_.num_channels;
+    for (int index = 0; same && index < num_channels(); ++index)
+      same = wanted[index].name == channel_name(index) && wanted[index].interpolation == channel_interpolation(index);
+    return same;
+  }
+
+  /// Calls visit(mine, theirs) for each pair of matching Views, with the channels last.
   template <class OtherSpace, class Visit>
   void zip_views(const TrackBatch<OtherSpace>& other, Visit visit) const {
-    visit(center_, other.center());
-    visit(left_, other.left());
-    visit(right_, other.right());
-    visit(tangent_, other.tangent());
-    visit(curvature_, other.curvature());
-    visit(arclength_, other.arclength());
-    visit(count_, other.count());
-    visit(length_, other.length());
-    visit(seed_, other.seed());
-    visit(attempts_, other.attempts());
-    visit(status_, other.status());
+    const auto visit_public = [&](auto column, const auto& mine, const auto& theirs) {
+      if (column.code >= 0) visit(mine, theirs);
+    };
+    detail::for_each_column(visit_public, views_, detail::Access::inner(other));
+    for (int index = 0; index < num_channels(); ++index) visit(channel(index), other.channel(channel_name(index)));
   }
 
  private:
-  template <class ExecSpace, class T>
-  static View<T> filled(const ExecSpace& exec, const std::string& name, std::size_t size, T value) {
-    return detail::filled_view<MemorySpace>(exec, "trackgen::TrackBatch::" + name, size, value);
+  friend struct detail::Access;
+
+  KOKKOS_FORCEINLINE_FUNCTION const auto& inner() const { return views_; }
+
+  int checked(int index) const {
+    detail::check_channel_index(detail::Check("trackgen::TrackBatch"), index, num_channels());
+    return index;
   }
 
-  int num_envs_ = 0;
-  int stride_ = 1;
-  View<Vec2> center_;
-  View<Vec2> left_;
-  View<Vec2> right_;
-  View<Vec2> tangent_;
-  View<float> curvature_;
-  View<float> arclength_;
-  View<std::int32_t> count_;
-  View<float> length_;
-  View<std::int32_t> seed_;
-  View<std::int32_t> attempts_;
-  View<TrackStatus> status_;
-  View<std::uint32_t> fingerprint_;
+  detail::TrackColumns<View> views_;
+  Kokkos::View<detail::ChannelLabel*, Kokkos::HostSpace> labels_;
 };
 
 using HostTrackBatch = TrackBatch<Kokkos::HostSpace>;
 
-/// Copies a batch to another of the same shape, in order on `exec`. Fence it before reading on the host.
+/// Copies a batch to another of the same shape and channels, in order on `exec`. Fence it before reading on the host.
 template <class ExecSpace, class ToSpace, class FromSpace>
 void deep_copy(const ExecSpace& exec, const TrackBatch<ToSpace>& to, const TrackBatch<FromSpace>& from) {
-  if (to.num_envs() != from.num_envs() || to.stride() != from.stride()) {
-    const auto shape = [](const auto& batch) {
-      return std::to_string(batch.num_envs()) + " envs of stride " + std::to_string(batch.stride());
-    };
-    throw std::invalid_argument("trackgen::deep_copy: to has " + shape(to) + ", expected " + shape(from));
-  }
-  to.zip_views(from, [&](const auto& mine, const auto& theirs) { Kokkos::deep_copy(exec, mine, theirs); });
-  Kokkos::deep_copy(exec, to.fingerprint(), from.fingerprint());
+  const detail::Check check("trackgen::deep_copy");
+  const auto shape = [](const auto& batch) {
+    return std::to_string(batch.num_envs()) + " envs of stride " + std::to_string(batch.stride());
+  };
+  if (to.num_envs() != from.num_envs() || to.stride() != from.stride()) check.fail("to has " + shape(to), shape(from));
+  if (const Channels wanted = from.channels(); !to.has_channels(wanted))
+    check.fail("to has " + detail::describe(to.channels()), detail::describe(wanted) + "; give from.channels() to its constructor");
+  const auto copy = [&](auto /*column*/, const auto& mine, const auto& theirs) {
+    detail::copy_bytes<ToSpace, FromSpace>(exec, mine.data(), theirs.data(), mine.size() * sizeof *mine.data());
+  };
+  detail::for_each_column(copy, detail::Access::inner(to), detail::Access::inner(from));
+  if (to.num_channels() > 0) copy(0, detail::Access::inner(to).channels, detail::Access::inner(from).channels);
 }
 
 }  // namespace trackgen

@@ -1,6 +1,6 @@
 #include "circuit.hpp"
 
-#include <trackgen/core/text.hpp>
+#include <trackgen/detail/core/text.hpp>
 #include <trackgen/io/track.hpp>
 #include <trackgen/query/border_marks.hpp>
 

@@ -1,8 +1,8 @@
-#include <trackgen/core/text.hpp>
+#include <trackgen/detail/core/text.hpp>
 #include <trackgen/io/export.hpp>
-#include <trackgen/io/pending_file.hpp>
 
 #include "formats.hpp"
+#include "io/pending_file.hpp"
 #include "names.hpp"
 
 #include <unistd.h>

@@ -1,6 +1,6 @@
 // The ROS occupancy map: a white road on black.
 
-#include <trackgen/core/text.hpp>
+#include <trackgen/detail/core/text.hpp>
 
 #include "formats.hpp"
 #include "grey_png.hpp"

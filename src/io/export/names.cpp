@@ -1,6 +1,6 @@
 #include "names.hpp"
 
-#include <trackgen/core/text.hpp>
+#include <trackgen/detail/core/text.hpp>
 
 #include <nlohmann/json.hpp>
 

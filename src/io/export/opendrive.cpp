@@ -1,6 +1,6 @@
 // An OpenDRIVE 1.4 road that is its own successor. Its reference line passes through each point of the centerline.
 
-#include <trackgen/core/text.hpp>
+#include <trackgen/detail/core/text.hpp>
 
 #include "formats.hpp"
 #include "names.hpp"

@@ -1,6 +1,6 @@
 #include "cells.hpp"
 
-#include <trackgen/core/text.hpp>
+#include <trackgen/detail/core/text.hpp>
 
 #include <algorithm>
 #include <stdexcept>

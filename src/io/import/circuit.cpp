@@ -1,6 +1,6 @@
 #include "circuit.hpp"
 
-#include <trackgen/core/text.hpp>
+#include <trackgen/detail/core/text.hpp>
 
 namespace trackgen::detail::importing {
 namespace {

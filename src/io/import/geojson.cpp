@@ -1,4 +1,4 @@
-#include <trackgen/core/text.hpp>
+#include <trackgen/detail/core/text.hpp>
 
 #include "readers.hpp"
 

@@ -55,6 +55,4 @@ void judge_road(Circuit& circuit);
 // Leaves the road as it is if that does not make it sound.
 void narrow_road(Circuit& circuit);
 
-inline bool is_drivable(TrackStatus status) { return status == TrackStatus::valid || status == TrackStatus::crossing; }
-
 }  // namespace trackgen::detail::importing

@@ -1,6 +1,6 @@
 #include "table_layout.hpp"
 
-#include <trackgen/core/text.hpp>
+#include <trackgen/detail/core/text.hpp>
 
 #include "readers.hpp"
 

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <trackgen/detail/env/edge_index.hpp>
+
+namespace trackgen::detail {
+inline namespace TRACKGEN_ISA {
+
+// The number of pairs of edges, one of `mine` and one of `others`, for which meet(a, b, c, d) holds.
+// Only edges whose boxes overlap are asked. Within one loop, neighbours are left out, and each pair
+// counts once.
+template <class Team, class In, class Meet>
+KOKKOS_FORCEINLINE_FUNCTION std::int64_t count_edge_pairs(const Team& team, const EdgeIndex<In>& mine,
+                                                          const EdgeIndex<In>& others, bool same_loop, Meet meet) {
+  using P = typename Team::Pack;
+  const In loop = mine.loop();
+  const In other = others.loop();
+  return reduce_packs(team, Sum{}, loop.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
+    constexpr int width = Lanes<P>::count;
+    const BoundingBox<P> boxes = mine.template edge<P>(i);
+    std::int64_t count = 0;
+    const auto test = [&](int j, std::uint32_t lanes) TRACKGEN_INLINE_LAMBDA {
+      lanes &= overlap(boxes, others.edge(j));
+      if (lanes == 0) return;
+      if (same_loop && i == 0 && j == loop.size - 1) lanes &= ~1U;
+      count += count_set_bits(lanes & lane_bits(meet(loop.template at<P>(i), loop.template at<P>(i + 1),
+                                                     broadcast<P>(other.at(j)), broadcast<P>(other.at(j + 1)))));
+    };
+    int first = 0;
+    if (same_loop) {
+      // The pack's own edges and the next one are always near. Each is paired with the lanes two or more before it.
+      first = min(i + width + 1, loop.size);
+      std::uint32_t earlier = 1;
+      for (int j = i + 2; j < first; ++j, earlier = 2 * earlier + 1) test(j, earlier);
+    }
+    const std::uint32_t real = bits_between(0, loop.size - i);
+    others.template for_each_near<P>(mine.template pack_box<P>(i), first,
+                                     [&](int j) TRACKGEN_INLINE_LAMBDA { test(j, real); });
+    return count;
+  });
+}
+
+// Whether c and d lie on opposite sides of the line ab, each by more than a thousandth of |ab|.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION auto straddle(BasicVec2<P> a, BasicVec2<P> b, BasicVec2<P> c, BasicVec2<P> d) {
+  const auto edge = b - a;
+  const P tolerance = 1e-3F * squared_length(edge);
+  const P side_c = cross(edge, c - a);
+  const P side_d = cross(edge, d - a);
+  return max(side_c, side_d) > tolerance && min(side_c, side_d) < -tolerance;
+}
+
+constexpr std::size_t self_intersections_bytes(int size) { return edge_index_bytes(size); }
+
+// The number of pairs of edges that straddle each other.
+template <class Team, class In>
+KOKKOS_FUNCTION int self_intersections(const Team& team, Arena arena, In loop) {
+  using Point = BasicVec2<typename Team::Pack>;
+  const EdgeIndex index(team, arena, loop);
+  const std::int64_t count =
+      count_edge_pairs(team, index, index, true, [](Point a, Point b, Point c, Point d) TRACKGEN_INLINE_LAMBDA {
+        return straddle(a, b, c, d) && straddle(c, d, a, b);
+      });
+  return static_cast<int>(min<std::int64_t>(count, INT32_MAX));
+}
+
+// The total turning in whole turns, positive counter-clockwise: how often the edges' direction
+// passes +x. An edge of length 0 points along +x, and a half turn is to the left.
+template <class Team, class In>
+KOKKOS_FUNCTION int whole_turns(const Team& team, In loop) {
+  using P = typename Team::Pack;
+  return reduce_packs(team, Sum{}, loop.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
+    const auto pointing = [&](int k) TRACKGEN_INLINE_LAMBDA {
+      const auto edge = loop.template edge<P>(k);
+      return BasicVec2<P>{select(edge.x == 0.0F && edge.y == 0.0F, P(1.0F), edge.x), edge.y};
+    };
+    const auto in = pointing(i - 1);
+    const auto out = pointing(i);
+    const auto real = lanes_before<P>(i, loop.size);
+    const auto lower_half = [](BasicVec2<P> v)
+                                TRACKGEN_INLINE_LAMBDA { return v.y < 0.0F || (v.y == 0.0F && v.x < 0.0F); };
+    const auto turns_left = cross(in, out) >= 0.0F;
+    return count_lanes(real && lower_half(in) && !lower_half(out) && turns_left) -
+           count_lanes(real && !lower_half(in) && lower_half(out) && !turns_left);
+  });
+}
+
+}  // namespace TRACKGEN_ISA
+}  // namespace trackgen::detail

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <trackgen/detail/pipeline/build_road.hpp>
+#include <trackgen/detail/track/track_rows.hpp>
+
+namespace trackgen::detail {
+inline namespace TRACKGEN_ISA {
+
+constexpr std::size_t store_road_bytes(int size) { return loop_bytes(size) + Arena::bytes(size); }
+
+// Writes a road into the env's row.
+template <class Team>
+KOKKOS_FUNCTION void store_road(const Team& team, Arena arena, const Road& road, const TrackRows& rows, int env) {
+  using P = typename Team::Pack;
+  const Loop center = road.center;
+  const int count = center.size;
+  const Loop tangents = take_loop(arena, count);
+  const Span<float> curvatures = arena.take<float>(count);
+  for_each_pack(team, count, [&](int i) TRACKGEN_INLINE_LAMBDA {
+    tangents.set(i, tangent_at<P>(center, i));
+    store(curvatures, i, menger_curvature(center.at<P>(i - 1), center.at<P>(i), center.at<P>(i + 1)));
+  });
+
+  // Past the longer of the old and the new track, the row is NaN already.
+  const int stale = read_shared(team, rows.count[env]) - count;
+  const auto write = [&](auto* channel, auto padding, auto value) TRACKGEN_INLINE_LAMBDA {
+    const auto row = rows.row(channel, env);
+    team.for_each(count, [=](int i) TRACKGEN_INLINE_LAMBDA { row[i] = value(i); });
+    team.for_each(max(stale, 0), [=](int i) TRACKGEN_INLINE_LAMBDA { row[count + i] = padding; });
+  };
+  const auto write_loop = [&](Vec2* channel, Loop loop) TRACKGEN_INLINE_LAMBDA {
+    write(channel, Vec2{NAN, NAN}, [=](int i) TRACKGEN_INLINE_LAMBDA { return loop.at(i); });
+  };
+  write_loop(rows.center, center);
+  write_loop(rows.left, road.borders.left);
+  write_loop(rows.right, road.borders.right);
+  write_loop(rows.tangent, tangents);
+  write(rows.curvature, NAN, [=](int i) TRACKGEN_INLINE_LAMBDA { return curvatures[i]; });
+  write(rows.arclength, NAN, [at = road.arc.at](int i) TRACKGEN_INLINE_LAMBDA { return at[i]; });
+  team.single([&] {
+    rows.count[env] = count;
+    rows.length[env] = road.arc.perimeter;
+    rows.status[env] = road.status;
+    rows.take_fingerprint(env);
+  });
+}
+
+}  // namespace TRACKGEN_ISA
+}  // namespace trackgen::detail

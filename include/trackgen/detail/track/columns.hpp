@@ -1,0 +1,90 @@
+#pragma once
+
+// The columns of a track, described once. Allocation, copies, the file, MPI and the C interface loop over
+// for_each_column, or over the Schema that it gives. A new column needs a line in each list here, an accessor in
+// TrackBatch and, if a file holds it, a member of TrackRef.
+
+#include <trackgen/core/vec2.hpp>
+#include <trackgen/track/status.hpp>
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+
+namespace trackgen::detail {
+
+// What a column has a row for.
+enum class Group : std::uint8_t { env, points };
+
+enum class InFile : std::uint8_t {
+  derived,   // from the others, when a track is put in a batch
+  required,  // or the file is damaged
+  optional,  // a reader does without it
+};
+
+template <class T>
+struct ColumnOf {
+  const char* name;
+  int code;  // in trackgen.h, or -1 for a column that users do not see
+  Group group;
+  InFile in_file;
+  T padding;  // where there is no point, or no track
+};
+
+// A batch's columns, where Array<T> is a View or a pointer.
+template <template <class> class Array>
+struct TrackColumns {
+  int num_envs = 0;
+  int stride = 1;
+  Array<Vec2> center{};
+  Array<Vec2> left{};
+  Array<Vec2> right{};
+  Array<Vec2> tangent{};
+  Array<float> curvature{};
+  Array<float> arclength{};
+  Array<std::int32_t> count{};
+  Array<float> length{};
+  Array<std::int32_t> seed{};
+  Array<std::int32_t> attempts{};
+  Array<TrackStatus> status{};
+  Array<std::uint32_t> fingerprint{};  // a hash of some of the track's points
+
+  // Named channels lie one after the other, each laid out like the points.
+  Array<float> channels{};
+  std::uint16_t num_channels = 0;
+  std::uint16_t held_channels = 0;  // a bit for each that is not interpolated
+
+  TRACKGEN_FUNCTION std::size_t first_point(int env) const { return static_cast<std::size_t>(env) * stride; }
+  TRACKGEN_FUNCTION std::size_t points() const { return first_point(num_envs); }
+  std::size_t rows_of(Group group) const { return group == Group::env ? num_envs : points(); }
+};
+
+// Calls visit(column, member...) for each column but the channels, with that member of each of `tracks`. Those are
+// TrackColumns, or without the derived columns they may be TrackRefs too.
+template <bool WithDerived = true, class Visit, class... Tracks>
+void for_each_column(Visit visit, Tracks&... tracks) {
+  constexpr Vec2 no_point{NAN, NAN};
+  using Int = ColumnOf<std::int32_t>;
+  visit(ColumnOf<Vec2>{"center", 0, Group::points, InFile::required, no_point}, tracks.center...);
+  visit(ColumnOf<Vec2>{"left", 1, Group::points, InFile::required, no_point}, tracks.left...);
+  visit(ColumnOf<Vec2>{"right", 2, Group::points, InFile::required, no_point}, tracks.right...);
+  if constexpr (WithDerived)
+    visit(ColumnOf<Vec2>{"tangent", 3, Group::points, InFile::derived, no_point}, tracks.tangent...);
+  visit(ColumnOf<float>{"curvature", 4, Group::points, InFile::required, NAN}, tracks.curvature...);
+  visit(ColumnOf<float>{"arclength", 5, Group::points, InFile::required, NAN}, tracks.arclength...);
+  if constexpr (WithDerived) visit(Int{"count", 6, Group::env, InFile::derived, 0}, tracks.count...);
+  visit(ColumnOf<float>{"length", 7, Group::env, InFile::required, 0}, tracks.length...);
+  visit(Int{"seed", 8, Group::env, InFile::required, 0}, tracks.seed...);
+  visit(Int{"attempts", 9, Group::env, InFile::optional, 0}, tracks.attempts...);
+  visit(ColumnOf<TrackStatus>{"status", 10, Group::env, InFile::optional, TrackStatus::not_generated}, tracks.status...);
+  if constexpr (WithDerived)
+    visit(ColumnOf<std::uint32_t>{"fingerprint", -1, Group::env, InFile::derived, 0}, tracks.fingerprint...);
+}
+
+// The same for the columns that a TrackRef and a file hold.
+template <class Visit, class... Tracks>
+void for_each_stored_column(Visit visit, Tracks&... tracks) {
+  for_each_column<false>(visit, tracks...);
+}
+
+}  // namespace trackgen::detail

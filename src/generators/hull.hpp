@@ -1,0 +1,58 @@
+#pragma once
+
+#include <trackgen/detail/pipeline/spline_loop.hpp>
+
+#include "generators/corner_polygon.hpp"
+
+namespace trackgen::detail {
+inline namespace TRACKGEN_ISA {
+
+// A spline through random corners and the displaced midpoints of their edges. Runs clockwise.
+class Hull {
+ public:
+  static constexpr const char* name = "hull";
+
+  struct Params {
+    CornerPolygon::Params corners;
+    float displacement = 0.15F;
+
+    void describe(const Parameters& p) {
+      corners.describe(p);
+      p.number("displacement", displacement, {-10, 10},
+               "most that a midpoint moves, as a fraction of its distance from the centre");
+    }
+  };
+
+  Hull(const ShapeParams& shape, const Params& params)
+      : shape_(shape), corners_(name, params.corners), displacement_(params.displacement) {}
+
+  double length_limit() const { return corners_.length_limit() * shape_.scale * (1.1 + 1.5 * abs(displacement_)); }
+
+  std::size_t arena_bytes() const {
+    const int controls = 2 * corners_.most_corners();
+    return corners_.arena_bytes() + loop_bytes(controls) + spline_loop_bytes(shape_, controls);
+  }
+
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team, Arena arena, std::uint32_t seed, Loop out) const {
+    const Loop corners = corners_(team, arena, RandomStream(seed, 5119, 1), RandomStream(seed, 7919, 1), shape_.scale);
+    const Vec2 centre = centroid(team, corners);
+    const Loop controls = take_loop(arena, 2 * corners.size);
+    RandomStream stream(seed, 3083, 1);
+    fill_in_order(team, controls, [&](int i) {
+      if (i % 2 == 0) return corners.at(i / 2);
+      const Vec2 middle = 0.5F * (corners.at(i / 2) + corners.at(i / 2 + 1));
+      return middle + (stream.symmetric() * displacement_) * (middle - centre);
+    });
+    spline_loop(team, arena, controls, shape_.num_points_per_segment, SegmentEnd::included, out);
+    fall_back_to_polygon(team, arena, controls, out);
+  }
+
+ private:
+  ShapeParams shape_;
+  CornerPolygon corners_;
+  float displacement_;
+};
+
+}  // namespace TRACKGEN_ISA
+}  // namespace trackgen::detail
