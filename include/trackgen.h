@@ -74,7 +74,20 @@ int trackgen_batch_shape(const TrackgenBatch* batch, int32_t* num_envs, int32_t*
 /* One of the arrays above. The pointer is good until the batch is destroyed. */
 int trackgen_batch_array(const TrackgenBatch* batch, int32_t which, const void** data);
 
-/* Between batches of one shape, in either memory. */
+/* A batch has the named channels of its pipeline, such as friction, numbered from 0. */
+typedef struct {
+  const char* name;
+  const float* values; /* float [envs][stride], in the batch's memory */
+  int32_t held;        /* 1 if it is a label, which is not interpolated */
+} TrackgenChannel;
+
+int trackgen_batch_num_channels(const TrackgenBatch* batch, int32_t* count);
+int trackgen_batch_find_channel(const TrackgenBatch* batch, const char* name, int32_t* index);
+
+/* The pointers in `channel` are good until the batch is destroyed. */
+int trackgen_batch_channel(const TrackgenBatch* batch, int32_t index, TrackgenChannel* channel);
+
+/* Between batches of one shape and the same channels, in either memory. */
 int trackgen_batch_copy(TrackgenBatch* to, const TrackgenBatch* from);
 
 /* Gives env e the track with index first + e of the base seed. */
@@ -149,6 +162,10 @@ int trackgen_localize(const TrackgenBatch* batch, int32_t cars, const TrackgenPo
                       const TrackgenLocation* hints, TrackgenLocation* out, const int32_t* mask);
 int trackgen_place(const TrackgenBatch* batch, int32_t cars, const TrackgenLocation* locations, TrackgenPose* out,
                    const int32_t* mask);
+
+/* The value of the channel with this index at each location. `out` is float [envs][cars]. */
+int trackgen_channel(const TrackgenBatch* batch, int32_t cars, int32_t index, const TrackgenLocation* locations,
+                     float* out, const int32_t* mask);
 
 int trackgen_collide(const TrackgenBatch* batch, int32_t cars, int32_t shape, const void* shapes, TrackgenContact* out,
                      const int32_t* mask);

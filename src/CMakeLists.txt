@@ -2,20 +2,25 @@ trackgen_add_library(trackgen trackgen core
   core/check.cpp
   core/start.cpp
   core/text.cpp
-  course/builtin.cpp
   course/course.cpp
   course/drive.cpp
-  course/presets.cpp
   exec/launch.cpp
   fields/texture.cpp
   fields/texture_kernels.cpp
+  generators/builtin.cpp
   io/pending_file.cpp
   ops/ops.cpp
+  pipeline/builtin_stages.cpp
+  pipeline/catalog.cpp
+  pipeline/checks.cpp
   pipeline/env_inputs.cpp
   pipeline/parameters.cpp
+  pipeline/presets.cpp
+  pipeline/registry.cpp
   pipeline/road_plan.cpp
-  pipeline/row_kernel.cpp
+  pipeline/runners.cpp
   pipeline/settings.cpp
+  pipeline/workers.cpp
   query/batched.cpp
   query/border_index.cpp
   query/distance_field.cpp
@@ -73,13 +78,13 @@ if(TRACKGEN_ENABLE_IO)
   trackgen_add_library(trackgen_io io io
     io/frame.cpp
     io/gallery.cpp
-    io/h5.cpp
     io/png.cpp
     io/svg.cpp
     io/track.cpp
-    io/track_reader.cpp
     io/track_stream.cpp
-    io/track_writer.cpp)
+    io/table/h5.cpp
+    io/table/track_reader.cpp
+    io/table/track_writer.cpp)
   target_link_libraries(trackgen_io PUBLIC trackgen::config PRIVATE HDF5::HDF5 PNG::PNG Threads::Threads)
   target_link_libraries(trackgen_io PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
   include(io/import/sources.cmake)

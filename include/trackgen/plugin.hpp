@@ -1,21 +1,18 @@
 #pragma once
 
-// What a generator of your own is written with. See docs/writing-a-generator.md.
+// What a generator or a stage of your own is written with. See docs/writing-a-generator.md and docs/stages.md.
 
 #include <trackgen/detail/env/corners.hpp>
 #include <trackgen/detail/pipeline/spline_loop.hpp>
 #include <trackgen/ops.hpp>
-#include <trackgen/pipeline/generator_check.hpp>
+#include <trackgen/pipeline/checks.hpp>
 #include <trackgen/trackgen.hpp>
 
 namespace trackgen {
 
-using detail::ShapeParams;
-
 /// The algorithms on one env, which the ops and the built-in generators call too.
 namespace env {
 
-using detail::Loop;
 using detail::loop_bytes;
 using detail::take_loop;
 

@@ -111,6 +111,14 @@ int trackgen_place(const TrackgenBatch* batch, std::int32_t cars, const Trackgen
   });
 }
 
+int trackgen_channel(const TrackgenBatch* batch, std::int32_t cars, std::int32_t index,
+                     const TrackgenLocation* locations, float* out, const std::int32_t* mask) {
+  return query("trackgen_channel", batch, cars, [&](const auto& a, const auto& tracks) {
+    ops::channel(a.exec, tracks, index, a.template per_car<Location>(locations, "locations"),
+                 a.template per_car<float>(out, "out"), a.mask(mask));
+  });
+}
+
 int trackgen_collide(const TrackgenBatch* batch, std::int32_t cars, std::int32_t shape, const void* shapes,
                      TrackgenContact* out, const std::int32_t* mask) {
   return collide_shapes("trackgen_collide", batch, cars, shape, shapes, out, mask);

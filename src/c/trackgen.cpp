@@ -81,11 +81,13 @@ void trackgen_pipeline_destroy(TrackgenPipeline* pipeline) { destroy(pipeline); 
 
 int trackgen_batch_create(const TrackgenPipeline* pipeline, std::int32_t where, TrackgenBatch** batch) {
   return create(batch, "batch", [&] {
-    const auto shape = std::visit([](const auto& maker) { return std::pair(maker.max_envs(), maker.capacity()); },
-                                  required(pipeline, "pipeline").any);
-    return make_in<AnyBatch>("trackgen_batch_create", where, [&](const auto& exec) {
-      return TrackBatch<typename std::decay_t<decltype(exec)>::memory_space>(exec, shape.first, shape.second);
-    });
+    const auto like = [&](const auto& maker) {
+      return make_in<AnyBatch>("trackgen_batch_create", where, [&](const auto& exec) {
+        using Batch = TrackBatch<typename std::decay_t<decltype(exec)>::memory_space>;
+        return Batch(exec, maker.max_envs(), maker.capacity(), maker.channels());
+      });
+    };
+    return std::visit(like, required(pipeline, "pipeline").any);
   });
 }
 
@@ -100,14 +102,35 @@ int trackgen_batch_shape(const TrackgenBatch* batch, std::int32_t* num_envs, std
 
 int trackgen_batch_array(const TrackgenBatch* batch, std::int32_t which, const void** data) {
   const auto address = [&](const auto& tracks) {
-    const void* const arrays[] = {tracks.center().data(),   tracks.left().data(),      tracks.right().data(),
-                                  tracks.tangent().data(),  tracks.curvature().data(), tracks.arclength().data(),
-                                  tracks.count().data(),    tracks.length().data(),    tracks.seed().data(),
-                                  tracks.attempts().data(), tracks.status().data()};
-    detail::Check("trackgen_batch_array").between("which", which, 0, std::size(arrays) - 1);
-    return arrays[which];
+    const void* found = nullptr;
+    int last_code = 0;
+    const auto look = [&](auto column, const auto& view) {
+      last_code = std::max(last_code, column.code);
+      if (column.code == which) found = view.data();
+    };
+    detail::for_each_column(look, detail::Access::inner(tracks));
+    detail::Check("trackgen_batch_array").between("which", which, 0, last_code);
+    return found;
   };
   return with_kokkos([&] { required(data, "data") = std::visit(address, required(batch, "batch").any); });
+}
+
+int trackgen_batch_num_channels(const TrackgenBatch* batch, std::int32_t* count) {
+  const auto number = [](const auto& tracks) { return tracks.num_channels(); };
+  return guarded([&] { required(count, "count") = std::visit(number, required(batch, "batch").any); });
+}
+
+int trackgen_batch_find_channel(const TrackgenBatch* batch, const char* name, std::int32_t* index) {
+  const auto find = [&](const auto& tracks) { return tracks.channel_index(&required(name, "name")); };
+  return with_kokkos([&] { required(index, "index") = std::visit(find, required(batch, "batch").any); });
+}
+
+int trackgen_batch_channel(const TrackgenBatch* batch, std::int32_t index, TrackgenChannel* channel) {
+  const auto describe = [&](const auto& tracks) {
+    return TrackgenChannel{tracks.channel_name(index), tracks.channel(index).data(),
+                           tracks.channel_interpolation(index) == Interpolation::hold ? 1 : 0};
+  };
+  return with_kokkos([&] { required(channel, "channel") = std::visit(describe, required(batch, "batch").any); });
 }
 
 int trackgen_batch_copy(TrackgenBatch* to, const TrackgenBatch* from) {

@@ -116,8 +116,10 @@ ExitStatus run(const DriveCommand& options) {
     const HostTrackBatch chunk = chunk_for(*track, stride, reader.num_tracks() - tally.count());
     stride = chunk.stride();
     int filled = 0;
-    for (; track && filled < chunk.num_envs() && track->count <= stride; track = reader.next())
+    for (; track && filled < chunk.num_envs() && track->count <= stride; track = reader.next()) {
+      track->channels.clear();  // The driver reads none.
       put_track(chunk, filled++, *track);
+    }
     const auto paths = static_cast<int>(gallery ? std::max<std::int64_t>(Gallery::most_tracks - tally.count(), 0) : 0);
     const auto results =
         drive_on_device(chunk, DriveOptions().laps(options.laps).max_steps(options.max_steps).paths(paths));

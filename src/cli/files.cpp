@@ -64,6 +64,10 @@ void Outputs::add(const TrackRef& track) {
   if (shows_progress_) progress_.show(summary_.count());
 }
 
+void Outputs::mark_imported() {
+  if (writer_) writer_->mark_imported();
+}
+
 double Outputs::commit() {
   // The gallery is written first, so that a failure to write either file leaves neither.
   const Stopwatch watch;

@@ -28,6 +28,7 @@ class Outputs {
   // How many of the tracks add() reads the points of.
   std::int64_t tracks_with_points() const;
   void add(const TrackRef& track);
+  void mark_imported();
 
   // Gives the files their names. Returns the seconds spent on drawing.
   double commit();

@@ -48,16 +48,7 @@ void require_feasible(const Settings& settings) {
 
 }  // namespace
 
-Settings program_settings() {
-  Settings settings = default_settings();
-  const auto add = [&](const char* key, std::int64_t initial, Interval range, const char* help) {
-    settings.declare({key, help, Setting::Kind::integer, range, {}, initial, {}});
-  };
-  add("count", 4096, {1, 1e9}, "number of tracks");
-  add("seed", 0, {0, track_indices - 1}, "base seed");
-  add("first", 0, {0, track_indices - 1}, "index of the first track, to make a run in shards");
-  return settings;
-}
+Settings program_settings() { return shard_settings(default_settings(), {}, 4096); }
 
 Request make_request(const GenerateOptions& options) {
   Settings settings = program_settings();
@@ -76,8 +67,10 @@ Request make_request(const GenerateOptions& options) {
 }
 
 void review(const Settings& settings) {
+  const std::vector<std::string>& generators = settings.at("generator").choices;
   for (const Setting& setting : settings.table()) {
-    if (!settings.in_use(setting.key) && setting.value != setting.default_value) {
+    const bool of_generator = std::count(generators.begin(), generators.end(), setting.key.substr(0, setting.key.find('.'))) > 0;
+    if (of_generator && !settings.in_use(setting.key) && setting.value != setting.default_value) {
       std::cerr << "trackgen: note: " << setting.key << " has no effect on the generator "
                 << settings.get<std::string>("generator") << '\n';
     }
@@ -91,6 +84,7 @@ void review(const Settings& settings) {
   note_if(is_changed("half_width_range"), {"half_width"}, "unless half_width_range is auto");
   note_if(!is_changed("width.left") && !is_changed("width.right"), {"width.corners", "width.span"},
           "without width.left or width.right");
+  note_if(!is_changed("friction.range"), {"friction.span"}, "without friction.range");
   note_if(settings.get<std::string>("generator") == "circuit", {"num_points", "num_points_per_segment", "relax.iters"},
           "on the generator circuit");
   require_feasible(settings);

@@ -48,6 +48,7 @@ ExitStatus run(const ImportCommand& options) {
 
   // How many tracks there are is not known beforehand.
   Outputs outputs(options.output, options.gallery, settings, 0);
+  outputs.mark_imported();
   std::ostringstream listing;
   for (const std::string& path : options.files) {
     const std::vector<ImportedTrack> tracks = import_tracks(path, settings);

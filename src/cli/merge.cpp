@@ -3,6 +3,7 @@
 
 #include "commands.hpp"
 #include "files.hpp"
+#include "io/config_table.hpp"
 
 #include <algorithm>
 #include <iostream>
@@ -20,20 +21,22 @@ struct Shard {
 
 Settings settings_of(const std::string& path, const TrackReader& reader) {
   const auto refuse = [&](const std::string& why) {
-    throw std::invalid_argument(path + " is not a shard from trackgen generate: " + why);
+    throw std::invalid_argument(path + " is not a shard: " + why);
   };
-  if (reader.config().find("max_gap") != std::string::npos)
-    refuse("its tracks are imported, so give all their sources to one trackgen import");
-  // A key that the config lacks keeps the value that it had, so two starts show which are there.
-  Settings settings = program_settings();
-  Settings other = Settings(settings).set("count", 1).set("seed", 1).set("first", 1);
+  if (reader.imported()) refuse("its tracks are imported, so give all their sources to one trackgen import");
+  // The config may have keys of plugins, which this program does not know.
+  Settings settings;
   try {
-    apply_toml(settings, reader.config(), "its config");
-    apply_toml(other, reader.config());
+    settings = detail::settings_from_toml(reader.config(), "its config");
+    const Settings ranges = shard_settings({}, {}, 1);
+    for (const Setting& setting : ranges.table()) {
+      if (!settings.has(setting.key)) throw std::invalid_argument("its config does not give count, seed and first");
+      const Value checked = Settings(ranges).set(setting.key, settings.at(setting.key).value).at(setting.key).value;
+      if (checked != settings.at(setting.key).value) throw std::invalid_argument(setting.key + " is not written as a whole number");
+    }
   } catch (const std::invalid_argument& error) {
     refuse(error.what());
   }
-  if (to_toml(settings) != to_toml(other)) refuse("its config does not give count, seed and first");
   if (const auto count = settings.get<std::int64_t>("count"); count != reader.num_tracks())
     refuse("it has " + std::to_string(reader.num_tracks()) + " tracks, and its config says " + std::to_string(count));
   return settings;
@@ -43,6 +46,24 @@ Settings settings_of(const std::string& path, const TrackReader& reader) {
                                     const std::string& other_path, const std::string& other_value) {
   throw std::invalid_argument("the shards' settings differ: " + what + " is " + value + " in " + path + ", and " +
                               other_value + " in " + other_path);
+}
+
+void require_same_run(const std::string& path, const Settings& settings, const std::string& other_path,
+                      const Settings& other) {
+  const auto shown = [](const Settings& table, const std::string& key) {
+    return table.has(key) ? to_string(table.at(key).value) : "not set";
+  };
+  // A key with two values says more than the keys that come and go with it.
+  for (const bool in_both : {true, false}) {
+    for (const Settings* table : {&settings, &other}) {
+      for (const Setting& setting : table->table()) {
+        const std::string& key = setting.key;
+        if (key == "first" || key == "count" || in_both != (settings.has(key) && other.has(key))) continue;
+        if (shown(settings, key) != shown(other, key))
+          refuse_difference(key, path, shown(settings, key), other_path, shown(other, key));
+      }
+    }
+  }
 }
 
 std::string indices(std::int64_t first, std::int64_t end) {
@@ -65,18 +86,18 @@ void require_seamless(const Shard& a, const Shard& b) {
 std::vector<Shard> survey(const std::vector<std::string>& paths, Settings& merged) {
   std::vector<Shard> shards;
   std::string version;
+  Channels channels;
   for (const std::string& path : paths) {
     const TrackReader reader = open_track_file(path);
     const Settings settings = settings_of(path, reader);
     if (shards.empty()) {
       merged = settings;
       version = reader.trackgen_version();
+      channels = reader.channels();
     }
-    for (const Setting& setting : settings.table()) {
-      const Value& expected = merged.at(setting.key).value;
-      if (setting.key != "first" && setting.key != "count" && setting.value != expected)
-        refuse_difference(setting.key, paths[0], to_string(expected), path, to_string(setting.value));
-    }
+    require_same_run(paths[0], merged, path, settings);
+    if (reader.channels() != channels)
+      refuse_difference("what the tracks carry", paths[0], detail::describe(channels), path, detail::describe(reader.channels()));
     if (reader.trackgen_version() != version) {
       refuse_difference("trackgen_version", paths[0], detail::quote(version), path,
                         detail::quote(reader.trackgen_version()));

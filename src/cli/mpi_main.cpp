@@ -2,6 +2,7 @@
 
 #include "core/start.hpp"
 #include "generate.hpp"
+#include "mpi/collective.hpp"
 
 #include <algorithm>
 #include <thread>

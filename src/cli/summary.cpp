@@ -18,6 +18,7 @@ nlohmann::ordered_json as_json(const Summary::Json& value) { return nlohmann::or
 
 void Summary::add(const TrackRef& track) {
   ++count_;
+  detail::unite_channels("trackgen", channels_, track);
   points_ += track.count;
   retries_ += std::max(track.attempts, 1) - 1;
   if (track.status != TrackStatus::valid) {
@@ -43,6 +44,7 @@ void Summary::print(std::ostream& out) const {
   out << "retries   " << retries_ << '\n';
   if (valid_ > 0)
     out << "length    min " << min_length_ << ", mean " << mean_length() << ", max " << max_length_ << '\n';
+  for (const ChannelSpec& channel : channels_) out << "channel   " << channel.name << ", " << name(channel.interpolation) << '\n';
 }
 
 void Summary::print_json(const std::vector<Field>& more) const {
@@ -52,6 +54,7 @@ void Summary::print_json(const std::vector<Field>& more) const {
   if (valid_ > 0) object["length"] = {{"min", min_length_}, {"mean", mean_length()}, {"max", max_length_}};
   for (const auto& [status, tracks] : invalid_)
     object["invalid"][name(status)] = object["invalid"].value(name(status), std::int64_t{0}) + tracks;
+  for (const ChannelSpec& channel : channels_) object["channels"][channel.name] = name(channel.interpolation);
   for (const Field& field : more)
     object[field.first] = std::visit([](const auto& value) { return as_json(value); }, field.second);
   std::cout << object.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace) << '\n';

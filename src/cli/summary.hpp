@@ -42,6 +42,7 @@ class Summary {
   float min_length_ = std::numeric_limits<float>::max();
   float max_length_ = 0;
   double total_length_ = 0;
+  Channels channels_;
   std::map<TrackStatus, std::int64_t> invalid_;
 };
 

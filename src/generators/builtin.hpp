@@ -1,6 +1,7 @@
 #pragma once
 
-#include <trackgen/pipeline/registry.hpp>
+#include <trackgen/detail/pipeline/catalog.hpp>
+#include <trackgen/detail/pipeline/stages/draw_points.hpp>
 
 #include "generators/bezier.hpp"
 #include "generators/checkpoint.hpp"
@@ -13,28 +14,32 @@
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
 
-template <class Generator>
-struct GeneratorTag {
-  using type = Generator;
+template <class Stage>
+struct StageTag {
+  using type = Stage;
 };
 
-// visit(GeneratorTag<G>{}) for each built-in generator G.
+// visit(StageTag<S>{}) for the stage S of each built-in generator.
 template <class Visit>
 void for_each_builtin_generator(Visit visit) {
-  visit(GeneratorTag<Bezier>{});
-  visit(GeneratorTag<Hull>{});
-  visit(GeneratorTag<Polar>{});
-  visit(GeneratorTag<Voronoi>{});
-  visit(GeneratorTag<Checkpoint>{});
-  visit(GeneratorTag<Circuit>{});
-  visit(GeneratorTag<Repulsive>{});
+  visit(StageTag<DrawPoints<Bezier>>{});
+  visit(StageTag<DrawPoints<Hull>>{});
+  visit(StageTag<DrawPoints<Polar>>{});
+  visit(StageTag<DrawPoints<Voronoi>>{});
+  visit(StageTag<DrawPoints<Checkpoint>>{});
+  visit(StageTag<Circuit>{});
+  visit(StageTag<DrawPoints<Repulsive>>{});
 }
 
-template <class ExecSpace, class Mapping = QueueMapping<ExecSpace>>
-Registry<ExecSpace> builtin_registry(Mapping mapping = {}) {
-  Registry<ExecSpace> registry;
-  for_each_builtin_generator([&](auto tag) { registry.template add<typename decltype(tag)::type>(mapping); });
-  return registry;
+// Compiles them in the calling source file.
+template <bool OnCpu>
+Catalog with_builtin_generators(Catalog catalog) {
+  for_each_builtin_generator([&](auto tag) {
+    StageEntry entry = entry_of<typename decltype(tag)::type, OnCpu>();
+    entry.is_builtin = true;
+    catalog.add("trackgen::builtin_generators", entry);
+  });
+  return catalog;
 }
 
 }  // namespace TRACKGEN_ISA

@@ -3,7 +3,7 @@
 #include <trackgen/detail/core/random.hpp>
 #include <trackgen/detail/env/crossings.hpp>
 #include <trackgen/detail/env/extent.hpp>
-#include <trackgen/detail/pipeline/generator.hpp>
+#include <trackgen/pipeline/shape_params.hpp>
 
 #include "generators/clip.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <trackgen/detail/core/text.hpp>
-#include <trackgen/detail/pipeline/generator.hpp>
+#include <trackgen/pipeline/draft.hpp>
 
 #include "generators/circuit_lap.hpp"
 
@@ -12,7 +12,7 @@ inline namespace TRACKGEN_ISA {
 class Circuit {
  public:
   static constexpr const char* name = "circuit";
-  static constexpr bool draws_spiral_chain = true;
+  static constexpr StageKind kind = StageKind::generator;
 
   // The defaults are a Grand Prix circuit in proportion to the default road.
   struct Params {
@@ -30,9 +30,9 @@ class Circuit {
     }
   };
 
-  Circuit(const ShapeParams& shape, const Params& params)
+  Circuit(const StageSetup& setup, const Params& params)
       : params_(params),
-        scale_(shape.scale),
+        scale_(shape_of(setup).scale),
         fewest_corners_(static_cast<int>(std::ceil(params.corners.lo))),
         most_corners_(static_cast<int>(params.corners.hi)) {
     if (fewest_corners_ > most_corners_) throw std::invalid_argument("circuit.corners holds no whole number");
@@ -42,16 +42,33 @@ class Circuit {
 
   double length_limit() const { return 1.001 * scale_ * params_.lap_length.hi; }
 
-  std::size_t arena_bytes() const {
+  static std::size_t arena_bytes() { return 0; }
+
+  std::size_t kept_bytes(const StageSetup& /*setup*/) const {
     using Team = ThreadTeam<float>;
     const int vertices = circuit::most_vertices(most_corners_);
     return circuit::Layout<Team>::bytes(most_corners_) + circuit::Lap<Team>::bytes(vertices) +
            spiral_chain_bytes(circuit::Lap<Team>::pieces(vertices));
   }
 
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Arena /*arena*/, Draft& draft) const {
+    DraftState& state = Access::inner(draft);
+    const RoadPlan& plan = state.plan;
+    const SpiralChain chain = draw(team, state.arena, draft.seed(), plan.size, plan.design_radius() * plan.width.widest());
+    if (chain.starts.size == 0) state.fail(TrackStatus::no_layout);
+    state.set_curve({Curve::Form::spirals, {}, {}, chain, chain.length()});
+  }
+
+ private:
+  struct Drawn {
+    float lap_length;
+    circuit::Brief brief;
+  };
+
   // For a road of this half-width, margin included. The chain is empty if no layout was found.
   template <class Team>
-  KOKKOS_FUNCTION SpiralChain operator()(const Team& team, Arena& arena, std::uint32_t seed, float size,
+  KOKKOS_FUNCTION SpiralChain draw(const Team& team, Arena& arena, std::uint32_t seed, float size,
                                          float half_width) const {
     RandomStream random(hash32(seed), 4793, 37);
     Drawn drawn{};
@@ -69,12 +86,6 @@ class Circuit {
     }
     return {};
   }
-
- private:
-  struct Drawn {
-    float lap_length;
-    circuit::Brief brief;
-  };
 
   // Measured between points, a lap comes out a little shorter and a straight a little different. So values keep
   // clear of the ends of their ranges.

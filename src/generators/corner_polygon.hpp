@@ -1,7 +1,7 @@
 #pragma once
 
 #include <trackgen/detail/env/corners.hpp>
-#include <trackgen/detail/pipeline/generator.hpp>
+#include <trackgen/pipeline/shape_params.hpp>
 
 #include <string>
 

@@ -2,7 +2,7 @@
 
 #include <trackgen/detail/core/text.hpp>
 #include <trackgen/detail/env/smooth_curve.hpp>
-#include <trackgen/detail/pipeline/generator.hpp>
+#include <trackgen/pipeline/shape_params.hpp>
 
 #include "generators/repulsive_flow.hpp"
 
@@ -59,7 +59,7 @@ class Repulsive {
 
   Repulsive(const ShapeParams& shape, const Params& params)
       : params_(params), size_(shape.scale * params.domain_frac * (4.9029F / repulsion::wall_radius)) {
-    const std::string table = table_of<Repulsive>();
+    const std::string table = std::string(name) + '.';
     const auto require_ordered = [&](const char* low_key, double low, const char* high_key, double high) {
       require_at_most(table + low_key, low, table + high_key, high);
     };

@@ -8,36 +8,104 @@
 
 namespace trackgen {
 
+const ChannelRef* TrackRef::channel(std::string_view wanted) const {
+  for (const ChannelRef& own : channels) {
+    if (own.name == wanted) return &own;
+  }
+  return nullptr;
+}
+
+void detail::unite_channels(const char* call, Channels& channels, const TrackRef& track) {
+  const auto same = [](const ChannelSpec& known, const ChannelRef& own) {
+    return known.name == own.name && known.interpolation == own.interpolation;
+  };
+  if (std::equal(channels.begin(), channels.end(), track.channels.begin(), track.channels.end(), same)) return;
+  Channels own;
+  for (const ChannelRef& channel : track.channels) own.push_back({std::string(channel.name), channel.interpolation});
+  check_channels(call, own);
+  Channels all = channels;
+  for (const ChannelSpec& channel : own) {
+    const auto known = std::find_if(all.begin(), all.end(), [&](const auto& other) { return other.name == channel.name; });
+    if (known == all.end()) {
+      all.push_back(channel);
+    } else if (*known != channel) {
+      Check(call).fail("the interpolation of the track's channel " + channel.name + " is " + name(channel.interpolation),
+                       name(known->interpolation));
+    }
+  }
+  check_channels(call, all);
+  channels = all;
+}
+
+TrackRef track_of(const HostTrackBatch& batch, int env) {
+  if (env < 0 || env >= batch.num_envs()) {
+    throw std::invalid_argument("trackgen::track_of: env is " + std::to_string(env) + ", and the batch has " +
+                                std::to_string(batch.num_envs()));
+  }
+  const detail::TrackRows rows(batch);
+  const std::size_t first = rows.first_point(env);
+  TrackRef track;
+  track.count = rows.count[env];
+  detail::for_each_stored_column(
+      [&](auto column, auto& member, const auto* values) {
+        if constexpr (decltype(column)::group == detail::Group::env) {
+          member = values[env];
+        } else {
+          member = values + first;
+        }
+      },
+      track, rows);
+  for (int index = 0; index < rows.num_channels; ++index)
+    track.channels.push_back({batch.channel_name(index), batch.channel_interpolation(index), rows.channel(index) + first});
+  return track;
+}
+
 void put_track(const HostTrackBatch& batch, int env, const TrackRef& track) {
   const detail::Check check("trackgen::put_track");
   check.between("env", env, 0, batch.num_envs() - 1);
   check.between("track.count", track.count, 0, batch.stride());
-  const auto copy = [&](const auto& view, const auto* values, auto padding) {
-    auto* const row = view.data() + batch.first_point(env);
-    std::fill(std::copy_n(values, track.count, row), row + batch.stride(), padding);
+  const detail::TrackRows rows(batch);
+  Channels needed = batch.channels();
+  detail::unite_channels(check.call(), needed, track);
+  if (needed.size() > rows.num_channels)
+    check.fail("the batch has " + detail::describe(batch.channels()), detail::describe(needed) + "; give them to its constructor");
+
+  const auto put_row = [&](auto* column, const auto* values, int count, auto padding) {
+    auto* const row = column + rows.first_point(env);
+    std::fill(std::copy_n(values, count, row), row + rows.stride, padding);
   };
+  detail::for_each_stored_column(
+      [&](auto column, auto* values, const auto& member) {
+        if constexpr (decltype(column)::group == detail::Group::env) {
+          values[env] = member;
+        } else {
+          put_row(values, member, track.count, column.padding);
+        }
+      },
+      rows, track);
+  for (int index = 0; index < rows.num_channels; ++index) {
+    const ChannelRef* own = track.channel(needed[index].name);
+    put_row(rows.channel(index), own != nullptr ? own->values : nullptr, own != nullptr ? track.count : 0, NAN);
+  }
+
+  // The derived columns.
   const detail::Row<const Vec2> center(track.center, track.count);
   std::vector<Vec2> tangents(track.count);
   for (int i = 0; i < track.count; ++i) tangents[i] = detail::tangent_at<float>(center, i);
-  copy(batch.center(), track.center, Vec2{NAN, NAN});
-  copy(batch.left(), track.left, Vec2{NAN, NAN});
-  copy(batch.right(), track.right, Vec2{NAN, NAN});
-  copy(batch.tangent(), tangents.data(), Vec2{NAN, NAN});
-  copy(batch.arclength(), track.arclength, NAN);
-  copy(batch.curvature(), track.curvature, NAN);
-  batch.count()(env) = track.count;
-  batch.length()(env) = track.length;
-  batch.seed()(env) = track.seed;
-  batch.attempts()(env) = track.attempts;
-  batch.status()(env) = track.status;
-  detail::TrackRows(batch).take_fingerprint(env);
+  put_row(rows.tangent, tangents.data(), track.count, Vec2{NAN, NAN});
+  rows.count[env] = track.count;
+  rows.take_fingerprint(env);
 }
 
 HostTrackBatch batch_of(const std::vector<TrackRef>& tracks) {
   int stride = 1;
-  for (const TrackRef& track : tracks) stride = std::max(stride, track.count);
+  Channels channels;
+  for (const TrackRef& track : tracks) {
+    stride = std::max(stride, track.count);
+    detail::unite_channels("trackgen::batch_of", channels, track);
+  }
   const Kokkos::DefaultHostExecutionSpace exec;
-  HostTrackBatch batch(exec, static_cast<int>(tracks.size()), stride);
+  HostTrackBatch batch(exec, static_cast<int>(tracks.size()), stride, channels);
   exec.fence();
   for (int env = 0; env < batch.num_envs(); ++env) put_track(batch, env, tracks[env]);
   return batch;

@@ -7,10 +7,10 @@ namespace trackgen::detail {
 namespace {
 
 template <class Space>
-int choose_chunk_size(const Space& exec, const Settings& settings, std::int64_t most) {
+int choose_chunk_size(const Space& exec, const Registry<Space>& registry, const Settings& settings, std::int64_t most) {
   constexpr bool on_host = runs_on_host<Space>;
   constexpr std::int64_t most_points = on_host ? 1 << 20 : 1 << 23;  // a point takes 40 bytes
-  const std::int64_t fit = most_points / make_pipeline(exec, settings, 0).capacity();
+  const std::int64_t fit = most_points / registry.make_pipeline(exec, settings, 0).capacity();
   const std::int64_t workers = on_host ? exec.concurrency() : 1;
   // One thread's chunk stays in its cache. Several threads wait for each other once in a chunk.
   const std::int64_t wanted = !on_host ? fit : workers == 1 ? 128 : 512 * workers;
@@ -24,7 +24,7 @@ HostTrackBatch on_host(const Space& exec, const Batch& batch, [[maybe_unused]] H
     mirror = batch;
   } else {
     if (mirror.num_envs() != batch.num_envs())
-      mirror = HostTrackBatch(Kokkos::DefaultHostExecutionSpace(), batch.num_envs(), batch.stride());
+      mirror = HostTrackBatch(Kokkos::DefaultHostExecutionSpace(), batch.num_envs(), batch.stride(), batch.channels());
     deep_copy(exec, mirror, batch);
   }
   exec.fence();
@@ -33,8 +33,8 @@ HostTrackBatch on_host(const Space& exec, const Batch& batch, [[maybe_unused]] H
 
 }  // namespace
 
-TrackStream::TrackStream(const Settings& settings, std::int64_t most_in_chunk)
-    : pipeline_(make_pipeline(exec_, settings, choose_chunk_size(exec_, settings, most_in_chunk))) {}
+TrackStream::TrackStream(const Settings& settings, std::int64_t most_in_chunk, const Registry<>& registry)
+    : pipeline_(registry.make_pipeline(exec_, settings, choose_chunk_size(exec_, registry, settings, most_in_chunk))) {}
 
 HostTrackBatch TrackStream::generate(SeedRange seeds, int count, int slot) {
   auto& batch = batches_.at(slot);

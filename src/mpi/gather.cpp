@@ -7,7 +7,8 @@
 #include <trackgen/mpi/gather.hpp>
 
 #include "io/track_stream.hpp"
-#include "parcel.hpp"
+#include "mpi/collective.hpp"
+#include "mpi/parcel.hpp"
 
 #include <algorithm>
 #include <array>
@@ -110,13 +111,13 @@ class Dealer {
       const int owner = owners_.front();
       owners_.pop_front();
       if (owner == root) {
-        own_[visited_++ % own_depth].for_each(visit);
+        own_[visited_++ % own_depth].for_each(job_.stream.channels(), visit);
         continue;
       }
       receive(owner);
       if (arrived_.words().empty()) return;
       deal_to(owner);
-      arrived_.for_each(visit);
+      arrived_.for_each(job_.stream.channels(), visit);
     }
   }
 
@@ -165,7 +166,7 @@ class Dealer {
 
 }  // namespace
 
-void gather_tracks(MPI_Comm comm, const Settings& settings, SeedRange seeds, std::int64_t count, const Visit& visit,
+void gather_tracks(MPI_Comm comm, const Registry<>& registry, const Settings& settings, SeedRange seeds, std::int64_t count, const Visit& visit,
                    std::int64_t with_points) {
   const trackgen::detail::Check check("trackgen::mpi::gather_tracks");
   const detail::Place place = detail::place_in(comm, check.call());
@@ -181,21 +182,21 @@ void gather_tracks(MPI_Comm comm, const Settings& settings, SeedRange seeds, std
     if (mine != roots) check.fail("the settings, seeds or count differ from rank 0's", "the same on all ranks");
     check.between("count", count, 0, (std::int64_t{1} << 32U) - seeds.first);
     if (!Kokkos::is_initialized()) check.fail("Kokkos is not running", "a call after Kokkos::initialize");
-    stream.emplace(settings, std::max<std::int64_t>(1, (count + place.size - 1) / place.size));
+    stream.emplace(settings, std::max<std::int64_t>(1, (count + place.size - 1) / place.size), registry);
   });
   Job job{*stream, seeds, count, with_points, stream->chunk_size()};
   MPI_Allreduce(MPI_IN_PLACE, &job.chunk, 1, MPI_INT, MPI_MIN, ours);
   detail::together(ours, [&] { place.rank == root ? Dealer(ours, place.size, job).run(visit) : serve(ours, job); });
 }
 
-void write_tracks(MPI_Comm comm, const std::string& path, const Settings& settings, SeedRange seeds,
+void write_tracks(MPI_Comm comm, const std::string& path, const Registry<>& registry, const Settings& settings, SeedRange seeds,
                   std::int64_t count) {
   const bool writes = detail::place_in(comm, "trackgen::mpi::write_tracks").rank == root;
   std::optional<TrackWriter> writer;
   detail::together(comm, [&] {
     if (writes) writer.emplace(path, settings);
   });
-  gather_tracks(comm, settings, seeds, count, [&](const TrackRef& track) { writer->append(track); });
+  gather_tracks(comm, registry, settings, seeds, count, [&](const TrackRef& track) { writer->append(track); });
   detail::together(comm, [&] {
     if (writes) writer->commit();
   });

@@ -13,7 +13,8 @@ class Parcel {
  public:
   void clear() { words_.clear(); }
   void add(const TrackRef& track, bool with_points);
-  void for_each(const std::function<void(const TrackRef&)>& visit) const;
+  // `channels` are those of every track in it.
+  void for_each(const Channels& channels, const std::function<void(const TrackRef&)>& visit) const;
 
   std::vector<float>& words() { return words_; }
 

@@ -2,6 +2,7 @@
 #include <trackgen/mpi/ranks.hpp>
 
 #include "compat/runtime.hpp"
+#include "mpi/collective.hpp"
 
 #include <algorithm>
 #include <stdexcept>

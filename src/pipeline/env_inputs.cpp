@@ -33,6 +33,8 @@ void check_inputs(const Check& check, int max_envs, const EnvArrays& inputs, con
   check.exactly({"count", lines.count}, max_envs);
   check_bounded(check, "the left half-widths", lines.left, lines.points.size, half_width_limits);
   check.exactly({"the right half-widths", lines.right}, lines.points.size);
+  for (const GivenChannel& channel : lines.channels)
+    check.exactly({("the channel " + channel.spec.name).c_str(), channel.values}, lines.points.size);
   if (inputs.size.values.given) check.fail("a size is given", "none: your own centerlines keep their size");
   if (inputs.half_width.values.given && lines.right.given)
     check.fail("half-widths are given per env and per point", "one of them");

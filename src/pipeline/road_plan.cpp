@@ -1,5 +1,4 @@
 #include <trackgen/detail/core/text.hpp>
-#include <trackgen/detail/pipeline/generator.hpp>
 #include <trackgen/detail/pipeline/road_plan.hpp>
 
 #include <algorithm>
@@ -21,41 +20,33 @@ EnvParameter choose(const std::string& name, const BoundedArray& given, DrawRang
 
 }  // namespace
 
-bool is_shared_name(const std::string& name) {
-  Settings shared;
-  declare_parameters<ShapeParams>(shared, "");
-  declare_parameters<RoadParams>(shared, "");
-  const auto has_name = [&](const Setting& setting) { return setting.key.substr(0, setting.key.find('.')) == name; };
-  return name == "generator" || std::any_of(shared.table().begin(), shared.table().end(), has_name);
-}
-
 RoadPlanner::RoadPlanner(const RoadParams& road, double generator_length_limit, const EnvArrays& inputs)
-    : params(road),
+    : rules(road),
       length_limit(static_cast<float>(generator_length_limit)),
       size(choose("size", inputs.size, road.size_range, 1)),
       half_width(choose("half_width", inputs.half_width, road.half_width_range, road.half_width)) {
   const auto or_constant = [](DrawRange range) { return range.is_set ? range : DrawRange{true, 1, 1}; };
-  params.profile.least = {or_constant(road.left).lo, or_constant(road.right).lo};
-  params.profile.greatest = {or_constant(road.left).hi, or_constant(road.right).hi};
+  rules.width.least = {or_constant(road.left).lo, or_constant(road.right).lo};
+  rules.width.greatest = {or_constant(road.left).hi, or_constant(road.right).hi};
   // Any finer, and float32 positions no longer resolve a border's edges on the inside of a corner.
-  if (params.spacing != 0 && params.spacing * 200.001F < half_width.hi) {
-    throw std::invalid_argument("spacing is " + text(params.spacing) +
+  if (rules.fixed_spacing != 0 && rules.fixed_spacing * 200.001F < half_width.hi) {
+    throw std::invalid_argument("spacing is " + text(rules.fixed_spacing) +
                                 ", expected at least half_width / 200, which is " + text(half_width.hi / 200));
   }
   const RoadPlan largest = largest_plan();
-  if (!(largest.min_length <= largest.max_length)) {
+  if (!(largest.min_length() <= largest.max_length)) {
     throw std::invalid_argument("no track can meet these settings: a road of half_width " + text(half_width.lo) +
                                 " does not fit in any loop up to " + text(largest.max_length) +
                                 " long; lower half_width, or make the loops larger");
   }
   const double most_points =
-      std::ceil(largest.max_length / std::min({largest.spacing, largest.test_spacing, 0.6F * largest.narrowest}));
+      std::ceil(largest.max_length / std::min({largest.spacing(), largest.test_spacing(), 0.6F * largest.narrowest}));
   if (most_points > max_capacity) {
     throw std::invalid_argument("a track could have " + shortest(most_points) + " points, and the limit is " +
                                 std::to_string(max_capacity) + "; raise half_width or spacing, or lower scale");
   }
-  if (params.capacity == 0)
-    params.capacity = std::max(4, static_cast<int>(std::ceil(largest.max_length / largest.spacing)));
+  if (rules.capacity == 0)
+    rules.capacity = std::max(4, static_cast<int>(std::ceil(largest.max_length / largest.spacing())));
 }
 
 }  // namespace trackgen::detail

@@ -107,6 +107,8 @@ Settings& Settings::set(std::string_view key, const Value& value) {
   return *this;
 }
 
+bool Settings::has(std::string_view key) const { return find(table_, key) != nullptr; }
+
 const Setting& Settings::at(std::string_view key) const {
   if (const Setting* found = find(table_, key)) return *found;
   // Keys in use come first, and so win a tie.
@@ -120,11 +122,8 @@ const Setting& Settings::at(std::string_view key) const {
 }
 
 bool Settings::in_use(std::string_view key) const {
-  const Setting* generator = find(table_, "generator");
-  if (generator == nullptr) return true;
-  const std::string table = detail::lower_case(key.substr(0, key.find('.')));
-  return table == std::get<std::string>(generator->value) ||
-         std::count(generator->choices.begin(), generator->choices.end(), table) == 0;
+  const Setting* setting = find(table_, key);
+  return setting == nullptr || !setting->used_if || setting->used_if(*this);
 }
 
 void Settings::declare(Setting setting) {
@@ -135,7 +134,10 @@ void Settings::declare(Setting setting) {
   const std::optional<Value> initial = convert(setting, setting.default_value);
   if (!initial) throw std::invalid_argument("the default of " + setting.key + " is not " + expected(setting));
   setting.value = *initial;
-  table_.push_back(std::move(setting));
+  const std::string table = setting.key.substr(0, setting.key.find('.') + 1);
+  const auto in_table = [&](const Setting& row) { return !table.empty() && row.key.rfind(table, 0) == 0; };
+  const auto last = std::find_if(table_.rbegin(), table_.rend(), in_table);
+  table_.insert(last != table_.rend() ? last.base() : table_.end(), std::move(setting));
 }
 
 }  // namespace trackgen

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trackgen/course/builtin.hpp>
+#include <trackgen/pipeline/builtin.hpp>
 #include <trackgen/query/batched.hpp>
 
 #include <optional>

@@ -5,9 +5,6 @@
 namespace trackgen {
 inline namespace TRACKGEN_ISA {
 
-/// Hands out a kernel's working arrays: `arena.take<float>(n)` uses `Arena::bytes(n)` of it.
-using Arena = detail::Arena;
-
 /// What works on one env in this execution space: one CPU thread, or a GPU's block.
 template <class ExecSpace = Kokkos::DefaultExecutionSpace>
 using Team = std::conditional_t<detail::runs_on_host<ExecSpace>, detail::ThreadTeam<detail::HostPack>,

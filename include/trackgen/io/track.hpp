@@ -34,24 +34,25 @@ struct TrackRef {
   std::string_view name{};
   TrackFrame frame{};
   std::vector<ChannelRef> channels{};
+
+  /// The channel of this name, or null.
+  const ChannelRef* channel(std::string_view wanted) const;
 };
 
 /// The track of one env, for 0 <= env < batch.num_envs().
-inline TrackRef track_of(const HostTrackBatch& batch, int env) {
-  if (env < 0 || env >= batch.num_envs()) {
-    throw std::invalid_argument("trackgen::track_of: env is " + std::to_string(env) + ", and the batch has " +
-                                std::to_string(batch.num_envs()));
-  }
-  const std::size_t first = batch.first_point(env);
-  return {batch.count()(env),        &batch.center()(first),    &batch.left()(first), &batch.right()(first),
-          &batch.arclength()(first), &batch.curvature()(first), batch.length()(env),  batch.seed()(env),
-          batch.attempts()(env),     batch.status()(env)};
-}
+TrackRef track_of(const HostTrackBatch& batch, int env);
 
-/// Copies a track into an env of a batch, whose stride must hold it.
+/// Copies a track into an env of a batch, whose stride and channels must hold it. The batch's other channels get NaN.
 void put_track(const HostTrackBatch& batch, int env, const TrackRef& track);
 
-/// A new batch with these tracks, in order, and the least stride that holds them.
+/// A new batch with these tracks, in order, and the least stride and the channels that hold them.
 HostTrackBatch batch_of(const std::vector<TrackRef>& tracks);
+
+namespace detail {
+
+// Adds the track's channels that are new. Throws std::invalid_argument, and adds none, if they do not go with the rest.
+void unite_channels(const char* call, Channels& channels, const TrackRef& track);
+
+}  // namespace detail
 
 }  // namespace trackgen

@@ -4,6 +4,7 @@
 // with the number of tracks.
 
 #include <trackgen/io/track.hpp>
+#include <trackgen/pipeline/seeds.hpp>
 #include <trackgen/pipeline/settings.hpp>
 
 #include <cstdint>
@@ -16,6 +17,10 @@ namespace trackgen {
 inline constexpr int track_format_version = 1;
 inline constexpr std::size_t max_name_bytes = 255;
 
+/// The settings with `count`, `seed` and `first` added. A file that is written with them says which tracks it holds,
+/// so `trackgen merge` accepts it as a shard.
+Settings shard_settings(Settings settings, SeedRange seeds, std::int64_t count);
+
 /// Nothing appears at the path before commit(), and without it an older file there stays as it was.
 /// An unusable path throws std::invalid_argument, and a failed write std::runtime_error.
 class TrackWriter {
@@ -25,8 +30,11 @@ class TrackWriter {
   TrackWriter& operator=(TrackWriter&& other) noexcept;
   ~TrackWriter();
 
+  /// The file gets every channel that some track has, with NaN for the tracks that lack it.
   void append(const TrackRef& track);
   void append(const HostTrackBatch& batch);
+  /// Records that the tracks come from files, and not from seeds.
+  void mark_imported();
   void commit();
 
   /// Where the data is until commit(), for a signal handler to remove.
@@ -51,6 +59,8 @@ class TrackReader {
   /// The settings that made the file, as TOML.
   const std::string& config() const;
   const std::string& trackgen_version() const;
+  bool imported() const;
+  Channels channels() const;
 
   /// The next track, which lasts until the next call; nothing after the last.
   std::optional<TrackRef> next();

@@ -6,6 +6,7 @@
 #include <trackgen/core/vec2.hpp>
 #include <trackgen/detail/core/check.hpp>
 #include <trackgen/pipeline/settings.hpp>
+#include <trackgen/track/channels.hpp>
 
 #include <any>
 #include <cstdint>
@@ -24,6 +25,11 @@ struct EnvArrays {
   BoundedArray half_width;
 };
 
+struct GivenChannel {
+  ChannelSpec spec;
+  ViewOf<const float> values;
+};
+
 struct CenterlineArrays {
   ViewOf<const Vec2> points;
   int stride = 0;
@@ -31,6 +37,7 @@ struct CenterlineArrays {
   ViewOf<const std::int32_t> count;
   BoundedArray left;
   ViewOf<const float> right;
+  std::vector<GivenChannel> channels;
 };
 
 // Keeps Views of any type alive.
@@ -70,9 +77,10 @@ class EnvInputs {
     return *this;
   }
 
-  operator const detail::EnvArrays&() const { return arrays_; }
-
  private:
+  friend struct detail::Access;
+  const auto& inner() const { return arrays_; }
+
   detail::KeptViews views_;
   detail::EnvArrays arrays_;
 };
@@ -104,9 +112,17 @@ class Centerlines {
     return *this;
   }
 
-  operator const detail::CenterlineArrays&() const { return arrays_; }
+  /// A channel's value at each point, in rows like the points. Each value keeps its share of the lap.
+  template <class View>
+  Centerlines& channel(const std::string& name, const View& values, Interpolation interpolation = Interpolation::linear) {
+    arrays_.channels.push_back({{name, interpolation}, views_.keep(values)});
+    return *this;
+  }
 
  private:
+  friend struct detail::Access;
+  const auto& inner() const { return arrays_; }
+
   detail::KeptViews views_;
   detail::CenterlineArrays arrays_;
 };

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <trackgen/detail/core/random.hpp>
-#include <trackgen/detail/track/track_rows.hpp>
+#include <trackgen/detail/pipeline/track_kernel.hpp>
+#include <trackgen/pipeline/seeds.hpp>
 
 #include <any>
 #include <cstdint>
@@ -11,44 +12,6 @@
 #include <utility>
 
 namespace trackgen {
-
-/// Gives env e the track with index `first + e` of the base seed. Its seed is hash32(base) + index,
-/// so neighbouring base seeds share no tracks, and shards of one run need only differ in `first`.
-struct SeedRange {
-  std::uint32_t base = 0;
-  std::uint32_t first = 0;
-};
-
-namespace detail {
-
-// What one launch is to do.
-struct TrackJob {
-  TrackRows rows;
-  const std::int32_t* mask = nullptr;   // null: every env
-  const std::int32_t* seeds = nullptr;  // null: first_seed + env
-  std::uint32_t first_seed = 0;
-  int round = 0;                    // if positive, only this attempt is made, ...
-  std::int32_t* pending = nullptr;  // ... and this is cleared for the envs that need no other
-
-  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t seed_of(int env) const {
-    return seeds != nullptr ? static_cast<std::uint32_t>(seeds[env]) : first_seed + env;
-  }
-};
-
-struct PipelineAccess;
-
-// The fused kernel of one generator, with its working memory.
-template <class ExecSpace>
-class TrackKernel {
- public:
-  virtual ~TrackKernel() = default;
-  virtual int capacity() const = 0;
-  virtual void launch(const ExecSpace& exec, const TrackJob& job) = 0;
-  // The raw centerlines, where the generator writes them to memory.
-  virtual Kokkos::View<Vec2*, typename ExecSpace::memory_space> raw_rows() const { return {}; }
-};
-
-}  // namespace detail
 
 /// Turns seeds into sound tracks. Make one with make_pipeline(), which takes all the memory it needs.
 /// Its calls only enqueue work on the given instance: they do not allocate, fence or read back.
@@ -64,16 +27,15 @@ class Pipeline {
   /// One integer for each env of the batch.
   using PerEnv = Kokkos::View<const std::int32_t*, memory_space>;
 
-  Pipeline(std::unique_ptr<detail::TrackKernel<ExecSpace>> kernel, int max_envs, std::any inputs)
-      : kernel_(std::move(kernel)), max_envs_(max_envs), inputs_(std::move(inputs)) {}
-
   /// The most envs that a batch may have.
   int max_envs() const { return max_envs_; }
   /// The most points in a track, and so the least stride of a batch.
-  int capacity() const { return kernel_->capacity(); }
+  int capacity() const { return capacity_; }
+  /// The channels that its stages make, which a batch must have.
+  const Channels& channels() const { return channels_; }
 
   /// Allocates a batch of max_envs() envs.
-  Batch make_batch(const ExecSpace& exec) const { return Batch(exec, max_envs_, capacity()); }
+  Batch make_batch(const ExecSpace& exec) const { return Batch(exec, max_envs_, capacity_, channels_); }
 
   /// Gives every env a new track.
   void generate(const ExecSpace& exec, const Batch& batch, SeedRange seeds) {
@@ -92,7 +54,11 @@ class Pipeline {
   }
 
  private:
-  friend struct detail::PipelineAccess;
+  friend struct detail::Access;
+
+  Pipeline(std::unique_ptr<detail::TrackKernel<ExecSpace>> kernel, int max_envs, int capacity, Channels channels, std::any inputs)
+      : kernel_(std::move(kernel)), max_envs_(max_envs), capacity_(capacity), channels_(std::move(channels)), inputs_(std::move(inputs)) {}
+  const auto& inner() const { return *kernel_; }
 
   template <class Seeds>
   void launch(const ExecSpace& exec, const char* call, const Batch& batch, const PerEnv* mask, const Seeds& seeds) {
@@ -115,11 +81,17 @@ class Pipeline {
     if (batch.num_envs() == 0) return;
     require(batch.num_envs() <= max_envs_, "batch.num_envs()", batch.num_envs(), "at most ", max_envs_);
     require(batch.stride() >= capacity(), "batch.stride()", batch.stride(), "at least ", capacity());
+    if (!batch.has_channels(channels_)) {
+      throw std::invalid_argument(std::string("trackgen::Pipeline::") + call + ": the batch has " + detail::describe(batch.channels()) +
+                                  ", expected " + detail::describe(channels_) + "; give channels() to its constructor");
+    }
     kernel_->launch(exec, job);
   }
 
   std::unique_ptr<detail::TrackKernel<ExecSpace>> kernel_;
   int max_envs_;
+  int capacity_;
+  Channels channels_;
   std::any inputs_;  // keeps alive the Views that the kernel reads
 };
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -17,6 +18,8 @@ using Interval = std::array<double, 2>;
 /// A setting's value. The empty alternative is written "auto".
 using Value = std::variant<std::monostate, bool, std::int64_t, double, std::string, Interval>;
 
+class Settings;
+
 /// One row of the table that documents and validates the settings.
 struct Setting {
   enum class Kind { flag, integer, real, choice, interval, text };
@@ -28,6 +31,8 @@ struct Setting {
   std::vector<std::string> choices;  ///< of a choice
   Value default_value;               ///< if this is "auto", then "auto" may be set
   Value value;
+  std::function<bool(const Settings&)> used_if{};  ///< empty if it is always in use
+  bool starts_stage = false;                       ///< a flag that only the stage's own registry can obey
 };
 
 /// What a setting accepts, in words.
@@ -56,6 +61,8 @@ class Settings {
     }
   }
 
+  bool has(std::string_view key) const;
+
   /// Throws std::invalid_argument for an unknown key.
   const Setting& at(std::string_view key) const;
 
@@ -69,12 +76,12 @@ class Settings {
                                 ", which is not of the type asked for");
   }
 
-  /// Whether the key has any effect: false for the parameters of the generators that are not chosen.
+  /// Whether a file's config has the key. The keys of a generator or a stage are in use only while it is chosen.
   bool in_use(std::string_view key) const;
 
   const std::vector<Setting>& table() const { return table_; }
 
-  /// Adds a row, with its default as its value. A repeated key is refused.
+  /// Adds a row after the others of its table, with its default as its value. A repeated key is refused.
   void declare(Setting setting);
 
  private:

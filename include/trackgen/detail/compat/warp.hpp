@@ -16,7 +16,7 @@ inline constexpr int warp_size = 32;
 
 #ifdef __CUDA_ARCH__
 
-struct Warp {
+struct MachineWarp {
   static constexpr int lanes = warp_size;
 
   KOKKOS_FORCEINLINE_FUNCTION static int lane() { return static_cast<int>(threadIdx.x); }
@@ -30,7 +30,7 @@ struct Warp {
 
 #elif defined(__HIP_DEVICE_COMPILE__)
 
-struct Warp {
+struct MachineWarp {
   static constexpr int lanes = warp_size;
 
   KOKKOS_FORCEINLINE_FUNCTION static int lane() { return static_cast<int>(threadIdx.x); }
@@ -50,7 +50,7 @@ struct Warp {
 
 #else
 
-struct Warp {
+struct MachineWarp {
   static constexpr int lanes = 1;
 
   KOKKOS_FORCEINLINE_FUNCTION static int lane() { return 0; }

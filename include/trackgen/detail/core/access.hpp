@@ -8,6 +8,11 @@ namespace trackgen::detail {
 
 // The library's way to the private members of the public classes, which name it as their friend.
 struct Access {
+  template <class Type, class... Arguments>
+  KOKKOS_FORCEINLINE_FUNCTION static Type make_anywhere(Arguments&&... arguments) {
+    return Type(static_cast<Arguments&&>(arguments)...);
+  }
+
   template <class Class, class... Arguments>
   static Class make(Arguments&&... arguments) {
     return Class(std::forward<Arguments>(arguments)...);

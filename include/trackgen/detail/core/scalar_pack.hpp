@@ -4,7 +4,7 @@
 
 #include <trackgen/core/vec2.hpp>
 #include <trackgen/detail/core/isa.hpp>
-#include <trackgen/detail/core/span.hpp>
+#include <trackgen/core/span.hpp>
 
 #include <cmath>
 #include <cstdint>

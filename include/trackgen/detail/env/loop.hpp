@@ -2,11 +2,10 @@
 
 #include <trackgen/detail/core/fixed_point.hpp>
 #include <trackgen/detail/core/math.hpp>
-#include <trackgen/detail/exec/arena.hpp>
+#include <trackgen/exec/arena.hpp>
 #include <trackgen/detail/exec/team.hpp>
 
 namespace trackgen::detail {
-inline namespace TRACKGEN_ISA {
 
 // A closed polygon in working memory. After close(), it continues periodically past both ends. So two
 // neighbours on each side are plain loads, and the lanes of a pack that lie past the end hold real
@@ -42,6 +41,8 @@ struct Loop {
     store(y, i, point.y);
   }
 };
+
+inline namespace TRACKGEN_ISA {
 
 // The local half-width, from a loop that holds the left one as x and the right one as y.
 template <class P>

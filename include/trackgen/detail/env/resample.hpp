@@ -3,10 +3,6 @@
 #include <trackgen/detail/env/loop.hpp>
 
 namespace trackgen::detail {
-inline namespace TRACKGEN_ISA {
-
-// Edges are cut to this length, and a NaN counts as this, so that indices stay in range.
-inline constexpr float longest_edge = 1e30F;
 
 // A loop's arc length at each of its `size` points, and at `size` its perimeter.
 struct ArcLengths {
@@ -16,6 +12,11 @@ struct ArcLengths {
 
   KOKKOS_FORCEINLINE_FUNCTION float even_step(int points) const { return perimeter / static_cast<float>(points); }
 };
+
+inline namespace TRACKGEN_ISA {
+
+// Edges are cut to this length, and a NaN counts as this, so that indices stay in range.
+inline constexpr float longest_edge = 1e30F;
 
 // Fills `edges` with the edges' lengths, and `at` with the arc lengths.
 template <class Team, class In>

@@ -3,12 +3,13 @@
 #include <trackgen/detail/env/crossings.hpp>
 
 namespace trackgen::detail {
-inline namespace TRACKGEN_ISA {
 
 struct Borders {
   Loop left;
   Loop right;
 };
+
+inline namespace TRACKGEN_ISA {
 
 template <class P, class Polygon>
 KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> tangent_at(Polygon center, int i) {

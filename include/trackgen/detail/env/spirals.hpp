@@ -3,6 +3,19 @@
 #include <trackgen/detail/env/resample.hpp>
 
 namespace trackgen::detail {
+
+// A closed curve of spirals, each of which ends with the next one's curvature. It can be sampled at any spacing.
+struct SpiralChain {
+  Loop starts;
+  Loop bends;  // at each start: the heading as x, and the curvature as y
+  Span<float> lengths;
+  ArcLengths arc;
+  Vec2 drift;  // what rounding leaves of a gap, which is spread over the lap
+  float unit;  // of all of these
+
+  KOKKOS_FORCEINLINE_FUNCTION float length() const { return unit * arc.perimeter; }
+};
+
 inline namespace TRACKGEN_ISA {
 
 // A piece of curve whose curvature changes evenly: a straight, an arc or a clothoid.
@@ -29,18 +42,6 @@ struct Spiral {
     }
     return (share * length) * sum;
   }
-};
-
-// A closed curve of spirals, each of which ends with the next one's curvature. It can be sampled at any spacing.
-struct SpiralChain {
-  Loop starts;
-  Loop bends;  // at each start: the heading as x, and the curvature as y
-  Span<float> lengths;
-  ArcLengths arc;
-  Vec2 drift;  // what rounding leaves of a gap, which is spread over the lap
-  float unit;  // of all of these
-
-  KOKKOS_FORCEINLINE_FUNCTION float length() const { return unit * arc.perimeter; }
 };
 
 constexpr std::size_t spiral_chain_bytes(int size) { return 2 * loop_bytes(size) + 2 * Arena::bytes(size + 1); }

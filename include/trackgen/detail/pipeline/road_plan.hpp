@@ -1,8 +1,9 @@
 #pragma once
 
-#include <trackgen/detail/env/width_profile.hpp>
+#include <trackgen/detail/core/random.hpp>
 #include <trackgen/pipeline/env_inputs.hpp>
 #include <trackgen/pipeline/parameters.hpp>
+#include <trackgen/track/status.hpp>
 
 #include <cstdint>
 
@@ -14,21 +15,32 @@ inline constexpr int max_capacity = 1 << 20;
 inline constexpr Interval half_width_limits{1e-4, 1e4};
 inline constexpr Interval size_limits{0.1, 10};
 
-// The settings that a kernel keeps as they are.
-struct RoadRules {
-  float half_width = 0.1F;
-  float spacing = 0;
-  Direction direction = Direction::natural;
-  int max_attempts = 64;
-  int capacity = 0;
-  bool relax_enable = true;
-  int relax_iters = 100;
-  float relax_margin = 0.15F;
-  WidthProfile profile;
+// Between what a road's two half-widths vary along the lap, in multiples of the track's half-width.
+struct WidthRange {
+  Vec2 least{1, 1};  // left as x, and right as y
+  Vec2 greatest{1, 1};
+
+  KOKKOS_FORCEINLINE_FUNCTION bool is_set() const { return least.x != 1 || least.y != 1 || greatest.x != 1 || greatest.y != 1; }
+
+  // The bounds of the wider side, which is the local half-width that relaxation and thickness go by.
+  KOKKOS_FORCEINLINE_FUNCTION float narrowest() const { return max(least.x, least.y); }
+  KOKKOS_FORCEINLINE_FUNCTION float widest() const { return max(greatest.x, greatest.y); }
 };
 
-// The settings of all that follows the generator.
+// The settings that are the same for every track.
+struct RoadRules {
+  float fixed_spacing = 0;  // 0: it follows the half-width
+  Direction direction = Direction::natural;
+  bool relax_enable = true;
+  int max_attempts = 64;
+  int capacity = 0;
+  float relax_margin = 0.15F;
+  WidthRange width;
+};
+
+// The settings that the stages share.
 struct RoadParams : RoadRules {
+  float half_width = 0.1F;
   DrawRange size_range;
   DrawRange half_width_range;
   DrawRange left;
@@ -36,7 +48,7 @@ struct RoadParams : RoadRules {
 
   void describe(const Parameters& p) {
     p.number("half_width", half_width, half_width_limits, "distance from the centerline to each border");
-    p.number_or_auto("spacing", spacing, {1e-6, 1e5},
+    p.number_or_auto("spacing", fixed_spacing, {1e-6, 1e5},
                      "distance between points, at least half_width / 200; auto: 0.6 half_width");
     p.choice("direction", direction, {"natural", "cw", "ccw", "random"},
              "direction of travel; natural: the generator's own");
@@ -48,22 +60,49 @@ struct RoadParams : RoadRules {
     p.interval("width.left", left, {0.25, 4},
                "the left half-width varies along the lap between these multiples of half_width; auto: 1");
     p.interval("width.right", right, {0.25, 4}, "the same on the right");
-    p.number("width.corners", profile.corners, {0, 1},
-             "how much of that follows the corners, which widen, and not chance");
-    p.number("width.span", profile.span, {4, 1e4}, "distance from one random width to the next, in half-widths");
     p.flag("relax.enable", relax_enable, "open tight corners and narrow gaps; false keeps the raw centerline");
-    p.number("relax.iters", relax_iters, {0, 10000}, "most sweeps; a loop that is good enough stops earlier");
     p.number("relax.margin", relax_margin, {0, 10}, "room to spare in corners and gaps, as a fraction of half_width");
   }
 };
 
+// How many points keep a loop's edges no longer than `spacing`.
+KOKKOS_FORCEINLINE_FUNCTION int points_for(float length, float spacing) {
+  const float edges = length / spacing;
+  const int whole = static_cast<int>(edges);
+  return static_cast<float>(whole) < edges ? whole + 1 : whole;
+}
+
 // The settings for one track, with every "auto" resolved, and what follows from them.
 struct RoadPlan : RoadRules {
-  float design_radius;  // the half-width plus its margin
-  float test_spacing;   // the spacing at which thickness is defined
-  float min_length;
-  float max_length;
-  float narrowest;  // the least local half-width
+  float size = 1;  // multiplies what the generator draws
+  float max_length = 0;
+  float half_width = 0;
+  float narrowest = 0;  // the least local half-width
+
+  // The half-width plus its margin.
+  KOKKOS_FORCEINLINE_FUNCTION float design_radius() const { return half_width * (1 + relax_margin); }
+  // The spacing at which thickness is defined.
+  KOKKOS_FORCEINLINE_FUNCTION float test_spacing() const { return 0.6F * half_width; }
+  KOKKOS_FORCEINLINE_FUNCTION float spacing() const { return fixed_spacing != 0 ? fixed_spacing : test_spacing(); }
+
+  KOKKOS_FORCEINLINE_FUNCTION float min_length() const {
+    return 6.2831853F * (relax_enable ? design_radius() : half_width) * width.narrowest();
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION TrackStatus check_length(float length) const {
+    if (!(length <= max_length)) return TrackStatus::too_long;  // a NaN too
+    return length < min_length() ? TrackStatus::too_short : TrackStatus::valid;
+  }
+
+  // The points of an outline: the evenly spaced loop on which a varying width is worked out.
+  KOKKOS_FORCEINLINE_FUNCTION int outline_points(float length) const { return max(points_for(length, 0.6F * narrowest), 4); }
+
+  int max_points() const { return min(capacity, points_for(max_length, spacing())); }
+
+  KOKKOS_FORCEINLINE_FUNCTION bool must_reverse(int turns, std::uint32_t seed) const {
+    if (direction == Direction::random) return RandomStream(seed, 8887, 53).uniform() < 0.5F;
+    return (direction == Direction::cw && turns > 0) || (direction == Direction::ccw && turns < 0);
+  }
 };
 
 // A per-env value: from an array if there is one, else drawn from the bounds, which may be equal.
@@ -72,7 +111,12 @@ struct EnvParameter {
   float lo;
   float hi;
 
-  KOKKOS_FUNCTION bool allows(float value) const { return value >= lo && value <= hi; }
+  // Drawn from the attempt's seed, so that the stored seed alone makes the track again.
+  KOKKOS_FORCEINLINE_FUNCTION float of(int env, std::uint32_t seed, std::uint32_t stream) const {
+    return values != nullptr ? values[env] : min(RandomStream(seed, 7331, stream).between(lo, hi), hi);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION bool allows(float value) const { return value >= lo && value <= hi; }
 };
 
 // Makes each track's plan.
@@ -81,23 +125,13 @@ struct RoadPlanner {
   RoadPlanner(const RoadParams& road, double generator_length_limit, const EnvArrays& inputs);
 
   KOKKOS_FORCEINLINE_FUNCTION RoadPlan plan(float track_size, float track_half_width) const {
-    RoadPlan result{params,
-                    track_half_width * (1 + params.relax_margin),
-                    0.6F * track_half_width,
-                    0,
-                    length_limit * track_size,
-                    track_half_width * params.profile.narrowest()};
-    result.half_width = track_half_width;
-    if (params.spacing == 0) result.spacing = result.test_spacing;
-    result.min_length =
-        6.2831853F * (params.relax_enable ? result.design_radius : track_half_width) * params.profile.narrowest();
-    return result;
+    return {rules, track_size, length_limit * track_size, track_half_width, track_half_width * rules.width.narrowest()};
   }
 
   // The plan with the most points.
   RoadPlan largest_plan() const { return plan(size.hi, half_width.lo); }
 
-  RoadRules params;
+  RoadRules rules;
   float length_limit;
   EnvParameter size;
   EnvParameter half_width;

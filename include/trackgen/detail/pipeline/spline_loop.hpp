@@ -3,7 +3,7 @@
 #include <trackgen/detail/env/crossings.hpp>
 #include <trackgen/detail/env/resample.hpp>
 #include <trackgen/detail/env/spline.hpp>
-#include <trackgen/detail/pipeline/generator.hpp>
+#include <trackgen/pipeline/shape_params.hpp>
 
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trackgen/detail/pipeline/build_road.hpp>
+#include <trackgen/detail/pipeline/draft_state.hpp>
 #include <trackgen/detail/track/track_rows.hpp>
 
 namespace trackgen::detail {
@@ -8,10 +8,13 @@ inline namespace TRACKGEN_ISA {
 
 constexpr std::size_t store_road_bytes(int size) { return loop_bytes(size) + Arena::bytes(size); }
 
-// Writes a road into the env's row.
+// Writes an attempt into its env's row, with whatever road it has.
 template <class Team>
-KOKKOS_FUNCTION void store_road(const Team& team, Arena arena, const Road& road, const TrackRows& rows, int env) {
+KOKKOS_FUNCTION void store_road(const Team& team, const DraftState& draft, const TrackRows& rows) {
   using P = typename Team::Pack;
+  const Road& road = draft.road;
+  const int env = draft.attempt.env;
+  Arena arena = draft.arena;
   const Loop center = road.center;
   const int count = center.size;
   const Loop tangents = take_loop(arena, count);
@@ -23,13 +26,13 @@ KOKKOS_FUNCTION void store_road(const Team& team, Arena arena, const Road& road,
 
   // Past the longer of the old and the new track, the row is NaN already.
   const int stale = read_shared(team, rows.count[env]) - count;
-  const auto write = [&](auto* channel, auto padding, auto value) TRACKGEN_INLINE_LAMBDA {
-    const auto row = rows.row(channel, env);
+  const auto write = [&](auto* column, auto padding, auto value) TRACKGEN_INLINE_LAMBDA {
+    const auto row = rows.row(column, env);
     team.for_each(count, [=](int i) TRACKGEN_INLINE_LAMBDA { row[i] = value(i); });
     team.for_each(max(stale, 0), [=](int i) TRACKGEN_INLINE_LAMBDA { row[count + i] = padding; });
   };
-  const auto write_loop = [&](Vec2* channel, Loop loop) TRACKGEN_INLINE_LAMBDA {
-    write(channel, Vec2{NAN, NAN}, [=](int i) TRACKGEN_INLINE_LAMBDA { return loop.at(i); });
+  const auto write_loop = [&](Vec2* column, Loop loop) TRACKGEN_INLINE_LAMBDA {
+    write(column, Vec2{NAN, NAN}, [=](int i) TRACKGEN_INLINE_LAMBDA { return loop.at(i); });
   };
   write_loop(rows.center, center);
   write_loop(rows.left, road.borders.left);
@@ -37,10 +40,17 @@ KOKKOS_FUNCTION void store_road(const Team& team, Arena arena, const Road& road,
   write_loop(rows.tangent, tangents);
   write(rows.curvature, NAN, [=](int i) TRACKGEN_INLINE_LAMBDA { return curvatures[i]; });
   write(rows.arclength, NAN, [at = road.arc.at](int i) TRACKGEN_INLINE_LAMBDA { return at[i]; });
+  TRACKGEN_GPU_UNROLL(1)
+  for (int index = 0; index < rows.num_channels; ++index) {
+    const bool made = road.has_channel(index);
+    write(rows.channel(index), NAN, [=, values = road.channel(index)](int i) TRACKGEN_INLINE_LAMBDA { return made ? values[i] : NAN; });
+  }
   team.single([&] {
     rows.count[env] = count;
     rows.length[env] = road.arc.perimeter;
-    rows.status[env] = road.status;
+    rows.seed[env] = static_cast<std::int32_t>(draft.attempt.seed);
+    rows.attempts[env] = draft.attempt.number;
+    rows.status[env] = draft.status;
     rows.take_fingerprint(env);
   });
 }

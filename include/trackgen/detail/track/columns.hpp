@@ -1,7 +1,7 @@
 #pragma once
 
 // The columns of a track, described once. Allocation, copies, the file, MPI and the C interface loop over
-// for_each_column, or over the Schema that it gives. A new column needs a line in each list here, an accessor in
+// for_each_column. A new column needs a line in each list here, an accessor in
 // TrackBatch and, if a file holds it, a member of TrackRef.
 
 #include <trackgen/core/vec2.hpp>
@@ -22,14 +22,19 @@ enum class InFile : std::uint8_t {
   optional,  // a reader does without it
 };
 
-template <class T>
+template <Group Rows, class T>
 struct ColumnOf {
+  static constexpr Group group = Rows;
   const char* name;
   int code;  // in trackgen.h, or -1 for a column that users do not see
-  Group group;
   InFile in_file;
   T padding;  // where there is no point, or no track
 };
+
+template <class T>
+using PerPoint = ColumnOf<Group::points, T>;
+template <class T>
+using PerTrack = ColumnOf<Group::env, T>;
 
 // A batch's columns, where Array<T> is a View or a pointer.
 template <template <class> class Array>
@@ -64,21 +69,20 @@ struct TrackColumns {
 template <bool WithDerived = true, class Visit, class... Tracks>
 void for_each_column(Visit visit, Tracks&... tracks) {
   constexpr Vec2 no_point{NAN, NAN};
-  using Int = ColumnOf<std::int32_t>;
-  visit(ColumnOf<Vec2>{"center", 0, Group::points, InFile::required, no_point}, tracks.center...);
-  visit(ColumnOf<Vec2>{"left", 1, Group::points, InFile::required, no_point}, tracks.left...);
-  visit(ColumnOf<Vec2>{"right", 2, Group::points, InFile::required, no_point}, tracks.right...);
+  visit(PerPoint<Vec2>{"center", 0, InFile::required, no_point}, tracks.center...);
+  visit(PerPoint<Vec2>{"left", 1, InFile::required, no_point}, tracks.left...);
+  visit(PerPoint<Vec2>{"right", 2, InFile::required, no_point}, tracks.right...);
   if constexpr (WithDerived)
-    visit(ColumnOf<Vec2>{"tangent", 3, Group::points, InFile::derived, no_point}, tracks.tangent...);
-  visit(ColumnOf<float>{"curvature", 4, Group::points, InFile::required, NAN}, tracks.curvature...);
-  visit(ColumnOf<float>{"arclength", 5, Group::points, InFile::required, NAN}, tracks.arclength...);
-  if constexpr (WithDerived) visit(Int{"count", 6, Group::env, InFile::derived, 0}, tracks.count...);
-  visit(ColumnOf<float>{"length", 7, Group::env, InFile::required, 0}, tracks.length...);
-  visit(Int{"seed", 8, Group::env, InFile::required, 0}, tracks.seed...);
-  visit(Int{"attempts", 9, Group::env, InFile::optional, 0}, tracks.attempts...);
-  visit(ColumnOf<TrackStatus>{"status", 10, Group::env, InFile::optional, TrackStatus::not_generated}, tracks.status...);
+    visit(PerPoint<Vec2>{"tangent", 3, InFile::derived, no_point}, tracks.tangent...);
+  visit(PerPoint<float>{"curvature", 4, InFile::required, NAN}, tracks.curvature...);
+  visit(PerPoint<float>{"arclength", 5, InFile::required, NAN}, tracks.arclength...);
+  if constexpr (WithDerived) visit(PerTrack<std::int32_t>{"count", 6, InFile::derived, 0}, tracks.count...);
+  visit(PerTrack<float>{"length", 7, InFile::required, 0}, tracks.length...);
+  visit(PerTrack<std::int32_t>{"seed", 8, InFile::required, 0}, tracks.seed...);
+  visit(PerTrack<std::int32_t>{"attempts", 9, InFile::optional, 0}, tracks.attempts...);
+  visit(PerTrack<TrackStatus>{"status", 10, InFile::optional, TrackStatus::not_generated}, tracks.status...);
   if constexpr (WithDerived)
-    visit(ColumnOf<std::uint32_t>{"fingerprint", -1, Group::env, InFile::derived, 0}, tracks.fingerprint...);
+    visit(PerTrack<std::uint32_t>{"fingerprint", -1, InFile::derived, 0}, tracks.fingerprint...);
 }
 
 // The same for the columns that a TrackRef and a file hold.

@@ -1,4 +1,4 @@
-#include "h5.hpp"
+#include "io/table/h5.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -94,10 +94,39 @@ void append_checksum(unsigned char* data, std::size_t size) {
 
 Id file_access() {
   Id access(H5Pcreate(H5P_FILE_ACCESS));
-#if H5_VERSION_GE(1, 12, 1) || (H5_VERSION_GE(1, 10, 7) && !H5_VERSION_GE(1, 11, 0))
   check(H5Pset_file_locking(access, true, true));
-#endif
   return access;
+}
+
+Id creation_list(hid_t kind) {
+  Id list(H5Pcreate(kind));
+  check(H5Pset_obj_track_times(list, false));
+  return list;
+}
+
+void create_group(hid_t file, const char* path, bool keeps_order) {
+  const Quiet quiet;
+  const Id list = creation_list(H5P_GROUP_CREATE);
+  if (keeps_order) check(H5Pset_link_creation_order(list, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED));
+  Id(H5Gcreate2(file, path, H5P_DEFAULT, list, H5P_DEFAULT)).close();
+}
+
+bool exists(hid_t file, const std::string& path) {
+  return check(H5Lexists(file, path.substr(0, path.rfind('/')).c_str(), H5P_DEFAULT)) > 0 &&
+         check(H5Lexists(file, path.c_str(), H5P_DEFAULT)) > 0;
+}
+
+std::vector<std::string> members_of(hid_t file, const char* path) {
+  const Id group(H5Gopen2(file, path, H5P_DEFAULT));
+  unsigned order = 0;
+  check(H5Pget_link_creation_order(Id(H5Gget_create_plist(group)), &order));
+  std::vector<std::string> names;
+  const auto add = [](hid_t /*group*/, const char* name, const H5L_info_t* /*link*/, void* out) -> herr_t {
+    static_cast<std::vector<std::string>*>(out)->emplace_back(name);
+    return 0;
+  };
+  check(H5Literate(group, order != 0 ? H5_INDEX_CRT_ORDER : H5_INDEX_NAME, H5_ITER_INC, nullptr, add, &names));
+  return names;
 }
 
 void write_attribute(hid_t object, const char* name, const std::string& text) {

@@ -110,11 +110,23 @@ struct Layout {
 
 inline constexpr std::size_t checksum_bytes = 4;
 
-// Puts after `size` bytes what HDF5's Fletcher-32 filter would. That filter is too slow to write with.
+// Puts after `size` bytes what HDF5's Fletcher-32 filter would. Writing through that filter takes 0.4 ns more for a
+// byte, which is a microsecond for a default track.
 void append_checksum(unsigned char* data, std::size_t size);
 
 // Locks are taken where the file system has them. Many parallel ones do not.
 Id file_access();
+
+// Without time stamps, so that equal tracks make equal files.
+Id creation_list(hid_t kind);
+
+void create_group(hid_t file, const char* path, bool keeps_order);
+
+// For an absolute path of two parts.
+bool exists(hid_t file, const std::string& path);
+
+// The names in a group: as they were added if it keeps that order, and otherwise sorted.
+std::vector<std::string> members_of(hid_t file, const char* path);
 
 void write_attribute(hid_t object, const char* name, const std::string& text);
 void write_attribute(hid_t object, const char* name, int number);

@@ -23,6 +23,12 @@ template <class ExecSpace>
 Pipeline<ExecSpace> make_pipeline(const ExecSpace& exec, const Settings& settings, int max_envs,
                                   const EnvInputs& inputs = {});
 
+/// A pipeline that takes each env's centerline from `lines`, and makes one attempt on it. max_envs is the
+/// number of rows. The generator's settings have no effect, and seeds only serve the random settings.
+template <class ExecSpace>
+Pipeline<ExecSpace> make_external_pipeline(const ExecSpace& exec, const Settings& settings, const Centerlines& lines,
+                                           const EnvInputs& inputs = {});
+
 /// How the library was built.
 struct BuildInfo {
   std::string version;

@@ -1,4 +1,4 @@
-#include <trackgen/course/builtin.hpp>
+#include <trackgen/pipeline/builtin.hpp>
 #include <trackgen/detail/core/text.hpp>
 
 #include <map>

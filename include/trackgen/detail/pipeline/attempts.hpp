@@ -1,0 +1,39 @@
+#pragma once
+
+#include <trackgen/detail/env/extent.hpp>
+#include <trackgen/detail/pipeline/store_road.hpp>
+#include <trackgen/detail/pipeline/track_kernel.hpp>
+
+namespace trackgen::detail {
+
+// The rule for retries, which both runners follow: start(), the stages, and finish(), until that returns true.
+struct Attempts {
+  RoadPlanner planner;
+  const TrackJob* job;  // in the kernel's memory, so that more columns do not make the functor larger
+
+  KOKKOS_FORCEINLINE_FUNCTION Attempt first(int env) const { return {env, job->seed_of(env), max(job->round, 1)}; }
+
+  KOKKOS_FORCEINLINE_FUNCTION DraftState start(Attempt attempt, Arena arena) const {
+    const float size = clamp_size(planner.size.of(attempt.env, attempt.seed, 59));
+    const float half_width = planner.half_width.of(attempt.env, attempt.seed, 0x80000043U);
+    const bool in_bounds =
+        is_finite(size) && is_finite(half_width) && planner.size.allows(size) && planner.half_width.allows(half_width);
+    return {attempt, in_bounds ? TrackStatus::valid : TrackStatus::out_of_bounds, arena,
+            planner.plan(in_bounds ? size : 1, in_bounds ? half_width : 1)};
+  }
+
+  // Stores the attempt if it is the env's last. Returns whether this job is done with the env.
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION bool finish(const Team& team, const DraftState& draft) const {
+    // Retrying a loop that is over capacity would let the capacity choose a seed's track.
+    const bool is_last = draft.status == TrackStatus::valid || draft.status == TrackStatus::over_capacity ||
+                         draft.status == TrackStatus::out_of_bounds || draft.attempt.number == planner.rules.max_attempts;
+    const bool one_attempt = job->round > 0;
+    if (!is_last) return one_attempt;
+    store_road(team, draft, job->rows);
+    if (one_attempt) team.single([&] { job->pending[draft.attempt.env] = 0; });
+    return true;
+  }
+};
+
+}  // namespace trackgen::detail

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <trackgen/detail/pipeline/gpu_kernels.hpp>
+
+#include <string>
+#include <vector>
+
+namespace trackgen::detail {
+
+// A stage that a registry can make.
+struct StageEntry {
+  std::string name;
+  StageKind kind;
+  void (*declare)(Settings& settings, const std::string& prefix);
+  // Null for a generator that is a sequence of ops.
+  AnyStage (*make)(const StageSetup& setup, const std::string& prefix);
+  Interpolation interpolation = Interpolation::linear;
+  std::string table = name;      // of its parameters
+  std::string own_switch{};  // a parameter that turns it on by being set, in place of `enable`
+  bool is_builtin = false;
+
+  std::string prefix() const { return table + '.'; }
+};
+
+// The stages of a registry, and how settings choose among them.
+class Catalog {
+ public:
+  // `rows` stands in for the generator where the centerlines are in memory, and `row_channel` copies one of their channels.
+  Catalog(std::vector<StageEntry> builtin, StageEntry rows, StageEntry row_channel, FinishOnCpu finish);
+
+  void add(const char* call, StageEntry entry);
+  Settings default_settings() const;
+
+  // These throw std::invalid_argument if the settings choose a stage that is not here.
+  const StageEntry& generator(const Settings& settings) const;
+  std::vector<const StageEntry*> stages_after_generator(const Settings& settings) const;
+
+  // `lines` is null unless the centerlines are in memory.
+  Recipe recipe(const std::string& name, const Settings& settings, EnvArrays inputs, const CenterlineArrays* lines) const;
+
+ private:
+  std::vector<std::string> names(StageKind kind) const;
+  const StageEntry& chosen(StageKind kind, const Settings& settings) const;
+
+  std::vector<StageEntry> entries_;
+  StageEntry rows_;
+  StageEntry row_channel_;
+  FinishOnCpu finish_;
+};
+
+// The built-in stages, as the library compiled them, without and with its generators.
+template <bool OnCpu>
+Catalog builtin_stages();
+template <bool OnCpu>
+Catalog builtin_catalog();
+
+template <class Stage, class = void>
+inline constexpr Interpolation interpolation_of = Interpolation::linear;
+template <class Stage>
+inline constexpr Interpolation interpolation_of<Stage, std::void_t<decltype(Stage::interpolation)>> = Stage::interpolation;
+
+// A built-in stage may take from the draft's arena itself.
+template <class Stage, class = void>
+inline constexpr bool says_kept_bytes = false;
+template <class Stage>
+inline constexpr bool says_kept_bytes<Stage, std::void_t<decltype(&Stage::kept_bytes)>> = true;
+
+inline namespace TRACKGEN_ISA {
+
+template <class Stage>
+void call_stage(const AnyStage& any, Arena scratch, DraftState& draft) {
+  run_stage(any.as<Stage>(), any.channel, ThreadTeam<HostPack>{}, scratch, draft);
+}
+
+template <class Stage, bool OnCpu>
+AnyStage make_stage(const StageSetup& setup, const std::string& prefix) {
+  const auto params = load_parameters<typename Stage::Params>(Access::inner(setup).settings, prefix);
+  AnyStage any;
+  any.type = &typeid(Stage);
+  any.object = std::shared_ptr<const void>(new Stage(setup, params));
+  const Stage& stage = any.as<Stage>();
+  any.scratch_bytes = stage.arena_bytes();
+  if constexpr (says_kept_bytes<Stage>) {
+    any.kept_bytes = stage.kept_bytes(setup);
+  } else {
+    any.kept_bytes = draft_bytes(Stage::kind, setup);
+  }
+  if constexpr (Stage::kind == StageKind::generator) any.length_limit = stage.length_limit();
+  if constexpr (OnCpu) {
+    any.call = &call_stage<Stage>;
+  } else {
+    any.launch = &launch_stage<Stage>;
+    if constexpr (Stage::kind == StageKind::generator) any.fuse = &fuse<Stage>;
+  }
+  return any;
+}
+
+// Compiles the stage in the calling source file.
+template <class Stage, bool OnCpu>
+StageEntry entry_of() {
+  static_assert(!TRACKGEN_HAS_FAST_MATH || sizeof(Stage) == 0,
+                "trackgen: the source file of a generator or a stage must not use fast maths, which breaks the validity checks");
+  return {Stage::name, Stage::kind, &declare_parameters<typename Stage::Params>, &make_stage<Stage, OnCpu>, interpolation_of<Stage>};
+}
+
+}  // namespace TRACKGEN_ISA
+}  // namespace trackgen::detail

@@ -1,0 +1,179 @@
+#pragma once
+
+// A GPU cannot call a stage in another source file without relocatable device code. So the stages of a pipeline are
+// either all inlined in one kernel, or each is a kernel of its own. An env runs on a warp.
+
+#include <trackgen/detail/exec/warp_team.hpp>
+#include <trackgen/detail/pipeline/recipe.hpp>
+#include <trackgen/detail/pipeline/stages/check_road.hpp>
+#include <trackgen/detail/pipeline/stages/friction.hpp>
+#include <trackgen/detail/pipeline/stages/lay_road.hpp>
+#include <trackgen/detail/pipeline/stages/random_width.hpp>
+#include <trackgen/detail/pipeline/stages/springs.hpp>
+
+#include <algorithm>
+
+namespace trackgen::detail {
+
+// Those of these stages that a recipe has, by value and in this order.
+template <class... Stages>
+struct Inlined {
+  bool take(const AnyStage& /*any*/) { return false; }
+
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION void run(const Team& /*team*/, Arena /*scratch*/, DraftState& /*draft*/) const {}
+};
+
+template <class Stage, class... Later>
+struct Inlined<Stage, Later...> {
+  Stage stage;
+  std::int8_t channel = -1;
+  bool is_on = false;
+  Inlined<Later...> later;
+
+  // Returns whether the stage is one of these.
+  bool take(const AnyStage& any) {
+    if (*any.type != typeid(Stage)) return later.take(any);
+    stage = any.as<Stage>();
+    channel = static_cast<std::int8_t>(any.channel);
+    return is_on = true;
+  }
+
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION void run(const Team& team, Arena scratch, DraftState& draft) const {
+    if (!draft.is_alive()) return;
+    if (Stage::kind == StageKind::road || is_on) run_stage(stage, channel, team, scratch, draft);
+    later.run(team, scratch, draft);
+  }
+};
+
+using BuiltinStages = Inlined<RandomWidth, Springs, LayRoad, CheckRoad, Friction>;
+
+inline namespace TRACKGEN_ISA {
+
+// One env's whole way from its seed to its row, retries included.
+template <class Generator>
+struct FusedStages {
+  Generator generator;
+  BuiltinStages stages{};
+  Attempts attempts;
+
+  // Returns false if the recipe has a stage that is not built in.
+  bool take(const Recipe& recipe) {
+    return std::all_of(recipe.stages.begin() + 1, recipe.stages.end(), [&](const AnyStage& any) { return stages.take(any); });
+  }
+
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Arena kept, Arena scratch, int env) const {
+    for (Attempt attempt = attempts.first(env);; attempt = attempt.next()) {
+      DraftState draft = attempts.start(attempt, kept);
+      run_stage(generator, -1, team, scratch, draft);
+      stages.run(team, scratch, draft);
+      if (attempts.finish(team, draft)) return;
+    }
+  }
+};
+
+inline int warps_in_block(const Gpu& exec) { return std::min(4, static_cast<int>(exec.concurrency())); }
+
+// The kernel's registers leave room for a quarter of a GPU's threads at most.
+inline int count_warps(const Gpu& exec, int envs, ArenaSizes bytes) {
+  const int resident = exec.concurrency() / (4 * warp_size);
+  return round_up(affordable_workers(std::min(envs, resident), bytes), warps_in_block(exec));
+}
+
+// body(member) is called for `warps` warps, rounded up to whole blocks.
+template <class Body>
+void launch_warps(const Gpu& exec, const std::string& label, int warps, const Body& body) {
+  // CUDA may copy a larger functor through constant memory, with a hidden wait.
+  static_assert(sizeof(Body) <= 448, "trackgen: a generator or a stage must be small: keep large tables in Views");
+  // Without both bounds, a compiler spills registers so that more threads fit.
+  using Policy = Kokkos::TeamPolicy<Gpu, Kokkos::LaunchBounds<256, 1>>;
+  const int block = warps_in_block(exec);
+  Kokkos::parallel_for(label, Policy(exec, divide_up(warps, block), block, runs_on_host<Gpu> ? 1 : warp_size), body);
+}
+
+template <class Member>
+KOKKOS_FORCEINLINE_FUNCTION int warp_of(const Member& member) {
+  return member.league_rank() * member.team_size() + member.team_rank();
+}
+
+// A block's warps start their envs together, so that they share the instructions that one of them has fetched.
+template <class Generator>
+struct FusedOnWarps {
+  FusedStages<Generator> stages;
+  EnvQueue queue;
+  Arenas arenas;
+
+  template <class Member>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Member& member) const {
+    const MemberTeam block(member);
+    const int warp = warp_of(member);
+    for (int first = 0; (first = block.broadcast([&] { return queue.draw(member.team_size()); })) < *queue.size;) {
+      if (const int ticket = first + member.team_rank(); ticket < *queue.size)
+        stages(WarpTeam<>{}, arenas.kept(warp), arenas.scratch(warp), queue.env(ticket));
+    }
+  }
+};
+
+template <class Generator>
+class FusedKernel final : public TrackKernel<Gpu> {
+ public:
+  FusedKernel(const Gpu& exec, const Recipe& recipe, int max_envs, const FusedStages<Generator>& stages)
+      : label_(recipe.label + "::run"),
+        workers_(exec, recipe.label, max_envs, count_warps(exec, max_envs, recipe.bytes), recipe.bytes),
+        stages_(stages) {
+    stages_.attempts.job = workers_.job();
+  }
+
+  void launch(const Gpu& exec, const TrackJob& job) override {
+    launch_warps(exec, label_, workers_.count(), FusedOnWarps<Generator>{stages_, workers_.start(exec, job), workers_.arenas()});
+  }
+
+ private:
+  std::string label_;
+  Workers<Gpu> workers_;
+  FusedStages<Generator> stages_;
+};
+
+// Null if the recipe has a stage that is not built in.
+template <class Generator>
+std::unique_ptr<TrackKernel<Gpu>> fuse(const Gpu& exec, const Recipe& recipe, int max_envs) {
+  FusedStages<Generator> stages{recipe.stages[0].as<Generator>(), {}, {recipe.planner, nullptr}};
+  return stages.take(recipe) ? std::make_unique<FusedKernel<Generator>>(exec, recipe, max_envs, stages) : nullptr;
+}
+
+// step(team, worker) for each worker of a wave.
+template <class Step>
+struct WaveOnWarps {
+  Step step;
+  int size;
+
+  template <class Member>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Member& member) const {
+    if (warp_of(member) < size) step(WarpTeam<>{}, warp_of(member));
+  }
+};
+
+template <class Stage>
+struct StageOnDraft {
+  Stage stage;
+  int channel;
+  Wave wave;
+
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, int worker) const {
+    if (!wave.drafts[worker].is_alive()) return;
+    DraftState draft = read_shared(team, wave.drafts[worker]);
+    run_stage(stage, channel, team, wave.arenas.scratch(worker), draft);
+    team.single([&] { wave.drafts[worker] = draft; });
+  }
+};
+
+template <class Stage>
+void launch_stage(const Gpu& exec, const AnyStage& any, const Wave& wave) {
+  launch_warps(exec, any.label, wave.size, WaveOnWarps<StageOnDraft<Stage>>{{any.as<Stage>(), any.channel, wave}, wave.size});
+}
+
+}  // namespace TRACKGEN_ISA
+}  // namespace trackgen::detail

@@ -1,0 +1,60 @@
+#pragma once
+
+// A pipeline as a list of stages whose types are erased, so that each is compiled once.
+
+#include <trackgen/detail/pipeline/attempts.hpp>
+#include <trackgen/detail/pipeline/workers.hpp>
+#include <trackgen/pipeline/stage.hpp>
+
+#include <memory>
+#include <string>
+#include <typeinfo>
+#include <vector>
+
+namespace trackgen::detail {
+
+// Where a build has a GPU, it is the default space. Without one, tests run the GPU's kernels here.
+using Gpu = Kokkos::DefaultExecutionSpace;
+
+// The drafts that are under way between the kernels of the runner in rounds, one for each worker.
+struct Wave {
+  DraftState* drafts;
+  Arenas arenas;
+  int size;
+};
+
+struct Recipe;
+
+struct AnyStage {
+  std::string label;
+  const std::type_info* type = nullptr;
+  std::shared_ptr<const void> object;
+  std::size_t kept_bytes = 0;
+  std::size_t scratch_bytes = 0;
+  int channel = -1;         // of a channel stage
+  double length_limit = 0;  // of a generator
+
+  // A CPU calls it, ...
+  void (*call)(const AnyStage& stage, Arena scratch, DraftState& draft) = nullptr;
+  // ... and a GPU launches its kernel. A generator there also has one with the built-in stages inlined.
+  void (*launch)(const Gpu& exec, const AnyStage& stage, const Wave& wave) = nullptr;
+  std::unique_ptr<TrackKernel<Gpu>> (*fuse)(const Gpu& exec, const Recipe& recipe, int max_envs) = nullptr;
+
+  template <class Stage>
+  const Stage& as() const {
+    return *static_cast<const Stage*>(object.get());
+  }
+};
+
+using FinishOnCpu = bool (*)(const Attempts& attempts, const DraftState& draft);
+
+struct Recipe {
+  std::string label;
+  RoadPlanner planner;
+  std::vector<AnyStage> stages;  // the first is the generator
+  FinishOnCpu finish;
+  Channels channels;
+  ArenaSizes bytes;
+};
+
+}  // namespace trackgen::detail

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <trackgen/detail/track/track_rows.hpp>
+
+#include <cstdint>
+
+namespace trackgen::detail {
+
+// What one call of a pipeline is to do.
+struct TrackJob {
+  TrackRows rows;
+  const std::int32_t* mask = nullptr;   // null: every env
+  const std::int32_t* seeds = nullptr;  // null: first_seed + env
+  std::uint32_t first_seed = 0;
+  int round = 0;                    // if positive, only this attempt is made, ...
+  std::int32_t* pending = nullptr;  // ... and this is cleared for the envs that need no other
+
+  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t seed_of(int env) const {
+    return seeds != nullptr ? static_cast<std::uint32_t>(seeds[env]) : first_seed + env;
+  }
+};
+
+// Runs a pipeline's stages, and owns their working memory.
+template <class ExecSpace>
+class TrackKernel {
+ public:
+  virtual ~TrackKernel() = default;
+  virtual void launch(const ExecSpace& exec, const TrackJob& job) = 0;
+  // The raw centerlines, where the generator writes them to memory.
+  virtual Kokkos::View<Vec2*, typename ExecSpace::memory_space> raw_rows() const { return {}; }
+};
+
+}  // namespace trackgen::detail

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <trackgen/detail/pipeline/track_kernel.hpp>
+#include <trackgen/exec/arena.hpp>
+
+#include <string>
+
+namespace trackgen::detail {
+
+// The envs that are still to do. Workers draw from it, because envs differ in cost by their retries.
+struct EnvQueue {
+  int* size;
+  int* drawn;
+  int* envs;  // null: all envs, in order
+
+  KOKKOS_FORCEINLINE_FUNCTION int draw(int n) const { return Kokkos::atomic_fetch_add(drawn, n); }
+  KOKKOS_FORCEINLINE_FUNCTION int env(int ticket) const { return envs != nullptr ? envs[ticket] : ticket; }
+};
+
+// In whole lines of an arena.
+struct ArenaSizes {
+  std::size_t kept = 0;     // for a draft, which lasts from stage to stage
+  std::size_t scratch = 0;  // for one stage at a time
+};
+
+struct Arenas {
+  char* first;
+  ArenaSizes bytes;
+
+  KOKKOS_FORCEINLINE_FUNCTION Arena kept(int worker) const { return {start(worker), bytes.kept}; }
+  KOKKOS_FORCEINLINE_FUNCTION Arena scratch(int worker) const { return {start(worker) + bytes.kept, bytes.scratch}; }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION char* start(int worker) const { return first + worker * (bytes.kept + bytes.scratch); }
+};
+
+// All the memory that some workers need, so that a launch neither allocates nor fences. A worker is a CPU's thread or a
+// GPU's warp. The library compiles this for each execution space.
+template <class ExecSpace>
+class Workers {
+ public:
+  Workers(const ExecSpace& exec, const std::string& label, int max_envs, int count, ArenaSizes bytes);
+
+  int count() const { return count_; }
+  Arenas arenas() const { return {arenas_.data(), bytes_}; }
+  const TrackJob* job() const { return job_.data(); }
+
+  // Enqueues the kernels that put the job in job(), and its envs in the queue.
+  EnvQueue start(const ExecSpace& exec, const TrackJob& job) const;
+
+ private:
+  template <class T>
+  using View = Kokkos::View<T*, typename ExecSpace::memory_space>;
+
+  int count_;
+  ArenaSizes bytes_;
+  std::string reset_label_;
+  std::string select_label_;
+  View<TrackJob> job_;
+  View<int> queue_;
+  View<char> arenas_;
+};
+
+// As many of the wanted workers as have their arenas in 512 MiB, and at least one.
+int affordable_workers(int wanted, ArenaSizes bytes);
+
+}  // namespace trackgen::detail

@@ -1,0 +1,164 @@
+#include <trackgen/pipeline/builtin.hpp>
+#include <trackgen/io/config.hpp>
+#include <trackgen/io/track_file.hpp>
+
+#include "io/pending_file.hpp"
+#include "io/table/datasets.hpp"
+#include "io/table/growing_dataset.hpp"
+
+namespace trackgen {
+namespace {
+
+namespace h5 = detail::h5;
+using h5::check;
+
+static_assert(max_name_bytes < sizeof(h5::FixedText));
+
+}  // namespace
+
+struct TrackWriter::State {
+  detail::PendingFile pending;
+  h5::Id file;
+  detail::TrackDatasets<h5::GrowingDataset> datasets;
+  Channels channels;
+  std::int64_t tracks = 0;
+  std::int64_t points = 0;
+  bool has_sources = false;
+  bool imported = false;
+  bool usable = true;
+
+  explicit State(const std::string& path) : pending(path) {}
+
+  void append_source(const TrackRef& track) {
+    if (!has_sources) {
+      const TrackFrame none;
+      if (track.name.empty() && track.frame.kind == none.kind && track.frame.origin == none.origin) return;
+      has_sources = true;
+      datasets.for_each_source([&](auto& dataset) { dataset.repeat(file, {}, tracks); });
+    }
+    h5::FixedText name{};
+    track.name.copy(name.data(), max_name_bytes);
+    datasets.name.append(file, name);
+    datasets.frame.append(file, track.frame.kind);
+    datasets.origin.append(file, track.frame.origin);
+  }
+
+  // Earlier tracks get NaN in a channel that is new, and so does this one in a channel that it lacks.
+  void append_channels(const TrackRef& track) {
+    if (datasets.channels.empty() && !channels.empty()) h5::create_group(file, detail::channels_group, true);
+    while (datasets.channels.size() < channels.size())
+      datasets.add_channel(channels[datasets.channels.size()]).dataset.repeat(file, NAN, points);
+    for (auto& [spec, dataset] : datasets.channels) {
+      const ChannelRef* own = track.channel(spec.name);
+      own != nullptr ? dataset.append(file, own->values, track.count) : dataset.repeat(file, NAN, track.count);
+    }
+  }
+
+  // After a failure the columns are out of step, so nothing more is accepted.
+  template <class Step>
+  void attempt(Step step) {
+    try {
+      step();
+    } catch (const h5::Error& error) {
+      usable = false;
+      pending.fail(error.what());
+    }
+  }
+};
+
+Settings shard_settings(Settings settings, SeedRange seeds, std::int64_t count) {
+  const auto set = [&](const char* key, std::int64_t value, Interval range, const char* help) {
+    if (!settings.has(key)) settings.declare({key, help, Setting::Kind::integer, range, {}, value, {}});
+    settings.set(key, value);
+  };
+  set("count", count, {1, 1e9}, "number of tracks");
+  set("seed", seeds.base, {0, UINT32_MAX}, "base seed");
+  set("first", seeds.first, {0, UINT32_MAX}, "index of the first track, to make a run in shards");
+  return settings;
+}
+
+TrackWriter::TrackWriter(const std::string& path, const Settings& settings) : state_(std::make_unique<State>(path)) {
+  state_->attempt([&] {
+    const h5::Quiet quiet;
+    const h5::Id access = h5::file_access();
+    // The layout of HDF5 1.10 has checksums on its metadata.
+    check(H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110));
+    state_->file = h5::Id(H5Fcreate(partial_path().c_str(), H5F_ACC_TRUNC, h5::creation_list(H5P_FILE_CREATE), access));
+    const hid_t file = state_->file;
+    h5::write_attribute(file, "format", detail::track_format_name);
+    h5::write_attribute(file, "format_version", track_format_version);
+    h5::write_attribute(file, "config", to_toml(settings));
+    h5::write_attribute(file, "trackgen_version", build_info().version);
+    for (const char* group : {"tracks", "points"}) h5::create_group(file, group, false);
+    state_->datasets.offset.append(file, 0);
+  });
+}
+
+TrackWriter::TrackWriter(TrackWriter&&) noexcept = default;
+TrackWriter& TrackWriter::operator=(TrackWriter&&) noexcept = default;
+TrackWriter::~TrackWriter() = default;
+
+const std::string& TrackWriter::partial_path() const { return state_->pending.partial_path(); }
+
+TrackWriter::State& TrackWriter::open_state() const {
+  if (!state_ || !state_->usable)
+    throw std::logic_error("trackgen::TrackWriter: the file was committed, or writing it failed");
+  return *state_;
+}
+
+void TrackWriter::append(const TrackRef& track) {
+  if (track.count < 0) throw std::invalid_argument("trackgen::TrackWriter::append: the track's count is negative");
+  if (track.name.size() > max_name_bytes || track.name.find('\0') != std::string_view::npos) {
+    throw std::invalid_argument("trackgen::TrackWriter::append: the track's name has more than " +
+                                std::to_string(max_name_bytes) + " bytes, or one that is 0");
+  }
+  State& state = open_state();
+  detail::unite_channels("trackgen::TrackWriter::append", state.channels, track);
+  state.attempt([&] {
+    const hid_t file = state.file;
+    state.datasets.offset.append(file, state.points + track.count);
+    state.datasets.valid.append(file, track.status == TrackStatus::valid ? 1 : 0);
+    detail::for_each_stored_column(
+        [&](auto column, auto& dataset, const auto& member) {
+          if constexpr (decltype(column)::group == detail::Group::env) {
+            dataset.append(file, member);
+          } else {
+            dataset.append(file, member, track.count);
+          }
+        },
+        state.datasets.columns, track);
+    state.append_channels(track);
+    state.append_source(track);
+    state.points += track.count;
+    ++state.tracks;
+  });
+}
+
+void TrackWriter::mark_imported() { open_state().imported = true; }
+
+void TrackWriter::append(const HostTrackBatch& batch) {
+  for (int env = 0; env < batch.num_envs(); ++env) append(track_of(batch, env));
+}
+
+void TrackWriter::commit() {
+  State& state = open_state();
+  state.usable = false;
+  state.attempt([&] {
+    const h5::Quiet quiet;
+    const auto close = [&](auto& dataset) { dataset.finish(state.file).close(); };
+    close(state.datasets.offset);
+    close(state.datasets.valid);
+    detail::for_each_stored_column([&](auto /*column*/, auto& dataset) { close(dataset); }, state.datasets.columns);
+    for (auto& [spec, dataset] : state.datasets.channels) {
+      h5::Id channel = dataset.finish(state.file);
+      h5::write_attribute(channel, "interpolation", name(spec.interpolation));
+      channel.close();
+    }
+    if (state.has_sources) state.datasets.for_each_source(close);
+    if (state.imported) h5::write_attribute(state.file, "imported", 1);
+    state.file.close();
+  });
+  state.pending.commit();
+}
+
+}  // namespace trackgen

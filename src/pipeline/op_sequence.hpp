@@ -1,0 +1,79 @@
+#pragma once
+
+#include <trackgen/detail/exec/launch.hpp>
+
+#include "pipeline/runners.hpp"
+
+#include <algorithm>
+
+namespace trackgen::detail {
+
+struct StartRound {
+  TrackJob job;
+  std::int32_t* seeds;
+  std::int32_t* active;
+  bool first;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t item) const {
+    const auto env = static_cast<int>(item);
+    if (!first) {
+      seeds[env] = static_cast<std::int32_t>(static_cast<std::uint32_t>(seeds[env]) + retry_seed_step);
+      return;
+    }
+    const bool in_batch = env < job.rows.num_envs;
+    seeds[env] = in_batch ? static_cast<std::int32_t>(job.seed_of(env)) : 0;
+    active[env] = in_batch && (job.mask == nullptr || job.mask[env] > 0) ? 1 : 0;
+  }
+};
+
+// A generator that launches its own kernels cannot be retried inside ours, and asking the device whether any env is left
+// would need a fence. So a fixed number of rounds is launched, each masked to what is left. The stages take its rows.
+template <class ExecSpace>
+class OpSequence final : public TrackKernel<ExecSpace> {
+  using MemorySpace = typename ExecSpace::memory_space;
+
+ public:
+  OpSequence(const ExecSpace& exec, const std::string& name, std::unique_ptr<AnyOps<ExecSpace>> ops, const Settings& settings, int max_envs)
+      : name_(name),
+        label_("trackgen::generate::" + name + "::round"),
+        ops_(std::move(ops)),
+        points_(load_parameters<ShapeParams>(settings, "").num_points),
+        rounds_(std::min(load_parameters<RoundParams>(settings, name + '.').rounds, load_parameters<RoadParams>(settings, "").max_attempts)),
+        seeds_(filled_view<MemorySpace>(exec, label_ + "::seeds", max_envs, std::int32_t{0})),
+        active_(filled_view<MemorySpace>(exec, label_ + "::active", max_envs, std::int32_t{0})),
+        raw_(filled_view<MemorySpace>(exec, label_ + "::out", static_cast<std::size_t>(max_envs) * points_, Vec2{NAN, NAN})) {}
+
+  // Of the stages that follow. Give run_with() their runner.
+  Recipe recipe(const Catalog& catalog, Settings settings, const EnvArrays& inputs) const {
+    CenterlineArrays lines;
+    lines.points = raw_;
+    lines.stride = points_;
+    lines.max_length = ops_->length_limit();
+    return catalog.recipe(name_, settings.set("max_attempts", rounds_), inputs, &lines);
+  }
+
+  void run_with(std::unique_ptr<TrackKernel<ExecSpace>> stages) { stages_ = std::move(stages); }
+
+  Kokkos::View<Vec2*, MemorySpace> raw_rows() const override { return raw_; }
+
+  void launch(const ExecSpace& exec, const TrackJob& job) override {
+    for (int round = 1; round <= rounds_; ++round) {
+      each_element(exec, label_.c_str(), static_cast<std::int64_t>(seeds_.size()), StartRound{job, seeds_.data(), active_.data(), round == 1});
+      ops_->draw(exec, {seeds_, active_, raw_});
+      stages_->launch(exec, {job.rows, active_.data(), seeds_.data(), 0, round, active_.data()});
+    }
+  }
+
+ private:
+  std::string name_;
+  std::string label_;
+  std::unique_ptr<AnyOps<ExecSpace>> ops_;
+  int points_;
+  int rounds_;
+  Kokkos::View<std::int32_t*, MemorySpace> seeds_;
+  Kokkos::View<std::int32_t*, MemorySpace> active_;
+  Kokkos::View<Vec2*, MemorySpace> raw_;
+  std::unique_ptr<TrackKernel<ExecSpace>> stages_;
+};
+
+}  // namespace trackgen::detail

@@ -1,0 +1,174 @@
+// The two ways to run a recipe. They give the same bytes.
+
+#include "pipeline/runners.hpp"
+
+#include <trackgen/detail/exec/launch.hpp>
+
+namespace trackgen::detail {
+namespace {
+
+// One kernel takes each env through all its attempts, so its data stays in cache. FusedKernel is this on a GPU.
+template <class ExecSpace>
+class CallingRunner final : public TrackKernel<ExecSpace> {
+ public:
+  CallingRunner(const ExecSpace& exec, const Recipe& recipe, int max_envs)
+      : recipe_(recipe),
+        label_(recipe.label + "::run"),
+        workers_(exec, recipe.label, max_envs, std::clamp<int>(max_envs, 1, exec.concurrency()), recipe.bytes) {}
+
+  void launch(const ExecSpace& exec, const TrackJob& job) override {
+    const Worker worker{&recipe_, {recipe_.planner, workers_.job()}, workers_.start(exec, job), workers_.arenas(), workers_.count()};
+    each_element(exec, label_.c_str(), workers_.count(), worker);
+  }
+
+ private:
+  struct Worker {
+    const Recipe* recipe;
+    Attempts attempts;
+    EnvQueue queue;
+    Arenas arenas;
+    int workers;
+
+    void operator()(std::int64_t worker) const {
+      const int size = *queue.size;
+      // Long runs keep neighbouring envs' cache lines on one core. They shorten so that workers end together.
+      for (int run = 1, first = 0; (first = queue.draw(run)) < size;) {
+        for (int ticket = first; ticket < min(first + run, size); ++ticket) make(static_cast<int>(worker), queue.env(ticket));
+        run = max(1, min(16, (size - first) / (8 * workers)));
+      }
+    }
+
+    void make(int worker, int env) const {
+      for (Attempt attempt = attempts.first(env);; attempt = attempt.next()) {
+        DraftState draft = attempts.start(attempt, arenas.kept(worker));
+        for (const AnyStage& stage : recipe->stages) stage.call(stage, arenas.scratch(worker), draft);
+        if (recipe->finish(attempts, draft)) return;
+      }
+    }
+  };
+
+  Recipe recipe_;
+  std::string label_;
+  Workers<ExecSpace> workers_;
+};
+
+struct StartWave {
+  Attempts attempts;
+  EnvQueue queue;
+  Wave wave;
+  int first_ticket;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t item) const {
+    const auto worker = static_cast<int>(item);
+    const int ticket = first_ticket + worker;
+    wave.drafts[worker] = ticket < *queue.size ? attempts.start(attempts.first(queue.env(ticket)), wave.arenas.kept(worker)) : DraftState{};
+  }
+};
+
+// Stores each draft that is done, and starts the others again.
+struct FinishRound {
+  Attempts attempts;
+  Wave wave;
+
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, int worker) const {
+    DraftState& shared = wave.drafts[worker];
+    if (shared.attempt.number == 0) return;
+    const DraftState draft = read_shared(team, shared);
+    const bool is_done = attempts.finish(team, draft);
+    team.single([&] { shared = is_done ? DraftState{} : attempts.start(draft.attempt.next(), wave.arenas.kept(worker)); });
+  }
+};
+
+// Each stage is a kernel. Envs go through in waves, each as large as the drafts' memory allows. Asking the device whether
+// any env is left would need a fence, so a round is launched for every attempt, and those that are not needed do nothing.
+template <class ExecSpace>
+class RoundsRunner final : public TrackKernel<ExecSpace> {
+ public:
+  RoundsRunner(const ExecSpace& exec, const Recipe& recipe, int max_envs)
+      : recipe_(recipe),
+        start_label_(recipe.label + "::start"),
+        finish_label_(recipe.label + "::finish"),
+        workers_(exec, recipe.label, max_envs, wave_size(exec, max_envs, recipe.bytes), recipe.bytes),
+        drafts_(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, recipe.label + "::drafts"), workers_.count()) {}
+
+  void launch(const ExecSpace& exec, const TrackJob& job) override {
+    const EnvQueue queue = workers_.start(exec, job);
+    const Attempts attempts{recipe_.planner, workers_.job()};
+    const int envs = std::max(job.rows.num_envs, 1);
+    const int rounds = job.round > 0 ? 1 : recipe_.planner.rules.max_attempts;
+    for (int first = 0; first < envs; first += workers_.count()) {
+      const Wave wave{drafts_.data(), workers_.arenas(), std::min(workers_.count(), envs - first)};
+      each_element(exec, start_label_.c_str(), wave.size, StartWave{attempts, queue, wave, first});
+      for (int round = 0; round < rounds; ++round) {
+        for (const AnyStage& stage : recipe_.stages) run(exec, stage, wave);
+        finish(exec, {attempts, wave});
+      }
+    }
+  }
+
+ private:
+  static int wave_size(const ExecSpace& exec, int envs, ArenaSizes bytes) {
+    return affordable_workers(runs_on_host<ExecSpace> ? std::min<int>(envs, 32 * exec.concurrency()) : envs, bytes);
+  }
+
+  static void run(const ExecSpace& exec, const AnyStage& stage, const Wave& wave) {
+    if constexpr (std::is_same_v<ExecSpace, Gpu>) {
+      if (stage.launch != nullptr) return stage.launch(exec, stage, wave);
+    }
+    if constexpr (runs_on_host<ExecSpace>) {
+      each_element(exec, stage.label.c_str(), wave.size, [&](std::int64_t worker) {
+        stage.call(stage, wave.arenas.scratch(static_cast<int>(worker)), wave.drafts[worker]);
+      });
+    }
+  }
+
+  void finish(const ExecSpace& exec, const FinishRound& step) const {
+    if constexpr (runs_on_host<ExecSpace>) {
+      each_element(exec, finish_label_.c_str(), step.wave.size,
+                   [&](std::int64_t worker) { step(ThreadTeam<float>{}, static_cast<int>(worker)); });
+    } else {
+      launch_warps(exec, finish_label_, step.wave.size, WaveOnWarps<FinishRound>{step, step.wave.size});
+    }
+  }
+
+  Recipe recipe_;
+  std::string start_label_;
+  std::string finish_label_;
+  Workers<ExecSpace> workers_;
+  Kokkos::View<DraftState*, typename ExecSpace::memory_space> drafts_;
+};
+
+template <class ExecSpace>
+std::unique_ptr<TrackKernel<ExecSpace>> in_one_kernel(const ExecSpace& exec, const Recipe& recipe, int max_envs) {
+  if constexpr (std::is_same_v<ExecSpace, Gpu>) {
+    if (const auto fuse = recipe.stages[0].fuse) return fuse(exec, recipe, max_envs);
+  }
+  if constexpr (runs_on_host<ExecSpace>) {
+    const auto can_call = [](const AnyStage& stage) { return stage.call != nullptr; };
+    if (std::all_of(recipe.stages.begin(), recipe.stages.end(), can_call))
+      return std::make_unique<CallingRunner<ExecSpace>>(exec, recipe, max_envs);
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+template <class ExecSpace>
+std::unique_ptr<TrackKernel<ExecSpace>> make_runner(const ExecSpace& exec, const Recipe& recipe, int max_envs, Runner runner) {
+  auto kernel = runner == Runner::fastest ? in_one_kernel(exec, recipe, max_envs) : nullptr;
+  if (!kernel) kernel = std::make_unique<RoundsRunner<ExecSpace>>(exec, recipe, max_envs);
+  // Without an env, this only makes Kokkos set up whatever the launches need.
+  TrackJob nothing;
+  nothing.round = 1;
+  kernel->launch(exec, nothing);
+  return kernel;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
+#define TRACKGEN_INSTANTIATE_RUNNERS(Space) \
+  template std::unique_ptr<TrackKernel<Space>> make_runner(const Space&, const Recipe&, int, Runner);
+// NOLINTEND(bugprone-macro-parentheses)
+TRACKGEN_FOR_EACH_SPACE(TRACKGEN_INSTANTIATE_RUNNERS)
+
+}  // namespace trackgen::detail
