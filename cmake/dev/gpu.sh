@@ -41,16 +41,17 @@ provide_hip() {
   export HCC_AMDGPU_TARGET=${HCC_AMDGPU_TARGET:-gfx$(sed -E 's/^(VEGA|NAVI|AMD_GFX)//; s/_APU//' <<<"$GPU_ARCH" | tr A a)}
 }
 
-# Kokkos 3.4 predates today's nvcc and compute capability 9.0.
+# patch_kokkos_for_cuda TREE VERSION. Kokkos 3 predates today's nvcc and, until 3.7.02, compute capability 9.0.
 patch_kokkos_for_cuda() {
-  local cuda=$1/core/src/Cuda
-  sed -i 's/^default_arch="sm_35"/default_arch="sm_80"/' "$1/bin/nvcc_wrapper"
-  sed -i 's/^#if (CUDA_VERSION < 11100)/#if 1/' "$cuda/Kokkos_Cuda_Half.hpp"
-  grep -q HOPPER90 "$1/cmake/kokkos_arch.cmake" ||
-    sed -i -E '/\(AMPERE86 /{p;s/AMPERE86/HOPPER90/;s/sm_86/sm_90/}' "$1/cmake/kokkos_arch.cmake"
-  sed -i 's/case 86: return 8;/case 86: case 89: case 90: return 8;/' "$cuda/Kokkos_Cuda_BlockSize_Deduction.hpp"
+  local patches=()
+  case $2 in
+    3.[45].*) patches=(kokkos3-{default-arch,hopper,hopper-option,half}) ;;
+    3.6.*) patches=(kokkos3-{default-arch,hopper,hopper-option}) ;;
+    3.7.0[01]) patches=(kokkos3-{default-arch,hopper} kokkos3.7-hopper-option) ;;
+  esac
   if [[ $(nvcc --version) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 13)); then
-    sed -i 's/\(PrefetchAsync(ptr, bytes, \)space.cuda_device(),/\1cudaMemLocation{cudaMemLocationTypeDevice, space.cuda_device()}, 0,/' \
-      "$cuda/Kokkos_CudaSpace.cpp"
+    [[ $2 == 3.4.* ]] || die "Kokkos $2 does not compile with CUDA 13; unset KOKKOS_SOURCE_DIR, or name a later Kokkos"
+    patches+=(kokkos3-cuda13)
   fi
+  apply_patches "$1" "${patches[@]}"
 }

@@ -4,6 +4,21 @@
 TRILINOS_ARCHIVE=trilinos_13.2.0.orig.tar.gz
 TRILINOS_SHA256=0ddb47784ba7b8a6b9a07a4822b33be508feb4ccd54301b2a5d10c9e54524b90
 
+# apply_patches TREE NAME...: those of cmake/dev/patches. One that does not fit exactly ends the run.
+apply_patches() {
+  local name
+  for name in "${@:2}"; do
+    provide_commands patch=patch
+    quietly patch patch --directory "$1" --strip 1 --force --fuzz 0 --no-backup-if-mismatch \
+      --input "$ROOT/cmake/dev/patches/$name.patch" || die "cmake/dev/patches/$name.patch does not fit $1: see above"
+  done
+}
+
+# kokkos_version TREE: prints a version such as 3.4.01.
+kokkos_version() {
+  sed -nE 's/^ *set *\(Kokkos_VERSION_(MAJOR|MINOR|PATCH) +([0-9]+).*/\2/Ip' "$1/CMakeLists.txt" | paste -sd .
+}
+
 # Debian 12 ships Kokkos 3.4 and Kokkos Kernels inside its Trilinos source package.
 unpack_debian_kokkos() {
   if [[ ! -d $DEPS/trilinos ]]; then
@@ -44,12 +59,10 @@ provide_unstable_kokkos() {
     # The loader finds libgomp here by the run path. CMake would warn that it hides the compiler's.
     mkdir "$lib/runtime"
     mv "$lib"/libgomp.so* "$lib/runtime"
-    # Its CMake files name two libraries that it lacks, and an absolute path. Kernels is still version 4.
+    # Its CMake files name two libraries that it lacks.
     ar rc "$lib/libkokkosalgorithms.a"
     ar rc "$lib/libkokkossimd.a"
-    # shellcheck disable=SC2016  # CMake expands it
-    sed -i 's|"/usr/include/kokkos"|"${_IMPORT_PREFIX}/include/kokkos"|' "$lib/cmake/Kokkos/KokkosTargets.cmake"
-    sed -i -E 's/\.stride_([0-7])\(\)/.stride(\1)/g' "$root"/usr/include/trilinos/*.hpp
+    apply_patches "$root" kokkos5-relocate kokkos5-strides
   fi
   # Only Kernels' headers are used, and its own CMake file would want all of Trilinos.
   printf '%s\n' 'if(NOT TARGET Kokkos::kokkoskernels)' 'add_library(Kokkos::kokkoskernels INTERFACE IMPORTED)' \
@@ -60,10 +73,11 @@ provide_unstable_kokkos() {
 
 # build_kokkos PRESET CORE KERNELS, where an empty source tree stands for Debian's.
 build_kokkos() {
-  local preset=$1 source=$KOKKOS_PREFIX/source major
+  local preset=$1 source=$KOKKOS_PREFIX/source version major
   [[ -n $2 && -n $3 ]] || unpack_debian_kokkos "$source"
   local core=${2:-$source/kokkos} kernels=${3:-$source/kokkos-kernels}
-  major=$(sed -nE 's/^ *set *\(Kokkos_VERSION_MAJOR +([0-9]+).*/\1/Ip' "$core/CMakeLists.txt")
+  version=$(kokkos_version "$core")
+  major=${version%%.*}
   local common=("-DCMAKE_CXX_STANDARD=$((major >= 5 ? 20 : 17))") options=(-DKokkos_ENABLE_SERIAL=ON)
   case $preset in
     release) options+=(-DKokkos_ENABLE_OPENMP=ON) ;;
@@ -78,7 +92,7 @@ build_kokkos() {
         mkdir -p "$source"
         cp -rL "$core" "$source/patched"
         core=$source/patched
-        patch_kokkos_for_cuda "$core"
+        patch_kokkos_for_cuda "$core" "$version"
         options+=(-DKokkos_ENABLE_CUDA_LAMBDA=ON)
       fi
       common+=("-DCMAKE_CXX_COMPILER=$(realpath "$core")/bin/nvcc_wrapper")
