@@ -36,6 +36,7 @@ if(NOT TRACKGEN_GPU AND NOT TRACKGEN_SCALAR)
 endif()
 
 if(TRACKGEN_ENABLE_IO OR TRACKGEN_ENABLE_C)
+  find_package(ICU 60 REQUIRED COMPONENTS uc)
   find_package(tomlplusplus REQUIRED)
 endif()
 
@@ -46,7 +47,9 @@ if(TRACKGEN_ENABLE_IO)
     message(FATAL_ERROR "trackgen needs HDF5 1.10.3 or later, and found ${HDF5_VERSION}")
   endif()
   find_package(PNG REQUIRED)
+  find_package(pugixml 1.11 REQUIRED)
   find_package(Threads REQUIRED)
+  find_package(yaml-cpp REQUIRED) # YAML_CPP_LIBRARIES has its target, which 0.8 renamed
 endif()
 
 if(TRACKGEN_ENABLE_VOLUMES)

@@ -52,9 +52,14 @@ function(trackgen_unite target)
 endfunction()
 
 if(TRACKGEN_ENABLE_IO OR TRACKGEN_ENABLE_C)
-  trackgen_add_library(trackgen_config config config io/config.cpp)
-  target_link_libraries(trackgen_config PUBLIC trackgen::trackgen PRIVATE tomlplusplus::tomlplusplus)
-  set_property(SOURCE io/config.cpp PROPERTY COMPILE_OPTIONS ${host_only})
+  trackgen_add_library(trackgen_config config config io/config.cpp io/unicode.cpp)
+  target_link_libraries(trackgen_config PUBLIC trackgen::trackgen PRIVATE ICU::uc)
+  # Only toml++'s headers are used, since its compiled library writes 0.1 as 0.10000000000000001.
+  target_include_directories(trackgen_config SYSTEM PRIVATE
+    $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_compile_definitions(trackgen_config PRIVATE TOML_FLOAT_CHARCONV=1)
+  # -O1 for the time that they take to compile. See formatted() for the cast.
+  target_compile_options(trackgen_config PRIVATE ${host_only} $<$<CONFIG:Release>:-O1> -fno-sanitize=float-cast-overflow)
 endif()
 
 if(TRACKGEN_ENABLE_VOLUMES)
@@ -81,6 +86,7 @@ if(TRACKGEN_ENABLE_IO)
     io/track_stream.cpp
     io/track_writer.cpp)
   target_link_libraries(trackgen_io PUBLIC trackgen::config PRIVATE HDF5::HDF5 PNG::PNG Threads::Threads)
+  target_link_libraries(trackgen_io PRIVATE pugixml::pugixml ${YAML_CPP_LIBRARIES})
   target_link_libraries(trackgen_io PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
   include(io/import/sources.cmake)
   include(io/export/sources.cmake)

@@ -14,6 +14,8 @@ declare -A HEADERS_OF=(
 declare -A SOURCE_OF=(
   [libcatch2-dev]="catch2 bookworm-backports -DBUILD_TESTING=OFF -DCATCH_INSTALL_DOCS=OFF"
   [libbenchmark-dev]="benchmark bookworm -DBENCHMARK_ENABLE_TESTING=OFF -DBENCHMARK_ENABLE_WERROR=OFF"
+  [libpugixml-dev]="pugixml bookworm"
+  [libyaml-cpp-dev]="yaml-cpp bookworm -DYAML_CPP_BUILD_TESTS=OFF -DYAML_CPP_BUILD_TOOLS=OFF"
 )
 
 # Debian 12's own NanoVDB has no OnIndex grid.
@@ -77,6 +79,10 @@ provide_libraries() {
     if [[ -d $SOURCES ]] && { lists "$missing" libhdf5-dev || lists "$missing" libpng-dev; }; then
       say "HDF5 or libpng is missing, so this build has no track files and no program"
       POSSIBLE_PARTS=$(tr ' ' '\n' <<<"$2" | grep -vxE 'io|program|mpi' | xargs)
+    fi
+    if [[ -d $SOURCES ]] && lists "$missing" libicu-dev; then
+      say "ICU is missing, so this build has no track files, no program and no C interface"
+      POSSIBLE_PARTS=$(tr ' ' '\n' <<<"$2" | grep -vxE 'io|program|mpi|c' | xargs)
     fi
     if [[ -d $SOURCES ]] && lists "$missing" zlib1g-dev; then
       say "zlib is missing, so this build has no volumes"

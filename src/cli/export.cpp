@@ -96,8 +96,10 @@ ExitStatus run(const ExportCommand& options) {
     throw std::invalid_argument("there is no road to export in " +
                                 (options.track ? "that track of " + options.file : options.file));
   }
+  const std::vector<std::string> notes = exporter.notes();
   ignore_interrupts();
   exporter.commit();
+  for (const std::string& note : notes) std::cerr << "trackgen: " << note << '\n';
   report.print_notes();
   report.print(options);
   return report.status();

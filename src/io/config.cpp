@@ -1,18 +1,27 @@
 #include <trackgen/detail/core/text.hpp>
 #include <trackgen/io/config.hpp>
 
+#include "config_table.hpp"
+#include "unicode.hpp"
+
 #include <toml++/toml.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <cfenv>
+#include <cmath>
 #include <cstdio>
 #include <cstring>
+#include <functional>
 #include <memory>
 #include <set>
+#include <sstream>
 #include <stdexcept>
 
 namespace trackgen {
 namespace {
+
+using Kind = Setting::Kind;
 
 constexpr std::size_t max_toml_bytes = std::size_t{64} << 10U;
 constexpr int max_dots_in_line = 256;
@@ -43,36 +52,47 @@ void check_size(std::string_view toml, const std::string& source) {
   }
 }
 
+using VisitEntry = std::function<void(const std::string& key, const toml::node& node)>;
+
 // NOLINTNEXTLINE(misc-no-recursion): check_size bounds the depth
-void apply_table(Settings& settings, const toml::table& table, const std::string& prefix, const std::string& source,
-                 std::set<std::string>& seen) {
+void visit_table(const toml::table& table, const std::string& prefix, const std::string& source,
+                 const VisitEntry& visit) {
   for (const auto& [name, node] : table) {
     const std::string key = prefix + std::string(name.str());
     if (const auto* inner = node.as_table()) {
-      apply_table(settings, *inner, key + '.', source, seen);
+      visit_table(*inner, key + '.', source, visit);
       continue;
     }
     try {
-      const Setting& setting = settings.at(key);
-      if (!seen.insert(setting.key).second) throw std::invalid_argument(setting.key + " is set twice");
-      settings.set(key, to_value(setting, node));
+      visit(key, node);
     } catch (const std::invalid_argument& error) {
       throw std::invalid_argument(source + ", line " + std::to_string(node.source().begin.line) + ": " + error.what());
     }
   }
 }
 
-// Keys and values are all ASCII, so other characters only need to stay other characters.
-std::string narrow_if_utf16(const std::string& bytes) {
-  const bool little = bytes.rfind("\xFF\xFE", 0) == 0;
-  if (!little && bytes.rfind("\xFE\xFF", 0) != 0) return bytes;
-  std::string text;
-  for (std::size_t i = 2; i + 1 < bytes.size(); i += 2) {
-    const char low = bytes[little ? i : i + 1];
-    const char high = bytes[little ? i + 1 : i];
-    text += high == 0 && static_cast<unsigned char>(low) < 0x80 ? low : '?';
+// Visits each value with its dotted key. A refusal gains the source and the line.
+void visit_document(std::string_view toml, const std::string& source, const VisitEntry& visit) {
+  check_size(toml, source);
+  try {
+    visit_table(toml::parse(toml), "", source, visit);
+  } catch (const toml::parse_error& error) {
+    throw std::invalid_argument(source + ", line " + std::to_string(error.source().begin.line) +
+                                ": not valid TOML: " + std::string(error.description()));
   }
-  return text;
+}
+
+// A setting that takes any value of the node's kind.
+Setting setting_for(const std::string& key, const toml::node& node) {
+  const auto of_kind = [&](Kind kind, double limit, const Value& initial) {
+    return Setting{key, "", kind, {-limit, limit}, {}, initial, initial};
+  };
+  // Settings::in_use takes the generator for a word. An empty text would not be written if it were the default.
+  if (node.is_string() || detail::lower_case(key) == "generator") return of_kind(Kind::text, 0, std::string("none"));
+  if (node.is_boolean()) return of_kind(Kind::flag, 0, false);
+  if (node.is_integer()) return of_kind(Kind::integer, 0x1p53, std::int64_t{0});
+  if (node.is_array()) return of_kind(Kind::interval, HUGE_VAL, Interval{});
+  return of_kind(Kind::real, HUGE_VAL, 0.0);
 }
 
 std::string_view trim(std::string_view text) {
@@ -80,25 +100,75 @@ std::string_view trim(std::string_view text) {
   return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
 }
 
-// TOML has no ".5" or "007", but people type them.
-Value word_or_number(std::string_view text) {
-  if (const auto number = detail::parse_number(text)) return *number;
-  return std::string(text);
+// Text that is no value is returned as a word, which the setting then takes or refuses.
+Value typed_value(const Setting& setting, const std::string& text) {
+  const bool is_quoted = text.find_first_of("\"'") == 0;
+  if ((setting.kind == Kind::text || setting.kind == Kind::choice) && !is_quoted) return text;
+  // TOML has no ".5" or "007", but people type them.
+  if (text.find_first_not_of("0123456789.-eE") == std::string::npos) {
+    const std::optional<double> number = detail::parse_number(text);
+    return number ? Value(*number) : Value(text);
+  }
+  try {
+    const toml::table parsed = toml::parse("value = " + text);
+    return parsed.size() == 1 ? to_value(setting, parsed.at("value")) : Value(text);
+  } catch (const toml::parse_error&) {
+    return text;
+  }
+}
+
+// An empty text is a feature that is not in use, and so adds no key to the configs of those who do without it.
+bool is_left_empty(const Setting& setting) {
+  return setting.value == Value(std::string()) && setting.value == setting.default_value;
+}
+
+void insert_value(toml::table& table, const std::string& name, const Value& value) {
+  std::visit(
+      [&](const auto& held) {
+        using Held = std::decay_t<decltype(held)>;
+        if constexpr (std::is_same_v<Held, std::monostate>) {
+          table.insert(name, "auto");
+        } else if constexpr (std::is_same_v<Held, Interval>) {
+          table.insert(name, toml::array{held[0], held[1]});
+        } else {
+          table.insert(name, held);
+        }
+      },
+      value);
+}
+
+std::string formatted(const toml::table& document) {
+  std::ostringstream text;
+  // To guess at the width of an array, toml++ casts a logarithm that may be negative to size_t. That affects only
+  // where lines break, but it would set off a host code's floating-point traps.
+  std::fenv_t environment;
+  std::feholdexcept(&environment);
+  text << toml::toml_formatter(document, toml::format_flags::allow_unicode_strings) << '\n';
+  std::fesetenv(&environment);
+  return text.str();
 }
 
 }  // namespace
 
+Settings detail::settings_from_toml(std::string_view toml, const std::string& source) {
+  Settings settings;
+  visit_document(toml, source, [&](const std::string& key, const toml::node& node) {
+    const Setting setting = setting_for(key, node);
+    settings.declare(setting);
+    settings.set(key, to_value(setting, node));
+  });
+  return settings;
+}
+
 void apply_toml(Settings& settings, std::string_view toml, const std::string& source) {
-  check_size(toml, source);
-  try {
-    Settings changed = settings;
-    std::set<std::string> seen;
-    apply_table(changed, toml::parse(toml), "", source, seen);
-    settings = changed;
-  } catch (const toml::parse_error& error) {
-    throw std::invalid_argument(source + ", line " + std::to_string(error.source().begin.line) +
-                                ": not valid TOML: " + std::string(error.description()));
-  }
+  Settings changed = settings;
+  std::set<std::string> seen;
+  visit_document(toml, source, [&](const std::string& key, const toml::node& node) {
+    const Setting& setting = changed.at(key);
+    if (!seen.insert(setting.key).second) throw std::invalid_argument(setting.key + " is set twice");
+    changed.set(key, to_value(setting, node));
+  });
+  settings = changed;
 }
 
 void apply_toml_file(Settings& settings, const std::string& path) {
@@ -108,7 +178,7 @@ void apply_toml_file(Settings& settings, const std::string& path) {
   if (!file || std::ferror(file.get()) != 0)
     throw std::invalid_argument("cannot read " + path + ": " + std::strerror(errno));
   check_size(bytes, path);
-  apply_toml(settings, narrow_if_utf16(bytes), path);
+  apply_toml(settings, detail::decoded(bytes), path);
 }
 
 void apply_assignment(Settings& settings, std::string_view assignment) {
@@ -116,36 +186,28 @@ void apply_assignment(Settings& settings, std::string_view assignment) {
   if (equals == std::string_view::npos)
     throw std::invalid_argument(detail::quote(assignment) + " is not of the form KEY=VALUE");
   const Setting& setting = settings.at(trim(assignment.substr(0, equals)));
-  const std::string text(trim(assignment.substr(equals + 1)));
+  const std::string text = detail::mended(trim(assignment.substr(equals + 1)));
   check_size(text, setting.key);
-  toml::table parsed;
-  try {
-    parsed = toml::parse("value = " + text);
-  } catch (const toml::parse_error&) {
-    parsed.clear();
-  }
-  settings.set(setting.key, parsed.size() == 1 ? to_value(setting, parsed.at("value")) : word_or_number(text));
+  settings.set(setting.key, typed_value(setting, text));
 }
 
 std::string to_toml(const Settings& settings) {
-  std::string bare;
-  std::string tables;
-  std::string table;
-  for (const Setting& setting : settings.table()) {
-    if (!settings.in_use(setting.key)) continue;
-    const std::size_t dot = setting.key.find('.');
-    const std::string line = setting.key.substr(dot + 1) + " = " + to_string(setting.value) + '\n';
-    if (dot == std::string::npos) {
-      bare += line;
-      continue;
+  toml::table document;
+  // Bare keys go first. Where one has the name of a table, that table's keys stay whole, in quotes.
+  for (const bool bare : {true, false}) {
+    for (const Setting& setting : settings.table()) {
+      const std::size_t dot = setting.key.find('.');
+      if (bare != (dot == std::string::npos) || !settings.in_use(setting.key) || is_left_empty(setting)) continue;
+      toml::table* const table =
+          bare ? nullptr : document.insert(setting.key.substr(0, dot), toml::table()).first->second.as_table();
+      if (table != nullptr) {
+        insert_value(*table, setting.key.substr(dot + 1), setting.value);
+      } else {
+        insert_value(document, setting.key, setting.value);
+      }
     }
-    if (setting.key.substr(0, dot) != table) {
-      table = setting.key.substr(0, dot);
-      tables += "\n[" + table + "]\n";
-    }
-    tables += line;
   }
-  return bare + tables;
+  return formatted(document);
 }
 
 }  // namespace trackgen

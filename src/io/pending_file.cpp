@@ -5,15 +5,32 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <filesystem>
-#include <random>
 #include <stdexcept>
+#include <string_view>
 #include <utility>
 
 namespace trackgen::detail {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+// Makes an empty file in `folder` under a new name, and returns it open, or -1 with errno set.
+int create_partial(const fs::path& folder, std::string& path) {
+  constexpr std::string_view suffix = ".partial";
+  path = (folder / "trackgen-XXXXXX").concat(suffix);
+  const int reserved = ::mkostemps(path.data(), static_cast<int>(suffix.size()), O_CLOEXEC);
+  if (reserved < 0) return -1;
+  // That file is its owner's alone. The umask cannot be read without changing it, so the kernel applies it to another.
+  ::close(reserved);
+  ::unlink(path.c_str());
+  return ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+}
+
+}  // namespace
 
 PendingFile::PendingFile(std::string target) : target_(std::move(target)) {
   const auto refuse = [&](const std::string& cause) {
@@ -29,10 +46,7 @@ PendingFile::PendingFile(std::string target) : target_(std::move(target)) {
   fs::path destination = target_;
   while (fs::is_symlink(destination, error)) destination = destination.parent_path() / fs::read_symlink(destination);
   destination_ = destination;
-  std::random_device random;
-  partial_ =
-      destination.parent_path() / ("trackgen-" + std::to_string(random()) + std::to_string(random()) + ".partial");
-  const int descriptor = ::open(partial_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+  const int descriptor = create_partial(destination.parent_path(), partial_);
   if (descriptor < 0 && (errno == ENOSPC || errno == EDQUOT)) fail(std::strerror(errno));
   if (descriptor < 0) refuse(errno == ENOENT ? "its folder does not exist" : std::strerror(errno));
   ::close(descriptor);

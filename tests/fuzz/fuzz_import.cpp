@@ -8,15 +8,16 @@
 
 namespace {
 
-using namespace trackgen::detail::importing;
+using namespace trackgen::detail::exchange;
 
-std::vector<Circuit> parse(const std::string& bytes) {
+std::vector<ImportCircuit> parse(const std::string& bytes) {
   static const char* const chosen = std::getenv("TRACKGEN_FUZZ_PARSER");
   const std::string_view parser = chosen != nullptr ? chosen : "";
   if (parser == "npy") return {read_npy(bytes)};
-  if (parser == "geojson") return read_geojson(decoded(bytes));
+  if (parser == "geojson") return read_geojson(trackgen::detail::decoded(bytes));
   // Text that looks like nothing else is CSV, so this covers the detection too.
-  return read_circuits(bytes);
+  const trackgen::Channels channels{{"x_m"}, {"y_m", trackgen::Interpolation::hold}};
+  return read_circuits(bytes, bytes.size() % 5 == 0 ? channels : trackgen::Channels());
 }
 
 // From the input's size, so that every seed stays a real file.
@@ -31,7 +32,7 @@ ImportOptions options_for(std::size_t size) {
   return options;
 }
 
-void resample_coarsely(const Circuit& circuit, ImportOptions& options) {
+void resample_coarsely(const ImportCircuit& circuit, ImportOptions& options) {
   XyBounds bounds;
   for (const Gate& gate : circuit.gates) bounds.add(gate.center);
   const double metres_per_unit = circuit.frame.kind == trackgen::TrackFrame::Kind::wgs84 ? 1e5 : 1;
@@ -39,11 +40,14 @@ void resample_coarsely(const Circuit& circuit, ImportOptions& options) {
 }
 
 // Whatever comes out must be fit to store.
-void require_finite(const Circuit& circuit) {
+void require_finite(const ImportCircuit& circuit) {
   if (count_of(circuit.gates) < least_points) std::abort();
   for (const Gate& gate : circuit.gates) {
     for (const Xy point : {gate.center, gate.border[left_side], gate.border[right_side]}) {
       if (!std::isfinite(point.x + point.y) || as_stored(point) != point) std::abort();
+    }
+    for (const SampledChannel& channel : circuit.channels) {
+      if (!std::isfinite(channel.values.at(gate.sample))) std::abort();
     }
   }
 }
@@ -53,7 +57,7 @@ void require_finite(const Circuit& circuit) {
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   try {
-    for (Circuit& circuit : parse(std::string(data, data + size))) {
+    for (ImportCircuit& circuit : parse(std::string(data, data + size))) {
       ImportOptions options = options_for(size);
       if (size % 3 == 0) resample_coarsely(circuit, options);
       build_track(circuit, options);

@@ -161,26 +161,43 @@ TEST_CASE("mark_border keeps the contracts of an op") {
   check_refused("mask", [&] { ops::mark_border(exec, tracks, left, {}, marks, counts, counts); });
 }
 
-TEST_CASE("exported cones stand on the op's marks") {
-  const SharedTracks tracks = assorted_roads();
-  const Folder folder;
-  TrackExporter exporter(folder / "", "EUFS", export_settings().set("cones.spacing", 0.3).set("cones.tolerance", 0.01));
-  exporter.add(track_of(snapshot(tracks), 0));
-  exporter.commit();
-  std::istringstream rows(folder.read("track_000000.csv"));
-  std::string text;
-  std::getline(rows, text);
-  for (const auto side : {BorderSide::left, BorderSide::right}) {
-    for (const BorderMark& mark : MarkedBorders(tracks, side, {0.3F, 0.01F}).of(0)) {
-      double x = 0;
-      double y = 0;
-      char comma = 0;
-      std::getline(rows, text, ',') >> x >> comma >> y;
-      REQUIRE(text == (side == BorderSide::left ? "blue" : "yellow"));
-      REQUIRE(std::abs(Point(x, y) - wide(mark.position)) < 1e-9);
-      std::getline(rows, text);
+TEST_CASE("exported cones are the op's marks, even between the sharp corners of a polygon") {
+  for (const auto& [tracks, gap] : {std::pair(assorted_roads(), 0.3F), std::pair(ring(12), 0.7F)}) {
+    const Folder folder;
+    TrackExporter exporter(folder / "", "EUFS",
+                           export_settings().set("cones.spacing", gap).set("cones.tolerance", 0.004F));
+    exporter.add(track_of(snapshot(tracks), 0));
+    exporter.commit();
+    std::istringstream rows(folder.read("track_000000.csv"));
+    std::string text;
+    std::getline(rows, text);
+    for (const auto side : {BorderSide::left, BorderSide::right}) {
+      for (const BorderMark& mark : MarkedBorders(tracks, side, {gap, 0.004F}).of(0)) {
+        double x = 0;
+        double y = 0;
+        char comma = 0;
+        std::getline(rows, text, ',') >> x >> comma >> y;
+        REQUIRE(text == (side == BorderSide::left ? "blue" : "yellow"));
+        REQUIRE(std::abs(Point(x, y) - wide(mark.position)) < 1e-9);
+        std::getline(rows, text);
+      }
     }
+    std::getline(rows, text, ',');
+    CHECK(text == "big_orange");
   }
+}
+
+TEST_CASE("an export says which channels it leaves out") {
+  const HostTrackBatch tracks = snapshot(ring(20));
+  const Folder folder;
+  TrackExporter exporter(folder / "", "tum");
+  TrackRef track = track_of(tracks, 0);
+  exporter.add(track);
+  CHECK(exporter.notes().empty());
+  track.channels = {{"zone", Interpolation::hold, track.arclength}, {"grip", Interpolation::linear, track.curvature}};
+  exporter.add(track);
+  exporter.add(track);
+  CHECK(exporter.notes() == std::vector<std::string>{"tum has no place for channels, so it leaves out grip, zone"});
 }
 
 TEST_CASE("an export shows nothing before its commit, and leaves nothing without one") {

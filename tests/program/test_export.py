@@ -384,7 +384,7 @@ def test_netconvert_finds_a_small_road_only_tight_for_a_street(roads):
 
 def test_netconvert_would_notice_a_gap():
     [(_, path)] = export([sparse()], "opendrive")
-    path.write_text(re.sub(r'(<line/></geometry>\s*<geometry s="[^"]*" x=")[^"]*', r"\g<1>999", path.read_text()))
+    path.write_text(re.sub(r'(<line ?/>\s*</geometry>\s*<geometry s="[^"]*" x=")[^"]*', r"\g<1>999", path.read_text()))
     assert any("Mismatched geometry" in line for line in netconvert_warnings(path))
 
 
@@ -490,6 +490,8 @@ NAMES = {
     "鈴".encode() * 85: "鈴" * 33,
     b"bad\xff\x01byte": "bad_byte",
     b"1e5": "1e5",
+    "Nu\u0308rburgring".encode(): "Nu\u0308rburgring_13",
+    "Nörburgring".encode(): "Nörburgring",
 }
 
 
@@ -559,6 +561,12 @@ def test_a_full_disk_leaves_all_as_it_was(older_export):
 
     done = run("export", "a.h5", "--format", "f1tenth", "--output", "out", status=1, preexec_fn=limit)
     assert "cannot write out/track_000001/" in done.stderr
+
+
+@pytest.mark.parametrize("umask", [0o022, 0o007])
+def test_files_get_their_permissions_from_the_umask(umask):
+    run("export", save("a.h5", [lopsided()]), "--format", "tum", "--output", "out", umask=umask)
+    assert [path.stat().st_mode & 0o777 for path in Path("out").iterdir()] == [0o666 & ~umask]
 
 
 def test_an_interrupt_leaves_nothing():

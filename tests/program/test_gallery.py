@@ -1,11 +1,10 @@
 import re
-import struct
-import zlib
 from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from PIL import Image
 from shapely.geometry import LinearRing, Point, Polygon
 
 from program import datasets, generate, run, sets
@@ -17,23 +16,6 @@ def shapes(path, colour):
     """The rings of each path of one colour, with y up."""
     paths = [node.get("d") for node in ElementTree.parse(path).getroot() if node.get("fill") == colour]
     return [[np.array(re.findall(r"[-\d.]+", r), float).reshape(-1, 2) * [1, -1] for r in d.split("Z")[:-1]] for d in paths]
-
-
-def pixels(path):
-    data = Path(path).read_bytes()
-    width, height = struct.unpack(">II", data[16:24])
-    chunks = [data[m.end() :][: struct.unpack(">I", data[m.start() - 4 : m.start()])[0]] for m in re.finditer(b"IDAT", data)]
-    rows = np.frombuffer(zlib.decompress(b"".join(chunks)), np.uint8).reshape(height, -1).tolist()
-    above, image = [0] * (3 * width + 3), []
-    for kind, *filtered in rows:
-        row = [0, 0, 0]
-        for i, value in enumerate(filtered):
-            a, b, c = row[i], above[i + 3], above[i]
-            paeth = min((a, b, c), key=lambda v, guess=a + b - c: abs(guess - v))
-            row.append((value + (0, a, b, (a + b) // 2, paeth)[kind]) % 256)
-        image.append(row[3:])
-        above = row
-    return np.array(image).reshape(height, width, 3)
 
 
 @pytest.mark.parametrize("direction", ["cw", "ccw"])
@@ -51,7 +33,7 @@ def test_the_png_shows_what_the_svg_does():
     run("info", "a.h5", "--gallery", "a.PNG")
     borders, _start_line = shapes("a.svg", ASPHALT)
     road = Polygon(borders[0]).symmetric_difference(Polygon(borders[1]))
-    image, seen = pixels("a.PNG"), set()
+    image, seen = np.asarray(Image.open("a.PNG")), set()
     for y, x in np.ndindex(44, 44):
         point = Point(5 * x + 0.5, -5 * y - 0.5)
         if road.boundary.distance(point) > 1 and point.distance(Point(borders[0][0])) > 40:

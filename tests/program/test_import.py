@@ -187,7 +187,8 @@ def test_files_as_people_save_them_give_the_same_track():
     lines = clean.splitlines(keepends=True)
     saved = [
         clean.encode("utf-8-sig"),
-        *(clean.encode(encoding) for encoding in ("utf-16", "utf-16-be", "utf-32")),
+        *(clean.encode(encoding) for encoding in ("utf-16", "utf-32")),
+        *(("\ufeff" + clean).encode(encoding) for encoding in ("utf-16-be", "utf-32-be")),
         clean.replace("\n", "\r\n", 9),
         clean.replace("\n", "\r").rstrip(),
         clean.replace(",", ";").replace(".", ","),
@@ -195,7 +196,9 @@ def test_files_as_people_save_them_give_the_same_track():
         clean.replace(",", "  "),
         clean.replace(",", ", ").upper(),
         re.sub(r"[^,\n]+", lambda cell: f'"{cell[0].replace(".", ",")}"', clean),
-        clean.replace("-", "\u2212"),
+        clean.replace(",", "\u00a0,\u00a0"),
+        clean.replace(",4.", ",+4."),
+        clean.replace("\n", ",S\u00fcdkehre\n").encode("latin-1"),
         ("N\u00fcrburgring, 2024, 5148\n\n" + clean[2:]).encode("latin-1"),
         "My oval\n" + "".join(lines[1:]),
         "\n,,,\n".join(lines),
@@ -283,11 +286,15 @@ def test_geojson_may_give_one_width():
     assert np.allclose(widths(track), 3, atol=1e-4)
 
 
-def test_cones_give_back_a_polygon_with_sharp_corners():
+def test_cones_give_back_a_polygon_if_they_show_its_sides():
     t = angles(12)
     (given,), _ = imported(write("a.csv", table(np.c_[7 * np.cos(t), 7 * np.sin(t), np.full((12, 2), 1.5)])))
     run("export", "out.h5", "--format", "eufs", "--output", "cones", "--set", "cones.spacing=5")
-    assert_same_road(imported("cones/a.csv")[0][0], given)
+    run("export", "out.h5", "--format", "eufs", "--output", "close", "--set", "cones.spacing=2")
+    (on_corners, close), _ = imported("cones/a.csv", "close/a.csv")
+    assert_same_road(close, given)
+    # Cones that stand only on the corners are also those of a circle.
+    assert np.allclose(np.hypot(*on_corners.left.T), 5.5, atol=0.02)
 
 
 def test_a_road_is_judged_as_float32_holds_it():
@@ -441,6 +448,14 @@ BAD_FILES = [
     (edited(9, "1,2,2"), "line 9: expected 4 columns, found 3"),
     (edited(9, "1,5,2,5,2,2"), "line 9: expected 4 columns, found 6"),
     (edited(9, '"1,234",2,2,2'), 'line 9: column 1 is "1,234", which is ambiguous'),
+    *(
+        (edited(9, f'"{cell}",2,2,2'), f'line 9: column 1 is "{cell}", which has a thousands separator')
+        for cell in ("1,234.5", "-1.234,5", "1,234,567", "1 234.5", "1'234", "1\u202f234,5")
+    ),
+    (edited(9, "1,\u22122.5,2,2"), 'line 9: column 2 is "\u22122.5", which has a typographic minus sign'),
+    (table(-oval()[:, :2] - 100, "").replace("-", "\u2212"), 'line 1: column 1 is "\u2212160.000000", which has a typo'),
+    (edited(9, "1,2\u00b05,2,2").encode("latin-1"), 'line 9: column 2 is "2\ufffd5", expected a finite number'),
+    (table(oval()).encode("utf-16-be"), "UTF-16 without a byte order mark"),
     (edited(9, '"1,2,2,2'), "line 9: a quote is not closed"),
     (edited(9, "y_m,x_m,w_tr_right_m,w_tr_left_m"), "line 9: this header differs"),
     (edited(9, "1" * 70000), "line 9: it is longer than the limit"),
@@ -460,7 +475,9 @@ BAD_FILES = [
     (npy(np.full((9, 6), np.inf)), "row 0: inf"),
     (npy(np.zeros((9, 6))).replace(b"(9, 6), }       ", b"(99999999, 6), }"), "the limit is 4000000"),
     ('{"type":\n"LineString",,}', "line 2"),
-    ("[" * 100000, "nested deeper than the limit of 64"),
+    ("[" * 100000, "unexpected end of input"),
+    ("[" * 24_000_001, "more values than the limit of 24000000"),
+    ('{"type": "GeometryCollection", "geometries": [' * 50000 + "]}" * 50000, "nested deeper than the limit of 64"),
     ("// a circuit\n" + geojson([]), "not valid JSON: parse error at line 1"),
     ('{"x": 1}', "not GeoJSON"),
     (geojson([[9, 45], [9, "45"]]), "position 1: expected two numbers"),
@@ -488,6 +505,7 @@ def test_a_bad_file_is_named_and_nothing_is_written(content, cause):
         (["huge.csv"], "limit of 512 MiB"),
         (["out.h5"], "named twice"),
         (["a.csv", *sets(halfwidth=1)], 'did you mean "half_width"'),
+        (["a.csv", *sets(channels="grip,zone:hold")], 'a.csv: the channel "grip" needs one column of that name'),
         (["a.csv", *sets(spacing=500)], "a spacing of 500 m"),
         (["a.csv", *sets(smooth=500)], "a quarter of the lap"),
         (["a.csv", *sets(reverse="true", direction="cw")], "both set"),

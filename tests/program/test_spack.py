@@ -99,7 +99,7 @@ def test_every_option_exists_and_configures(recipe, variants):
     if variants.get("mpi") and cache(BUILD)["TRACKGEN_ENABLE_MPI"] != "ON":
         pytest.skip("this build has no MPI")
     arguments = recipe(**variants).cmake_args()
-    paths = "(Kokkos|KokkosKernels|xsimd|tomlplusplus|CLI11|nlohmann_json)_DIR"
+    paths = "(Kokkos|KokkosKernels|xsimd|tomlplusplus|CLI11|nlohmann_json|pugixml|yaml-cpp)_DIR"
     found = [f"-D{name}={value}" for name, value in cache(BUILD).items() if re.fullmatch(paths, name)]
     done = subprocess.run([CMAKE, "-S", ROOT, "-B", "build", *arguments, *found], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

@@ -35,6 +35,9 @@ class TrackExporter {
   /// Leaves out a track of this name, so that later ones get the file names that they would get with it.
   void skip(std::string_view name = {});
 
+  /// What the format leaves out of the tracks that were added, such as their channels. Call it before commit().
+  std::vector<std::string> notes() const;
+
   void commit();
 
  private:

@@ -10,6 +10,13 @@
 
 namespace trackgen {
 
+/// A column that the setting `channels` names, with a value for each point of its track.
+struct ImportedChannel {
+  std::string name;
+  Interpolation interpolation = Interpolation::linear;
+  std::vector<float> values;
+};
+
 /// A track that owns its points, with what was done to it on the way in.
 struct ImportedTrack {
   std::string name;
@@ -28,6 +35,9 @@ struct ImportedTrack {
   /// rest.
   std::vector<std::string> repairs;
   std::vector<std::string> notes;
+
+  /// In the order of the setting.
+  std::vector<ImportedChannel> channels;
 
   /// For batch_of(), put_track() and TrackWriter. It lasts as long as this track stays unchanged.
   TrackRef ref() const;

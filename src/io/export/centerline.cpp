@@ -1,18 +1,19 @@
 // The formats that list the centerline's points as they are.
 
 #include "formats.hpp"
-#include "names.hpp"
+
+#include <nlohmann/json.hpp>
 
 #include <cstring>
 
-namespace trackgen::detail::exporting {
+namespace trackgen::detail::exchange {
 namespace {
 
-std::string centerline_csv(const Circuit& circuit, const char* comma) {
+std::string centerline_csv(const ExportCircuit& circuit, const char* comma) {
   std::string text = std::string("# x_m") + comma + "y_m" + comma + "w_tr_right_m" + comma + "w_tr_left_m\n";
   for (std::size_t i = 0; i < circuit.size(); ++i) {
-    text += decimals(circuit.center[i] + circuit.shift, comma) + comma + decimal(circuit.right_width(i)) + comma +
-            decimal(circuit.left_width(i)) + '\n';
+    text += decimals(circuit.center(i) + circuit.shift, comma) + comma + decimal(circuit.width(right_side, i)) + comma +
+            decimal(circuit.width(left_side, i)) + '\n';
   }
   return text;
 }
@@ -31,42 +32,40 @@ std::string npy_header(std::size_t rows, int columns) {
   return bytes + fields;
 }
 
-bool runs_anticlockwise(const Circuit& circuit) {
-  double area = 0;
-  for (std::size_t i = 0; i < circuit.size(); ++i) area += cross(circuit.center[i], circuit.center[circuit.next(i)]);
-  return area > 0;
-}
+using OrderedJson = nlohmann::ordered_json;
 
-// element(i) for each point, and for the first again.
+// To the nanometre, as in the other formats. Further digits only show float32's rounding.
+double in_nine_decimals(double length) { return std::round(length * 1e9) / 1e9; }
+
+// element(gate) for each gate, and for the first again.
 template <class Element>
-std::string closed_json_array(const Circuit& circuit, Element element) {
-  std::string text = "[";
-  for (std::size_t i = 0; i < circuit.size(); ++i) text += element(i) + ", ";
-  return text + element(0) + ']';
+OrderedJson closed_array(const ExportCircuit& circuit, Element element) {
+  OrderedJson array = OrderedJson::array();
+  for (std::size_t i = 0; i <= circuit.size(); ++i) array.push_back(element(circuit.gates[i % circuit.size()]));
+  return array;
 }
 
 }  // namespace
 
-ExportedFiles write_tum(const Circuit& circuit, const ExportOptions& /*options*/) {
+ExportedFiles write_tum(const ExportCircuit& circuit, const ExportOptions& /*options*/) {
   return {{circuit.stem + ".csv", centerline_csv(circuit, ",")}};
 }
 
-ExportedFiles write_f1tenth(const Circuit& circuit, const ExportOptions& options) {
+ExportedFiles write_f1tenth(const ExportCircuit& circuit, const ExportOptions& options) {
   const std::string path = circuit.stem + '/' + circuit.stem;
   ExportedFiles files = write_map(circuit, options, path + "_map");
   files.insert(files.begin(), {path + "_centerline.csv", centerline_csv(circuit, ", ")});
   return files;
 }
 
-ExportedFiles write_deepracer(const Circuit& circuit, const ExportOptions& /*options*/) {
-  const bool inner_is_left = runs_anticlockwise(circuit);
-  const std::vector<Xy>& inner = inner_is_left ? circuit.left : circuit.right;
-  const std::vector<Xy>& outer = inner_is_left ? circuit.right : circuit.left;
+ExportedFiles write_deepracer(const ExportCircuit& circuit, const ExportOptions& /*options*/) {
+  const int inner = signed_area(circuit.centers()) > 0 ? left_side : right_side;
   std::string bytes = npy_header(circuit.size() + 1, 6);
   for (std::size_t row = 0; row <= circuit.size(); ++row) {
-    for (const std::vector<Xy>* line : {&circuit.center, &inner, &outer}) {
-      const Xy point = (*line)[row % circuit.size()] + circuit.shift;
-      for (const double value : {point.real(), point.imag()}) {
+    const Gate& gate = circuit.gates[row % circuit.size()];
+    for (const Xy unshifted : {gate.center, gate.border[inner], gate.border[1 - inner]}) {
+      const Xy point = unshifted + circuit.shift;
+      for (const double value : {point.x, point.y}) {
         std::uint64_t bits = 0;
         std::memcpy(&bits, &value, sizeof bits);
         append_little_endian(bytes, bits, sizeof bits);
@@ -76,22 +75,27 @@ ExportedFiles write_deepracer(const Circuit& circuit, const ExportOptions& /*opt
   return {{circuit.stem + ".npy", bytes}};
 }
 
-ExportedFiles write_geojson(const Circuit& circuit, const ExportOptions& options) {
+ExportedFiles write_geojson(const ExportCircuit& circuit, const ExportOptions& options) {
   const TrackFrame frame = circuit.frame.kind == TrackFrame::Kind::wgs84
                                ? circuit.frame
                                : TrackFrame{TrackFrame::Kind::wgs84, {options.longitude, options.latitude}};
-  const auto position = [&](std::size_t i) {
-    const auto [longitude, latitude] = frame.to_source({circuit.center[i].real(), circuit.center[i].imag()});
+  const auto position = [&](const Gate& gate) {
+    const auto [longitude, latitude] = frame.to_source({gate.center.x, gate.center.y});
     if (std::abs(latitude) > 90) throw std::invalid_argument("it would reach past a pole");
-    return '[' + decimals({longitude, latitude}, ", ", 14) + ']';
+    return OrderedJson::array({longitude, latitude});
   };
-  std::string text = R"({"type": "FeatureCollection", "features": [{"type": "Feature", "properties": {)";
-  text += "\n\"Name\": " + json_string(circuit.name.empty() ? circuit.stem : circuit.name);
-  text += ",\n\"length\": " + decimal(circuit.length);
-  text += ",\n\"width_left\": " + closed_json_array(circuit, [&](auto i) { return decimal(circuit.left_width(i)); });
-  text += ",\n\"width_right\": " + closed_json_array(circuit, [&](auto i) { return decimal(circuit.right_width(i)); });
-  text += "},\n\"geometry\": {\"type\": \"LineString\", \"coordinates\": " + closed_json_array(circuit, position);
-  return {{circuit.stem + ".geojson", text + "}}]}\n"}};
+  const auto widths = [&](int side) {
+    return closed_array(circuit, [=](const Gate& gate) { return in_nine_decimals(gate.width[side]); });
+  };
+  const OrderedJson feature{{"type", "Feature"},
+                            {"properties",
+                             {{"Name", circuit.title()},
+                              {"length", in_nine_decimals(circuit.length)},
+                              {"width_left", widths(left_side)},
+                              {"width_right", widths(right_side)}}},
+                            {"geometry", {{"type", "LineString"}, {"coordinates", closed_array(circuit, position)}}}};
+  const OrderedJson collection{{"type", "FeatureCollection"}, {"features", OrderedJson::array({feature})}};
+  return {{circuit.stem + ".geojson", collection.dump() + '\n'}};
 }
 
-}  // namespace trackgen::detail::exporting
+}  // namespace trackgen::detail::exchange

@@ -4,37 +4,40 @@
 #include <trackgen/io/track.hpp>
 #include <trackgen/query/border_marks.hpp>
 
+#include "io/unicode.hpp"
+
 #include <algorithm>
 
-namespace trackgen::detail::exporting {
-namespace {
-
-Xy widened(Vec2 point) { return {point.x, point.y}; }
-
-}  // namespace
+namespace trackgen::detail::exchange {
 
 std::string name_of(const TrackRef& track) { return std::string(track.name); }
 
-std::optional<Circuit> circuit_of(const TrackRef& track) {
-  Circuit circuit;
-  circuit.name = name_of(track);
-  circuit.sound = track.status == TrackStatus::valid;
+std::vector<std::string> channel_names_of(const TrackRef& track) {
+  std::vector<std::string> names;
+  for (const ChannelRef& channel : track.channels) names.emplace_back(channel.name);
+  return names;
+}
+
+std::optional<ExportCircuit> circuit_of(const TrackRef& track) {
+  ExportCircuit circuit;
+  circuit.name = mended(track.name);
+  circuit.status = track.status;
   circuit.frame = track.frame;
   for (int i = 0; i < track.count; ++i) {
     if (!is_usable(track.center[i]) || !is_usable(track.left[i]) || !is_usable(track.right[i])) return std::nullopt;
   }
   for (int i = 0; i < track.count; ++i) {
     if (widened(track.center[i]) == widened(track.center[(i + 1) % track.count])) continue;
-    circuit.center.push_back(widened(track.center[i]));
-    circuit.left.push_back(widened(track.left[i]));
-    circuit.right.push_back(widened(track.right[i]));
+    Gate gate{widened(track.center[i]), {}, {widened(track.left[i]), widened(track.right[i])}};
+    gate.measure_widths();
+    circuit.gates.push_back(gate);
   }
 
-  const auto width = [&](std::size_t i) { return circuit.left_width(i) + circuit.right_width(i); };
+  const auto width = [&](std::size_t i) { return circuit.gates[i].full_width(); };
   double area = 0;
   double least_width = INFINITY;
   for (std::size_t i = 0; i < circuit.size(); ++i) {
-    const double step = std::abs(circuit.center[circuit.next(i)] - circuit.center[i]);
+    const double step = norm(circuit.center(circuit.next(i)) - circuit.center(i));
     circuit.length += step;
     area += step * (width(i) + width(circuit.next(i))) / 2;
     least_width = std::min(least_width, width(i));
@@ -46,10 +49,7 @@ std::optional<Circuit> circuit_of(const TrackRef& track) {
 }
 
 std::vector<Xy> marks_along(const std::vector<Xy>& border, double gap, double tolerance) {
-  std::vector<Vec2> points(border.size());
-  std::transform(border.begin(), border.end(), points.begin(), [](Xy point) {
-    return Vec2{static_cast<float>(point.real()), static_cast<float>(point.imag())};
-  });
+  const std::vector<Vec2> points = in_floats(border);
   const Row<const Vec2> polygon(points.data(), static_cast<int>(points.size()));
   const MarkSpacing spacing{static_cast<float>(gap), std::max(static_cast<float>(tolerance), 1e-9F)};
   const int count = mark_polygon(polygon, spacing, nullptr, 0);
@@ -64,4 +64,4 @@ std::vector<Xy> marks_along(const std::vector<Xy>& border, double gap, double to
   return positions;
 }
 
-}  // namespace trackgen::detail::exporting
+}  // namespace trackgen::detail::exchange

@@ -1,55 +1,47 @@
 #pragma once
 
-// A track in float64, which is all that the writers know of the library. That keeps Kokkos out of them.
+// A track on its way to a file, which is all that the writers know of the library.
 
-#include <trackgen/io/frame.hpp>
+#include "io/circuit.hpp"
 
-#include <complex>
 #include <optional>
-#include <string>
-#include <vector>
 
 namespace trackgen {
 struct TrackRef;
 }
 
-namespace trackgen::detail::exporting {
+namespace trackgen::detail::exchange {
 
-using Xy = std::complex<double>;
-
-// Positive if b points to the left of a.
-inline double cross(Xy a, Xy b) { return a.real() * b.imag() - a.imag() * b.real(); }
-
-// The zero vector gives +x.
-inline Xy unit(Xy v) { return v == Xy() ? Xy(1) : v / std::abs(v); }
-
-// It has three points or more, no point equals the next, and all are in the track's own metres.
-struct Circuit {
-  std::string name;
+// It has three gates or more, no center equals the next, and all are in the track's own metres.
+struct ExportCircuit : Circuit {
   std::string stem;  // of its files' names
-  bool sound = false;
-  TrackFrame frame;
-  Xy shift;  // to add to each position that is written in metres
-  std::vector<Xy> center;
-  std::vector<Xy> left;
-  std::vector<Xy> right;
+  Xy shift{};        // to add to each position that is written in metres
   double length = 0;
   double mean_width = 0;    // positive
   double narrow_width = 0;  // the least, but for a pinch: at least a quarter of the mean
 
-  std::size_t size() const { return center.size(); }
+  std::size_t size() const { return gates.size(); }
   std::size_t next(std::size_t i) const { return i + 1 < size() ? i + 1 : 0; }
   std::size_t previous(std::size_t i) const { return (i > 0 ? i : size()) - 1; }
-  Xy tangent(std::size_t i) const { return unit(center[next(i)] - center[previous(i)]); }
-  double left_width(std::size_t i) const { return std::abs(left[i] - center[i]); }
-  double right_width(std::size_t i) const { return std::abs(right[i] - center[i]); }
+  Xy center(std::size_t i) const { return gates[i].center; }
+  Xy border(int side, std::size_t i) const { return gates[i].border[side]; }
+  double width(int side, std::size_t i) const { return gates[i].width[side]; }
+  // For a format that holds a name.
+  const std::string& title() const { return name.empty() ? stem : name; }
+
+  // It is +x where the centerline doubles back.
+  Xy tangent(std::size_t i) const {
+    const Xy chord = center(next(i)) - center(previous(i));
+    return chord == Xy{} ? Xy{1, 0} : unit(chord);
+  }
 };
 
-// Nothing if the track has no road. The stem and the shift are left to the caller.
-std::optional<Circuit> circuit_of(const TrackRef& track);
+// Nothing if the track has no road. The name is mended to UTF-8. The stem and the shift are left to the caller.
+std::optional<ExportCircuit> circuit_of(const TrackRef& track);
 std::string name_of(const TrackRef& track);
+std::vector<std::string> channel_names_of(const TrackRef& track);
 
 // Where the device function mark_border puts its marks. Throws std::invalid_argument if they are too many.
 std::vector<Xy> marks_along(const std::vector<Xy>& border, double gap, double tolerance);
 
-}  // namespace trackgen::detail::exporting
+}  // namespace trackgen::detail::exchange

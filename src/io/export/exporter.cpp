@@ -13,27 +13,28 @@
 #include <cstring>
 #include <filesystem>
 #include <list>
+#include <set>
 
 namespace trackgen {
 namespace {
 
 namespace fs = std::filesystem;
-namespace exporting = detail::exporting;
-using exporting::ExportOptions;
+namespace exchange = detail::exchange;
+using exchange::ExportOptions;
 
 struct ExportFormat {
   const char* name;
-  exporting::ExportedFiles (*write)(const exporting::Circuit&, const ExportOptions&);
+  exchange::ExportedFiles (*write)(const exchange::ExportCircuit&, const ExportOptions&);
 };
 
-constexpr ExportFormat formats[] = {{"tum", exporting::write_tum},
-                                    {"f1tenth", exporting::write_f1tenth},
-                                    {"eufs", exporting::write_eufs},
-                                    {"fsds", exporting::write_fsds},
-                                    {"deepracer", exporting::write_deepracer},
-                                    {"geojson", exporting::write_geojson},
-                                    {"opendrive", exporting::write_opendrive},
-                                    {"obj", exporting::write_obj}};
+constexpr ExportFormat formats[] = {{"tum", exchange::write_tum},
+                                    {"f1tenth", exchange::write_f1tenth},
+                                    {"eufs", exchange::write_eufs},
+                                    {"fsds", exchange::write_fsds},
+                                    {"deepracer", exchange::write_deepracer},
+                                    {"geojson", exchange::write_geojson},
+                                    {"opendrive", exchange::write_opendrive},
+                                    {"obj", exchange::write_obj}};
 
 ExportFormat format_named(std::string_view name) {
   for (const ExportFormat& format : formats) {
@@ -97,11 +98,12 @@ struct TrackExporter::State {
   fs::path folder;
   ExportFormat format{};
   ExportOptions options;
-  exporting::FileStems stems;
+  exchange::FileStems stems;
+  std::set<std::string> dropped_channels;
   NewFolders new_folders;  // outlives the files in them
   std::list<detail::PendingFile> files;
 
-  exporting::ExportedFiles write(exporting::Circuit circuit) const {
+  exchange::ExportedFiles write(exchange::ExportCircuit circuit) const {
     try {
       const auto [x, y] = circuit.frame.origin;
       if (!std::isfinite(x + y)) throw std::invalid_argument("its origin is not finite");
@@ -133,21 +135,29 @@ TrackExporter::State& TrackExporter::open_state() const {
 
 std::vector<std::string> TrackExporter::add(const TrackRef& track) {
   State& state = open_state();
-  const std::string stem = state.stems.next(exporting::name_of(track));
-  std::optional<exporting::Circuit> circuit = exporting::circuit_of(track);
+  const std::string stem = state.stems.next(exchange::name_of(track));
+  std::optional<exchange::ExportCircuit> circuit = exchange::circuit_of(track);
   if (!circuit) return {};
   circuit->stem = stem;
 
   std::vector<std::string> paths;
   std::list<detail::PendingFile> files;
-  for (const exporting::ExportedFile& file : state.write(std::move(*circuit))) {
+  for (const exchange::ExportedFile& file : state.write(std::move(*circuit))) {
     const fs::path path = state.folder / file.path;
     state.new_folders.provide(path.parent_path());
     fill(files.emplace_back(path), file.bytes);
     paths.push_back(path);
   }
   state.files.splice(state.files.end(), files);
+  for (const std::string& channel : exchange::channel_names_of(track)) state.dropped_channels.insert(channel);
   return paths;
+}
+
+std::vector<std::string> TrackExporter::notes() const {
+  const State& state = open_state();
+  if (state.dropped_channels.empty()) return {};
+  return {std::string(state.format.name) + " has no place for channels, so it leaves out " +
+          detail::join({state.dropped_channels.begin(), state.dropped_channels.end()})};
 }
 
 void TrackExporter::skip(std::string_view name) { open_state().stems.skip(name); }

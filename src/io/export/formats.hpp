@@ -9,7 +9,7 @@
 #include <array>
 #include <charconv>
 
-namespace trackgen::detail::exporting {
+namespace trackgen::detail::exchange {
 
 // A 0 stands for auto.
 struct ExportOptions {
@@ -48,17 +48,17 @@ struct ExportedFile {
 };
 using ExportedFiles = std::vector<ExportedFile>;
 
-ExportedFiles write_tum(const Circuit& circuit, const ExportOptions& options);
-ExportedFiles write_f1tenth(const Circuit& circuit, const ExportOptions& options);
-ExportedFiles write_eufs(const Circuit& circuit, const ExportOptions& options);
-ExportedFiles write_fsds(const Circuit& circuit, const ExportOptions& options);
-ExportedFiles write_deepracer(const Circuit& circuit, const ExportOptions& options);
-ExportedFiles write_geojson(const Circuit& circuit, const ExportOptions& options);
-ExportedFiles write_opendrive(const Circuit& circuit, const ExportOptions& options);
-ExportedFiles write_obj(const Circuit& circuit, const ExportOptions& options);
+ExportedFiles write_tum(const ExportCircuit& circuit, const ExportOptions& options);
+ExportedFiles write_f1tenth(const ExportCircuit& circuit, const ExportOptions& options);
+ExportedFiles write_eufs(const ExportCircuit& circuit, const ExportOptions& options);
+ExportedFiles write_fsds(const ExportCircuit& circuit, const ExportOptions& options);
+ExportedFiles write_deepracer(const ExportCircuit& circuit, const ExportOptions& options);
+ExportedFiles write_geojson(const ExportCircuit& circuit, const ExportOptions& options);
+ExportedFiles write_opendrive(const ExportCircuit& circuit, const ExportOptions& options);
+ExportedFiles write_obj(const ExportCircuit& circuit, const ExportOptions& options);
 
 // A ROS occupancy map: `path`.png and `path`.yaml.
-ExportedFiles write_map(const Circuit& circuit, const ExportOptions& options, const std::string& path);
+ExportedFiles write_map(const ExportCircuit& circuit, const ExportOptions& options, const std::string& path);
 
 // With a point and no exponent, since YAML 1.1 takes 1e-05 for text.
 inline std::string decimal(double x, int places = 9) {
@@ -71,7 +71,7 @@ inline std::string decimal(double x, int places = 9) {
 }
 
 inline std::string decimals(Xy point, const char* between, int places = 9) {
-  return decimal(point.real(), places) + between + decimal(point.imag(), places);
+  return decimal(point.x, places) + between + decimal(point.y, places);
 }
 
-}  // namespace trackgen::detail::exporting
+}  // namespace trackgen::detail::exchange

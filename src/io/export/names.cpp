@@ -2,11 +2,11 @@
 
 #include <trackgen/detail/core/text.hpp>
 
-#include <nlohmann/json.hpp>
+#include "io/unicode.hpp"
 
 #include <algorithm>
 
-namespace trackgen::detail::exporting {
+namespace trackgen::detail::exchange {
 namespace {
 
 constexpr std::size_t longest_stem = 100;  // in bytes, before a suffix
@@ -16,8 +16,8 @@ unsigned first_byte(std::string_view character) { return static_cast<unsigned ch
 // Each in UTF-8.
 std::vector<std::string> characters(std::string_view text) {
   std::vector<std::string> all;
-  for (const char byte : nlohmann::json::parse(json_string(text)).get<std::string>()) {
-    if ((static_cast<unsigned char>(byte) & 0xC0U) != 0x80) all.emplace_back();
+  for (const char byte : mended(text)) {
+    if (!continues_character(byte)) all.emplace_back();
     all.back() += byte;
   }
   return all;
@@ -46,32 +46,15 @@ std::string safe_stem(std::string_view name) {
   return stem.substr(0, stem.find_last_not_of("._") + 1);
 }
 
-// Equal for stems that a file system may confuse. Lacking Unicode's tables, it takes all letters for one
-// that lie between ASCII and the scripts of East Asia.
-std::string folded(const std::string& stem) {
-  std::string key;
-  for (const std::string& character : characters(lower_case(stem)))
-    key += first_byte(character) >= 0x80 && first_byte(character) < 0xE3 ? "?" : character;
-  return key;
-}
-
 }  // namespace
 
-std::string json_string(std::string_view text) {
-  return nlohmann::json(std::string(text)).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
-std::string xml_attribute(std::string_view text) {
-  std::string quoted = "\"";
+std::string xml_text(std::string_view text) {
+  std::string allowed;
   for (const std::string& character : characters(text)) {
-    if (character.find_first_of("<>&\"'\t\n\r") == 0) {
-      quoted += "&#" + std::to_string(first_byte(character)) + ';';
-    } else {
-      const bool forbidden = first_byte(character) < 0x20 || character == "\xEF\xBF\xBE" || character == "\xEF\xBF\xBF";
-      quoted += forbidden ? "\xEF\xBF\xBD" : character;
-    }
+    const bool is_control = first_byte(character) < 0x20 && character.find_first_of("\t\n\r") != 0;
+    allowed += is_control || character == "\xEF\xBF\xBE" || character == "\xEF\xBF\xBF" ? "\uFFFD" : character;
   }
-  return quoted + '"';
+  return allowed;
 }
 
 std::string FileStems::next(std::string_view name) {
@@ -91,4 +74,4 @@ void FileStems::skip(std::string_view name) {
   }
 }
 
-}  // namespace trackgen::detail::exporting
+}  // namespace trackgen::detail::exchange

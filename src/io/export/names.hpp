@@ -7,14 +7,13 @@
 #include <string_view>
 #include <unordered_set>
 
-namespace trackgen::detail::exporting {
+namespace trackgen::detail::exchange {
 
-// With its quotes. What is not UTF-8 becomes U+FFFD.
-std::string json_string(std::string_view text);
-std::string xml_attribute(std::string_view text);
+// With U+FFFD for the characters that XML cannot hold even when they are escaped.
+std::string xml_text(std::string_view text);
 
 // Gives each track in turn a stem for its files' names. No two are equal, even where letter case is ignored.
-// A stem has no ASCII besides letters, digits and "-_.", so it is plain text in YAML and OBJ too.
+// A stem has no ASCII besides letters, digits and "-_.", so it is plain text in OBJ too.
 class FileStems {
  public:
   std::string next(std::string_view name);
@@ -25,4 +24,4 @@ class FileStems {
   std::unordered_set<std::string> taken_;
 };
 
-}  // namespace trackgen::detail::exporting
+}  // namespace trackgen::detail::exchange

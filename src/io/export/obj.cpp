@@ -2,7 +2,7 @@
 
 #include "formats.hpp"
 
-namespace trackgen::detail::exporting {
+namespace trackgen::detail::exchange {
 namespace {
 
 // Each of the track's points has these four vertices.
@@ -34,7 +34,7 @@ class Mesh {
  private:
   // North becomes -z, which turns the mesh and does not mirror it.
   std::string coordinates(Xy ground, double height) const {
-    return y_is_up_ ? decimal(ground.real()) + ' ' + decimal(height) + ' ' + decimal(-ground.imag())
+    return y_is_up_ ? decimal(ground.x) + ' ' + decimal(height) + ' ' + decimal(-ground.y)
                     : decimals(ground, " ") + ' ' + decimal(height);
   }
 
@@ -43,9 +43,9 @@ class Mesh {
   std::string text_;
 };
 
-void add_road(Mesh& mesh, const Circuit& circuit) {
+void add_road(Mesh& mesh, const ExportCircuit& circuit) {
   const auto position = [&](std::size_t v) {
-    return ((v - 1) % 4 == left_foot ? circuit.left : circuit.right)[(v - 1) / 4];
+    return circuit.border((v - 1) % 4 == left_foot ? left_side : right_side, (v - 1) / 4);
   };
   // Where a border folds, a triangle is turned over.
   const auto add_facing_up = [&](std::size_t a, std::size_t b, std::size_t c) {
@@ -61,16 +61,16 @@ void add_road(Mesh& mesh, const Circuit& circuit) {
   }
 }
 
-void add_wall(Mesh& mesh, const Circuit& circuit, Corner foot, Corner top) {
+void add_wall(Mesh& mesh, const ExportCircuit& circuit, Corner foot, Corner top) {
   const bool is_left = foot == left_foot;
-  const std::vector<Xy>& border = is_left ? circuit.left : circuit.right;
+  const std::vector<Xy> border = circuit.borders(is_left ? left_side : right_side);
   mesh.add_line(is_left ? "g left_wall" : "g right_wall");
   for (std::size_t i = 0; i < circuit.size(); ++i) {
     // The road is on the right of one who goes from a to b.
     const std::size_t a = is_left ? i : circuit.next(i);
     const std::size_t b = is_left ? circuit.next(i) : i;
     if (border[a] == border[b]) continue;
-    mesh.set_normal(unit(border[b] - border[a]) * Xy(0, -1), 0);
+    mesh.set_normal(to_left(unit(border[a] - border[b])), 0);
     mesh.add_triangle(vertex(a, foot), vertex(b, foot), vertex(b, top));
     mesh.add_triangle(vertex(a, foot), vertex(b, top), vertex(a, top));
   }
@@ -78,15 +78,15 @@ void add_wall(Mesh& mesh, const Circuit& circuit, Corner foot, Corner top) {
 
 }  // namespace
 
-ExportedFiles write_obj(const Circuit& circuit, const ExportOptions& options) {
+ExportedFiles write_obj(const ExportCircuit& circuit, const ExportOptions& options) {
   const double wall_height = options.wall_height > 0 ? options.wall_height : circuit.mean_width / 10;
   Mesh mesh(options.up);
   mesh.add_line(options.up == ExportOptions::UpAxis::y ? "# In metres, with y up" : "# In metres, with z up");
   mesh.add_line("o " + circuit.stem);
   for (std::size_t i = 0; i < circuit.size(); ++i) {
     for (const double height : {0.0, wall_height}) {
-      mesh.add_vertex(circuit.left[i] + circuit.shift, height);
-      mesh.add_vertex(circuit.right[i] + circuit.shift, height);
+      mesh.add_vertex(circuit.border(left_side, i) + circuit.shift, height);
+      mesh.add_vertex(circuit.border(right_side, i) + circuit.shift, height);
     }
   }
   add_road(mesh, circuit);
@@ -95,4 +95,4 @@ ExportedFiles write_obj(const Circuit& circuit, const ExportOptions& options) {
   return {{circuit.stem + ".obj", mesh.text()}};
 }
 
-}  // namespace trackgen::detail::exporting
+}  // namespace trackgen::detail::exchange

@@ -3,24 +3,22 @@
 #include <trackgen/detail/core/text.hpp>
 
 #include "formats.hpp"
+#include "io/xml.hpp"
 #include "names.hpp"
 
 #include <algorithm>
 #include <functional>
 
-namespace trackgen::detail::exporting {
+namespace trackgen::detail::exchange {
 namespace {
 
-std::string attributes(std::initializer_list<std::pair<const char*, double>> numbers) {
-  std::string text;
-  for (const auto& [name, value] : numbers) text += std::string(" ") + name + "=\"" + shortest(value + 0.0) + '"';
-  return text;
-}
+// The sum turns -0 into 0.
+std::string xml_number(double value) { return shortest(value + 0.0); }
 
 // Of the curve b p + c p^2 + d p^3, for p from 0 to 1, by Gauss's three-point rule on equal parts.
 double length_of_cubic(Xy b, Xy c, Xy d) {
   constexpr int parts = 8;
-  const auto speed = [&](double p) { return std::sqrt(std::norm(b + p * (2.0 * c + 3 * p * d))); };
+  const auto speed = [&](double p) { return norm(b + p * (2 * c + 3 * p * d)); };
   const double aside = std::sqrt(0.15) / parts;
   double sum = 0;
   for (int k = 0; k < parts; ++k) {
@@ -45,12 +43,12 @@ struct Leg {
   double leaving = 0;  // the curved lengths at its two ends
   double arriving = 0;
 
-  Leg(const Circuit& circuit, std::size_t i)
-      : along(unit(circuit.center[circuit.next(i)] - circuit.center[i])),
-        span(std::abs(circuit.center[circuit.next(i)] - circuit.center[i])) {
+  Leg(const ExportCircuit& circuit, std::size_t i)
+      : along(unit(circuit.center(circuit.next(i)) - circuit.center(i))),
+        span(norm(circuit.center(circuit.next(i)) - circuit.center(i))) {
     const auto reach_at = [&](std::size_t k) {
-      const double width = std::max(circuit.left_width(k) + circuit.right_width(k), circuit.narrow_width);
-      return std::min(reach(std::abs(std::arg(circuit.tangent(k) / along)), width), span / 2);
+      const double width = std::max(circuit.gates[k].full_width(), circuit.narrow_width);
+      return std::min(reach(std::abs(turn(along, circuit.tangent(k))), width), span / 2);
     };
     leaving = reach_at(i);
     arriving = reach_at(circuit.next(i));
@@ -61,13 +59,13 @@ struct Leg {
 
 // The track's own tangents lean towards the longer segment, which keeps that one straight. But the curvature then
 // jumps at each point. Between short and even segments, these are a cubic spline's, for which it hardly does.
-std::vector<Xy> headings_of(const Circuit& circuit, const std::vector<Leg>& legs) {
+std::vector<Xy> headings_of(const ExportCircuit& circuit, const std::vector<Leg>& legs) {
   const std::size_t size = circuit.size();
-  std::vector<double> turn(size);
+  std::vector<double> turns(size);
   std::vector<double> turned(size);  // the part of a point's turn that lies before it
   for (std::size_t i = 0; i < size; ++i) {
-    turn[i] = std::arg(legs[i].along / legs[circuit.previous(i)].along);
-    turned[i] = std::arg(circuit.tangent(i) / legs[circuit.previous(i)].along);
+    turns[i] = turn(legs[circuit.previous(i)].along, legs[i].along);
+    turned[i] = turn(legs[circuit.previous(i)].along, circuit.tangent(i));
   }
   // Each sweep at least halves the error.
   for (int sweep = 0; sweep < 16; ++sweep) {
@@ -78,22 +76,26 @@ std::vector<Xy> headings_of(const Circuit& circuit, const std::vector<Leg>& legs
       if (!legs[h].is_one_cubic() || !legs[i].is_one_cubic() || before > 2 * after || after > 2 * before) continue;
       // A cubic whose ends make the small angles a and b with its chord has the curvature (4 a - 2 b) / chord at a.
       turned[i] =
-          (before * (2 * turn[i] - turned[circuit.next(i)]) + after * (turn[h] - turned[h])) / (2 * (before + after));
+          (before * (2 * turns[i] - turned[circuit.next(i)]) + after * (turns[h] - turned[h])) / (2 * (before + after));
     }
   }
   std::vector<Xy> headings(size);
-  for (std::size_t i = 0; i < size; ++i) headings[i] = legs[circuit.previous(i)].along * std::polar(1.0, turned[i]);
+  for (std::size_t i = 0; i < size; ++i) {
+    const Xy before = legs[circuit.previous(i)].along;
+    headings[i] = std::cos(turned[i]) * before + std::sin(turned[i]) * to_left(before);
+  }
   return headings;
 }
 
+// Writes its pieces into the element that it is given.
 class PlanView {
  public:
-  explicit PlanView(const Circuit& circuit) : shift_(circuit.shift) {
+  PlanView(const ExportCircuit& circuit, pugi::xml_node element) : element_(element), shift_(circuit.shift) {
     std::vector<Leg> legs;
     for (std::size_t i = 0; i < circuit.size(); ++i) legs.emplace_back(circuit, i);
     const std::vector<Xy> headings = headings_of(circuit, legs);
     for (std::size_t i = 0; i < circuit.size(); ++i) {
-      add_leg(legs[i], circuit.center[i], headings[i], circuit.center[circuit.next(i)], headings[circuit.next(i)]);
+      add_leg(legs[i], circuit.center(i), headings[i], circuit.center(circuit.next(i)), headings[circuit.next(i)]);
       stations_.push_back(length_);
     }
   }
@@ -101,93 +103,106 @@ class PlanView {
   double length() const { return length_; }
   // The arc length at each point, and at the first again.
   const std::vector<double>& stations() const { return stations_; }
-  const std::string& xml() const { return xml_; }
 
  private:
   void add_leg(const Leg& leg, Xy from, Xy heading, Xy to, Xy end_heading) {
     if (leg.is_one_cubic()) return add_cubic(from, heading, to, end_heading);
     add_cubic(from, heading, from + leg.leaving * leg.along, leg.along);
-    add_piece(from + leg.leaving * leg.along, leg.along, leg.span - leg.leaving - leg.arriving, "<line/>");
+    add_element(add_piece(from + leg.leaving * leg.along, leg.along, leg.span - leg.leaving - leg.arriving), "line");
     add_cubic(to - leg.arriving * leg.along, leg.along, to, end_heading);
   }
 
   // Hermite's, as seen from its start, at the speed that best follows an arc of a circle.
   void add_cubic(Xy from, Xy heading, Xy to, Xy end_heading) {
-    const Xy end = (to - from) / heading;
-    const Xy turn = end_heading / heading;
-    const Xy b = std::abs(end) / std::pow(std::cos(std::arg(turn) / 4), 2);
-    const Xy c = 3.0 * end - 2.0 * b - b * turn;
+    const Xy end = seen_along(heading, to - from);
+    const Xy last = seen_along(heading, end_heading);
+    const double speed = norm(end) / std::pow(std::cos(angle_of(last) / 4), 2);
+    const Xy b{speed, 0};
+    const Xy c = 3 * end - 2 * b - speed * last;
     const Xy d = end - b - c;
-    add_piece(from, heading, length_of_cubic(b, c, d),
-              "<paramPoly3" + attributes({{"aU", 0}, {"bU", b.real()}, {"cU", c.real()}, {"dU", d.real()}}) +
-                  attributes({{"aV", 0}, {"bV", 0}, {"cV", c.imag()}, {"dV", d.imag()}}) + " pRange=\"normalized\"/>");
+    add_element(add_piece(from, heading, length_of_cubic(b, c, d)), "paramPoly3",
+                {{"aU", "0"},
+                 {"bU", xml_number(b.x)},
+                 {"cU", xml_number(c.x)},
+                 {"dU", xml_number(d.x)},
+                 {"aV", "0"},
+                 {"bV", "0"},
+                 {"cV", xml_number(c.y)},
+                 {"dV", xml_number(d.y)},
+                 {"pRange", "normalized"}});
   }
 
-  void add_piece(Xy from, Xy heading, double length, const std::string& shape) {
+  // Returns the element that takes its shape.
+  pugi::xml_node add_piece(Xy from, Xy heading, double length) {
     const Xy start = from + shift_;
-    xml_ += "      <geometry" + attributes({{"s", length_}, {"x", start.real()}, {"y", start.imag()}}) +
-            attributes({{"hdg", std::arg(heading)}, {"length", length}}) + '>' + shape + "</geometry>\n";
-    length_ += length;
+    const double station = std::exchange(length_, length_ + length);
+    return add_element(element_, "geometry",
+                       {{"s", xml_number(station)},
+                        {"x", xml_number(start.x)},
+                        {"y", xml_number(start.y)},
+                        {"hdg", xml_number(angle_of(heading))},
+                        {"length", xml_number(length)}});
   }
 
+  pugi::xml_node element_;
   Xy shift_;
   double length_ = 0;
   std::vector<double> stations_{0.0};
-  std::string xml_;
 };
 
 using WidthAt = std::function<double(std::size_t)>;
 
 // Linear from point to point, or one record if the width is constant but for rounding.
-std::string width_records(const Circuit& circuit, const PlanView& plan, const WidthAt& width, const char* opening,
-                          const char* station) {
+void add_widths(pugi::xml_node parent, const ExportCircuit& circuit, const PlanView& plan, const WidthAt& width,
+                const char* record, const char* station) {
   bool varies = false;
   for (std::size_t i = 0; i < circuit.size(); ++i) varies |= std::abs(width(i) - width(0)) > 2e-5 * circuit.mean_width;
-  std::string xml;
   for (std::size_t i = 0; i < (varies ? circuit.size() : 1); ++i) {
     const double s = plan.stations()[i];
     const double run = plan.stations()[i + 1] - s;
     const double slope = varies && run > 0 ? (width(circuit.next(i)) - width(i)) / run : 0;
-    xml += opening + attributes({{station, s}, {"a", width(i)}, {"b", slope}, {"c", 0}, {"d", 0}}) + "/>\n";
+    add_element(
+        parent, record,
+        {{station, xml_number(s)}, {"a", xml_number(width(i))}, {"b", xml_number(slope)}, {"c", "0"}, {"d", "0"}});
   }
-  return xml;
 }
 
-std::string side_with_one_lane(const Circuit& circuit, const PlanView& plan, const std::string& side,
-                               const WidthAt& width) {
-  const std::string id = side == "left" ? "id=\"1\"" : "id=\"-1\"";
-  return "        <" + side + ">\n          <lane " + id + " type=\"driving\" level=\"false\">\n" +
-         "            <link><predecessor " + id + "/><successor " + id + "/></link>\n" +
-         width_records(circuit, plan, width, "            <width", "sOffset") + "          </lane>\n        </" + side +
-         ">\n";
+// The only lane of its side, which leads into itself.
+pugi::xml_node add_driving_lane(pugi::xml_node section, const char* side, const char* id) {
+  const pugi::xml_node lane =
+      add_element(add_element(section, side), "lane", {{"id", id}, {"type", "driving"}, {"level", "false"}});
+  const pugi::xml_node link = add_element(lane, "link");
+  for (const char* neighbour : {"predecessor", "successor"}) add_element(link, neighbour, {{"id", id}});
+  return lane;
 }
 
-std::string lanes(const Circuit& circuit, const PlanView& plan, bool one_way) {
-  const WidthAt left = [&](std::size_t i) { return circuit.left_width(i); };
-  const WidthAt right = [&](std::size_t i) { return circuit.right_width(i) + (one_way ? left(i) : 0); };
-  std::string xml = one_way ? width_records(circuit, plan, left, "      <laneOffset", "s") : "";
-  xml += "      <laneSection s=\"0\">\n";
-  if (!one_way) xml += side_with_one_lane(circuit, plan, "left", left);
-  xml += "        <center><lane id=\"0\" type=\"none\" level=\"false\"/></center>\n";
-  return xml + side_with_one_lane(circuit, plan, "right", right) + "      </laneSection>\n";
+void add_lanes(pugi::xml_node road, const ExportCircuit& circuit, const PlanView& plan, bool one_way) {
+  const WidthAt left = [&](std::size_t i) { return circuit.width(left_side, i); };
+  const WidthAt right = [&](std::size_t i) { return circuit.width(right_side, i) + (one_way ? left(i) : 0); };
+  const pugi::xml_node lanes = add_element(road, "lanes");
+  if (one_way) add_widths(lanes, circuit, plan, left, "laneOffset", "s");
+  const pugi::xml_node section = add_element(lanes, "laneSection", {{"s", "0"}});
+  if (!one_way) add_widths(add_driving_lane(section, "left", "1"), circuit, plan, left, "width", "sOffset");
+  add_element(add_element(section, "center"), "lane", {{"id", "0"}, {"type", "none"}, {"level", "false"}});
+  add_widths(add_driving_lane(section, "right", "-1"), circuit, plan, right, "width", "sOffset");
 }
 
 }  // namespace
 
-ExportedFiles write_opendrive(const Circuit& circuit, const ExportOptions& options) {
-  const PlanView plan(circuit);
-  const std::string name = "name=" + xml_attribute(circuit.name.empty() ? circuit.stem : circuit.name);
-  std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<OpenDRIVE>\n";
-  xml += R"(  <header revMajor="1" revMinor="4" )" + name + "/>\n";
-  xml += "  <road " + name + attributes({{"length", plan.length()}}) + R"( id="1" junction="-1">
-    <link>
-      <predecessor elementType="road" elementId="1" contactPoint="end"/>
-      <successor elementType="road" elementId="1" contactPoint="start"/>
-    </link>
-)";
-  xml += "    <planView>\n" + plan.xml() + "    </planView>\n";
-  xml += "    <lanes>\n" + lanes(circuit, plan, options.one_way) + "    </lanes>\n  </road>\n</OpenDRIVE>\n";
-  return {{circuit.stem + ".xodr", xml}};
+ExportedFiles write_opendrive(const ExportCircuit& circuit, const ExportOptions& options) {
+  const std::string name = xml_text(circuit.title());
+  pugi::xml_document document;
+  const pugi::xml_node root = add_element(document, "OpenDRIVE");
+  add_element(root, "header", {{"revMajor", "1"}, {"revMinor", "4"}, {"name", name}});
+  const pugi::xml_node road =
+      add_element(root, "road", {{"name", name}, {"length", ""}, {"id", "1"}, {"junction", "-1"}});
+  const pugi::xml_node link = add_element(road, "link");
+  add_element(link, "predecessor", {{"elementType", "road"}, {"elementId", "1"}, {"contactPoint", "end"}});
+  add_element(link, "successor", {{"elementType", "road"}, {"elementId", "1"}, {"contactPoint", "start"}});
+  const PlanView plan(circuit, add_element(road, "planView"));
+  road.attribute("length").set_value(xml_number(plan.length()).c_str());
+  add_lanes(road, circuit, plan, options.one_way);
+  return {{circuit.stem + ".xodr", encode_xml(document)}};
 }
 
-}  // namespace trackgen::detail::exporting
+}  // namespace trackgen::detail::exchange

@@ -3,15 +3,15 @@
 #include "lap.hpp"
 #include "stages.hpp"
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 namespace {
 
-using Given = Circuit::Given;
+using Given = ImportCircuit::Given;
 
 constexpr double greatest_reach = 1e6;
 
 template <class Visit>
-void for_each_point(Circuit& circuit, Visit visit) {
+void for_each_point(ImportCircuit& circuit, Visit visit) {
   for (Gate& gate : circuit.gates) {
     visit(gate.center);
     if (circuit.given != Given::borders) continue;
@@ -19,13 +19,13 @@ void for_each_point(Circuit& circuit, Visit visit) {
   }
 }
 
-XyBounds bounds_of(Circuit& circuit) {
+XyBounds bounds_of(ImportCircuit& circuit) {
   XyBounds bounds;
   for_each_point(circuit, [&](Xy point) { bounds.add(point); });
   return bounds;
 }
 
-Xy origin_in_degrees(const Circuit& circuit) {
+Xy origin_in_degrees(const ImportCircuit& circuit) {
   const double first = circuit.gates[0].center.x;
   XyBounds bounds;
   for (const Gate& gate : circuit.gates) {
@@ -43,8 +43,8 @@ Xy origin_in_degrees(const Circuit& circuit) {
   return {std::remainder(bounds.middle().x, 360), bounds.middle().y};
 }
 
-void move_to_frame(Circuit& circuit) {
-  Xy origin;
+void move_to_frame(ImportCircuit& circuit) {
+  Xy origin{};
   if (circuit.frame.kind == TrackFrame::Kind::wgs84) {
     origin = origin_in_degrees(circuit);
   } else if (const XyBounds bounds = bounds_of(circuit); bounds.reach() > 4096) {
@@ -59,13 +59,13 @@ void move_to_frame(Circuit& circuit) {
   });
 }
 
-void require_points(const Circuit& circuit) {
+void require_points(const ImportCircuit& circuit) {
   if (count_of(circuit.gates) >= least_points) return;
   circuit.refuse("it has " + std::to_string(circuit.gates.size()) + " different points, and a loop needs at least " +
                  std::to_string(least_points));
 }
 
-void give_widths(Circuit& circuit, const ImportOptions& options) {
+void give_widths(ImportCircuit& circuit, const ImportOptions& options) {
   if (circuit.given != Given::centerline) {
     if (options.half_width > 0) circuit.notes.add([] { return "it keeps its own widths, so half_width is not used"; });
     return;
@@ -73,7 +73,7 @@ void give_widths(Circuit& circuit, const ImportOptions& options) {
   for (Gate& gate : circuit.gates) gate.width.fill(as_written(options.half_width) / options.scale);
 }
 
-void scale_road(Circuit& circuit, double scale) {
+void scale_road(ImportCircuit& circuit, double scale) {
   for_each_point(circuit, [=](Xy& point) { point = scale * point; });
   double widest = 0;
   for (Gate& gate : circuit.gates) {
@@ -84,7 +84,7 @@ void scale_road(Circuit& circuit, double scale) {
     circuit.refuse("it reaches further from its origin than the limit of " + metres(greatest_reach));
 }
 
-void require_metres(const Circuit& circuit) {
+void require_metres(const ImportCircuit& circuit) {
   double narrowest = HUGE_VAL;
   for (const Gate& gate : circuit.gates) narrowest = std::min(narrowest, gate.full_width());
   const double length = Lap(circuit.centers()).length();
@@ -94,7 +94,7 @@ void require_metres(const Circuit& circuit) {
 }
 
 // The first point stays the first.
-void turn_around(Circuit& circuit) {
+void turn_around(ImportCircuit& circuit) {
   std::reverse(circuit.gates.begin() + 1, circuit.gates.end());
   for (Gate& gate : circuit.gates) {
     std::swap(gate.width[left_side], gate.width[right_side]);
@@ -102,12 +102,12 @@ void turn_around(Circuit& circuit) {
   }
 }
 
-bool needs_reversing(const Circuit& circuit, const ImportOptions& options) {
+bool needs_reversing(const ImportCircuit& circuit, const ImportOptions& options) {
   if (options.direction == ImportOptions::Direction::given) return options.reverse;
   return (signed_area(circuit.centers()) > 0) != (options.direction == ImportOptions::Direction::ccw);
 }
 
-void drop_unresolved_points(Circuit& circuit) {
+void drop_unresolved_points(ImportCircuit& circuit) {
   const auto coincide = [](const Gate& a, const Gate& b) {
     return norm(as_stored(a.center) - as_stored(b.center)) < 1e-9;
   };
@@ -131,7 +131,7 @@ Xy tangent_of(Xy in, Xy out, TangentRule rule) {
   return rule == TangentRule::bisector || is_askew ? unit(unit(in) + unit(out)) : weighted;
 }
 
-void lay_borders(Circuit& circuit, const std::vector<Xy>& centers, TangentRule rule) {
+void lay_borders(ImportCircuit& circuit, const std::vector<Xy>& centers, TangentRule rule) {
   for (int i = 0; i < count_of(centers); ++i) {
     const Xy tangent = tangent_of(centers[i] - around(centers, i - 1), around(centers, i + 1) - centers[i], rule);
     Gate& gate = circuit.gates[i];
@@ -140,7 +140,7 @@ void lay_borders(Circuit& circuit, const std::vector<Xy>& centers, TangentRule r
   }
 }
 
-void store_and_judge(Circuit& circuit) {
+void store_and_judge(ImportCircuit& circuit) {
   for (Gate& gate : circuit.gates) {
     gate.center = as_stored(gate.center);
     for (Xy& point : gate.border) point = as_stored(point);
@@ -157,14 +157,14 @@ bool is_evenly_spaced(const std::vector<Xy>& centers) {
   return true;
 }
 
-void lay_borders_and_judge(Circuit& circuit) {
+void lay_borders_and_judge(ImportCircuit& circuit) {
   const std::vector<Xy> centers = circuit.centers();
   lay_borders(circuit, centers, TangentRule::chord);
   store_and_judge(circuit);
   if (circuit.status != TrackStatus::borders_fold || is_evenly_spaced(centers)) return;
   // Uneven steps swing the chord about, which can fold a border that has room enough.
   for (const TangentRule rule : {TangentRule::bisector, TangentRule::circle}) {
-    Circuit other = circuit;
+    ImportCircuit other = circuit;
     lay_borders(other, centers, rule);
     store_and_judge(other);
     if (!is_drivable(other.status)) continue;
@@ -175,7 +175,7 @@ void lay_borders_and_judge(Circuit& circuit) {
 
 }  // namespace
 
-void build_track(Circuit& circuit, const ImportOptions& options) {
+void build_track(ImportCircuit& circuit, const ImportOptions& options) {
   const bool has_cones = circuit.given == Given::cones;
   if (has_cones) pave_cones(circuit);
   require_points(circuit);
@@ -202,4 +202,4 @@ void build_track(Circuit& circuit, const ImportOptions& options) {
   if (options.narrow && !is_drivable(circuit.status)) narrow_road(circuit);
 }
 
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

@@ -3,9 +3,10 @@
 #include <trackgen/detail/core/text.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 namespace {
 
 constexpr std::size_t most_line_bytes = 65536;
@@ -14,9 +15,25 @@ constexpr std::size_t nowhere = std::string_view::npos;
 bool is_blank(char c) { return c == ' ' || c == '\t'; }
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
+// Both return whether it was there.
+bool remove_prefix(std::string_view& text, std::string_view prefix) {
+  const bool is_there = text.substr(0, prefix.size()) == prefix;
+  if (is_there) text.remove_prefix(prefix.size());
+  return is_there;
+}
+
+bool remove_suffix(std::string_view& text, std::string_view suffix) {
+  const bool is_there = text.size() >= suffix.size() && text.substr(text.size() - suffix.size()) == suffix;
+  if (is_there) text.remove_suffix(suffix.size());
+  return is_there;
+}
+
 std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  constexpr std::string_view no_break_space = "\u00A0";
+  do {
+    while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+    while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  } while (remove_prefix(text, no_break_space) || remove_suffix(text, no_break_space));
   return text;
 }
 
@@ -27,33 +44,29 @@ std::size_t closing_quote(std::string_view text) {
   return at;
 }
 
-void replace_all(std::string& text, std::string_view from, std::string_view to) {
-  for (std::size_t at = text.find(from); at != nowhere; at = text.find(from, at)) text.replace(at, from.size(), to);
-}
-
-// Removes marks between thousands, and returns false if one of them is anything else.
-bool ungroup(std::string& text, char mark) {
-  for (std::size_t at = text.find(mark); at != nowhere; at = text.find(mark, at)) {
-    const std::size_t digits = std::min(text.find_first_not_of("0123456789", at + 1), text.size()) - at - 1;
-    if (at == 0 || !is_digit(text[at - 1]) || digits != 3) return false;
-    text.erase(at, 1);
+// Whether the text starts as 1,234,567 or 1 234,5 does, and holds only digits and such marks.
+bool has_thousands(std::string_view text) {
+  constexpr std::string_view digits = "0123456789";
+  const std::size_t lead = text.find_first_not_of(digits);
+  if (lead == 0 || lead > 3) return false;
+  text.remove_prefix(lead);
+  // The last three are the no-break spaces and the typographic apostrophe.
+  for (const std::string_view mark : {",", ".", " ", "'", "\u00A0", "\u202F", "\u2019"}) {
+    if (!remove_prefix(text, mark)) continue;
+    return std::min(text.find_first_not_of(digits), text.size()) == 3 &&
+           text.find_first_not_of(std::string(digits).append(".,").append(mark)) == nowhere;
   }
-  return true;
+  return false;
 }
 
-std::optional<CellNumber> typed_number_in(std::string_view cell) {
-  if (cell.size() > 100) return std::nullopt;
-  std::string text(cell);
-  replace_all(text, "\xE2\x88\x92", "-");
-  for (const char* no_break_space : {"\xC2\xA0", "\xE2\x80\xAF"}) replace_all(text, no_break_space, " ");
-  text = std::string(trimmed(text));
-  if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.erase(0, 1);
-  const std::size_t last = text.find_last_of(".,");
-  const char mark = last == nowhere ? '\0' : text[last];
-  if (!ungroup(text, ' ') || !ungroup(text, '\'') || !ungroup(text, mark == ',' ? '.' : ',')) return std::nullopt;
-  std::replace(text.begin(), text.end(), ',', '.');
-  const std::optional<double> value = parse_number(text);
-  return value ? std::optional(CellNumber{*value, mark}) : std::nullopt;
+std::optional<CellNumber> plain_number_in(std::string_view cell) {
+  const std::size_t comma = cell.find(',');
+  if (comma == nowhere) {
+    const std::optional<double> value = parse_number(cell);
+    return value ? std::optional(CellNumber{*value, cell.find('.') != nowhere ? '.' : '\0'}) : std::nullopt;
+  }
+  const std::optional<double> value = parse_number(std::string(cell).replace(comma, 1, "."));
+  return value ? std::optional(CellNumber{*value, ','}) : std::nullopt;
 }
 
 }  // namespace
@@ -73,7 +86,7 @@ bool Lines::next() {
     number_ = taken_ + 1;
     take_line(rest_.data());
     // Files that were joined have a byte order mark in the middle, and DOS ends a file with 0x1A.
-    if (text_.substr(0, 3) == "\xEF\xBB\xBF") text_.remove_prefix(3);
+    remove_prefix(text_, "\uFEFF");
     if (text_.find_first_not_of(" \t,;|\"\x1A") != nowhere) return true;
   }
   return false;
@@ -118,8 +131,15 @@ bool split(std::string_view line, char separator, Cells& cells) {
 }
 
 std::optional<CellNumber> number_in(std::string_view cell) {
-  if (const auto value = parse_number(cell)) return CellNumber{*value, cell.find('.') != nowhere ? '.' : '\0'};
-  return std::any_of(cell.begin(), cell.end(), is_digit) ? typed_number_in(cell) : std::nullopt;
+  if (cell.size() > 1 && cell[0] == '+' && cell[1] != '-') cell.remove_prefix(1);
+  if (const std::optional<CellNumber> number = plain_number_in(cell)) return number;
+  // The minus sign of typesetting, and the en dash.
+  if ((remove_prefix(cell, "\u2212") || remove_prefix(cell, "\u2013")) &&
+      (plain_number_in(cell) || has_thousands(cell)))
+    return CellNumber{NAN, 0, "which has a typographic minus sign; write a plain - in its place"};
+  remove_prefix(cell, "-");
+  if (has_thousands(cell)) return CellNumber{NAN, 0, "which has a thousands separator; write numbers without one"};
+  return std::nullopt;
 }
 
 std::string word_in(std::string_view cell) {
@@ -129,4 +149,4 @@ std::string word_in(std::string_view cell) {
   return word;
 }
 
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 
 using Cells = std::vector<std::string_view>;
 
@@ -45,6 +45,8 @@ bool split(std::string_view line, char separator, Cells& cells);
 struct CellNumber {
   double value;
   char decimal_mark;  // a point, a comma, or 0 if it has none
+  // Why a cell that is meant as a number is refused. It still counts as one, so that its row is not taken for a title.
+  const char* flaw = nullptr;
 };
 
 std::optional<CellNumber> number_in(std::string_view cell);
@@ -52,4 +54,4 @@ std::optional<CellNumber> number_in(std::string_view cell);
 // Only the letters and digits, in lower case.
 std::string word_in(std::string_view cell);
 
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

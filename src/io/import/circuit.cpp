@@ -2,7 +2,7 @@
 
 #include <trackgen/detail/core/text.hpp>
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 namespace {
 
 std::string rounded(double value, int decimals) {
@@ -18,30 +18,18 @@ std::vector<std::string> Remarks::lines() const {
   return all;
 }
 
-std::vector<Xy> Circuit::centers() const {
-  std::vector<Xy> points(gates.size());
-  std::transform(gates.begin(), gates.end(), points.begin(), [](const Gate& gate) { return gate.center; });
-  return points;
-}
+std::string ImportCircuit::place(int row) const { return row_word + (' ' + std::to_string(row)); }
 
-std::vector<Xy> Circuit::borders(int side) const {
-  std::vector<Xy> points(gates.size());
-  std::transform(gates.begin(), gates.end(), points.begin(), [=](const Gate& gate) { return gate.border[side]; });
-  return points;
-}
-
-std::string Circuit::place(int row) const { return row_word + (' ' + std::to_string(row)); }
-
-std::string Circuit::coordinates(Xy point) const {
+std::string ImportCircuit::coordinates(Xy point) const {
   const auto [x, y] = frame.to_source({point.x, point.y});
   const int decimals = frame.kind == TrackFrame::Kind::wgs84 ? 6 : 3;
   return '(' + rounded(x, decimals) + ", " + rounded(y, decimals) + ')';
 }
 
-void Circuit::refuse(const std::string& cause) const {
+void ImportCircuit::refuse(const std::string& cause) const {
   throw std::invalid_argument(part.empty() ? cause : part + ": " + cause);
 }
 
 std::string metres(double length) { return rounded(length, length >= 10 ? 1 : length >= 0.1 ? 2 : 5) + " m"; }
 
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

@@ -2,38 +2,23 @@
 
 // A track on its way from a file to a road.
 
-#include <trackgen/io/frame.hpp>
-#include <trackgen/track/status.hpp>
+#include <trackgen/track/channels.hpp>
 
-#include "xy.hpp"
+#include "io/circuit.hpp"
 
 #include <array>
 #include <stdexcept>
 #include <string>
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 
 inline constexpr std::size_t most_file_bytes = std::size_t{512} << 20U;
 inline constexpr int most_points = 4000000;
 inline constexpr int least_points = 4;
 inline constexpr double greatest_number = 1e9;
 
-// What is kept for each side of the road is indexed by these.
-inline constexpr int left_side = 0;
-inline constexpr int right_side = 1;
-
-// A cross-section of the road.
-struct Gate {
-  Xy center;
-  std::array<double, 2> width{};  // from the center to each border
-  std::array<Xy, 2> border{};
-  int row = 0;  // in the file
-
-  double full_width() const { return width[left_side] + width[right_side]; }
-};
-
 struct TrackCone {
-  Xy at;
+  Xy at{};
   int row = 0;
 };
 
@@ -58,25 +43,25 @@ class Remarks {
   std::size_t count_ = 0;
 };
 
-struct Circuit {
+// The values are indexed by Gate::sample, so they go wherever their gates go.
+struct SampledChannel {
+  ChannelSpec spec;
+  std::vector<float> values;
+};
+
+struct ImportCircuit : Circuit {
   enum class Given { centerline, widths, borders, cones };
 
-  std::string name;
   std::string part;  // which of the file's tracks this is, if it can have several
   const char* row_word = "line";
   Given given = Given::centerline;
   bool repeats_first_point = false;  // whether the format marks a loop in that way
-  TrackFrame frame;
-  std::vector<Gate> gates;
+  std::vector<SampledChannel> channels;
   ConeMap cones;
 
   Remarks repairs;
   Remarks notes;
-  TrackStatus status = TrackStatus::not_generated;
   std::string fault;
-
-  std::vector<Xy> centers() const;
-  std::vector<Xy> borders(int side) const;
 
   // "line 7"
   std::string place(int row) const;
@@ -90,4 +75,4 @@ struct Circuit {
 // "12.3 m"
 std::string metres(double length);
 
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

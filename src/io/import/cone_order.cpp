@@ -9,7 +9,7 @@
 
 #include <optional>
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 namespace {
 
 // Cones nearer to each other than this many road widths may be one cone, mapped twice.
@@ -17,12 +17,12 @@ constexpr double twin_distance = 0.1;
 
 const char* colour_of(int side) { return side == left_side ? "blue" : "yellow"; }
 
-void report_repeat(Circuit& circuit, const TrackCone& cone) {
+void report_repeat(ImportCircuit& circuit, const TrackCone& cone) {
   circuit.repairs.add([&] { return circuit.place(cone.row) + ": dropped a repeated cone"; });
 }
 
 // Sorted, so that the order of the file does not matter.
-std::vector<TrackCone> distinct_cones(Circuit& circuit, int side) {
+std::vector<TrackCone> distinct_cones(ImportCircuit& circuit, int side) {
   std::vector<TrackCone> cones = circuit.cones.sides[side];
   std::stable_sort(cones.begin(), cones.end(), [](const TrackCone& a, const TrackCone& b) { return a.at < b.at; });
   std::vector<TrackCone> kept;
@@ -89,7 +89,7 @@ class StripWalk {
 
   int next_cone(const Rung& rung) {
     std::pair best{HUGE_VAL, -1};
-    Xy centre;
+    Xy centre{};
     double squared_radius = HUGE_VAL;
     const auto may_hold = [&](const XyBounds& box) {
       const Xy foremost{rung.ahead.x > 0 ? box.hi.x : box.lo.x, rung.ahead.y > 0 ? box.hi.y : box.lo.y};
@@ -181,7 +181,7 @@ std::vector<TrackCone> with_missed(const std::vector<TrackCone>& border, std::ve
   return all;
 }
 
-std::vector<TrackCone> without_twins(Circuit& circuit, const std::vector<TrackCone>& border, double width) {
+std::vector<TrackCone> without_twins(ImportCircuit& circuit, const std::vector<TrackCone>& border, double width) {
   const Lap lap(places_of(border));
   std::vector<TrackCone> kept;
   for (int i = 0; i < lap.size(); ++i) {
@@ -195,7 +195,7 @@ std::vector<TrackCone> without_twins(Circuit& circuit, const std::vector<TrackCo
   return kept.size() >= 3 ? kept : border;
 }
 
-std::string open_road(const Circuit& circuit, const TrackCone& from, const TrackCone& to) {
+std::string open_road(const ImportCircuit& circuit, const TrackCone& from, const TrackCone& to) {
   return "the road is open: there is a gap of " + metres(norm(to.at - from.at)) + " between the cones of " +
          circuit.place(from.row) + " and " + circuit.place(to.row);
 }
@@ -221,7 +221,7 @@ int find_gap(const std::vector<TrackCone>& border, double width) {
 }
 
 // Returns the cause if the cones make no loop.
-std::optional<std::string> order_by_geometry(Circuit& circuit, ConeRows& rows) {
+std::optional<std::string> order_by_geometry(ImportCircuit& circuit, ConeRows& rows) {
   std::vector<TrackCone> cones = distinct_cones(circuit, left_side);
   const int blues = count_of(cones);
   for (const TrackCone& cone : distinct_cones(circuit, right_side)) cones.push_back(cone);
@@ -304,7 +304,7 @@ std::vector<Xy> places_of(const std::vector<TrackCone>& cones) {
   return points;
 }
 
-ConeRows order_cones(Circuit& circuit) {
+ConeRows order_cones(ImportCircuit& circuit) {
   ConeRows rows;
   const std::optional<std::string> failure = order_by_geometry(circuit, rows);
   if (!failure) {
@@ -320,4 +320,4 @@ ConeRows order_cones(Circuit& circuit) {
   return rows;
 }
 
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

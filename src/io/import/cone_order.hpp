@@ -2,12 +2,12 @@
 
 #include "circuit.hpp"
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 
 // Each side's cones in driving order, with blue on the left. The two first cones face each other.
 using ConeRows = std::array<std::vector<TrackCone>, 2>;
 
-ConeRows order_cones(Circuit& circuit);
+ConeRows order_cones(ImportCircuit& circuit);
 
 std::vector<Xy> places_of(const std::vector<TrackCone>& cones);
 
@@ -29,4 +29,4 @@ struct Rung {
   double half;
 };
 
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

@@ -2,7 +2,7 @@
 #include "lap.hpp"
 #include "stages.hpp"
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 namespace {
 
 // A curve through one side's cones. Between two it bends as the gentler of them does, and not at all if they
@@ -107,7 +107,7 @@ class Pairing {
 };
 
 Xy mean_of(const std::vector<Xy>& points) {
-  Xy sum;
+  Xy sum{};
   for (const Xy point : points) sum = sum + point;
   return (1.0 / std::max(count_of(points), 1)) * sum;
 }
@@ -134,7 +134,7 @@ bool start_cones_overrule_colours(const ConeMap& cones, const Gate& start) {
 
 }  // namespace
 
-void pave_cones(Circuit& circuit) {
+void pave_cones(ImportCircuit& circuit) {
   const ConeRows rows = order_cones(circuit);
   const Pairing pairing(rows);
   const ConeMap& cones = circuit.cones;
@@ -155,8 +155,8 @@ void pave_cones(Circuit& circuit) {
     gate = pairing.at(first + (is_reversed ? -k : k) * pairing.length() / count);
     if (is_reversed) std::swap(gate.border[left_side], gate.border[right_side]);
   }
-  circuit.given = Circuit::Given::borders;
+  circuit.given = ImportCircuit::Given::borders;
   circuit.cones = {};
 }
 
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 namespace {
 
 using Json = nlohmann::json;
@@ -15,36 +15,12 @@ constexpr int most_tracks = 10000;
 
 [[noreturn]] void refuse(const std::string& cause) { throw std::invalid_argument(cause); }
 
-// The parser has no limits of its own.
-void check_limits(std::string_view text) {
-  int line = 1;
-  int depth = 0;
-  int values = 0;
-  bool in_string = false;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    if (c == '\n') ++line;
-    if (c == '"') in_string = !in_string;
-    if (in_string) {
-      if (c == '\\') ++i;
-      continue;
-    }
-    const bool opens = c == '[' || c == '{';
-    if (opens) ++depth;
-    if (c == ']' || c == '}') --depth;
-    if (opens || c == ',') ++values;
-    if (depth > most_depth)
-      refuse("line " + std::to_string(line) + ": it is nested deeper than the limit of " + std::to_string(most_depth));
-    if (values > most_values) refuse("it has more values than the limit of " + std::to_string(most_values));
-  }
-}
-
 Json parse(std::string_view text) {
-  check_limits(text);
-  const bool is_ascii = std::all_of(text.begin(), text.end(), [](unsigned char c) { return c < 0x80; });
+  // This bounds the parser's memory, since each value comes after one of these.
+  if (std::count_if(text.begin(), text.end(), [](char c) { return c == ',' || c == '[' || c == '{'; }) > most_values)
+    refuse("it has more values than the limit of " + std::to_string(most_values));
   try {
-    // A name in another encoding is no reason to refuse the track.
-    return is_ascii ? Json::parse(text) : Json::parse(mended(text));
+    return Json::parse(text);
   } catch (const Json::exception& error) {
     const std::string_view what = error.what();
     refuse("it is not valid JSON: " + printable(what.substr(what.find(' ') + 1), 200));
@@ -65,18 +41,18 @@ std::string text_of(const Json& value) {
   return value.is_string() ? value.get<std::string>() : value.is_number() ? value.dump() : "";
 }
 
-const Json& list_of(const Circuit& circuit, const Json& value, const std::string& what) {
+const Json& list_of(const ImportCircuit& circuit, const Json& value, const std::string& what) {
   if (!value.is_array()) circuit.refuse("expected a list of " + what + ", found " + value.type_name());
   return value;
 }
 
-Xy position_of(const Circuit& circuit, int row, const Json& position) {
+Xy position_of(const ImportCircuit& circuit, int row, const Json& position) {
   if (!position.is_array() || position.size() < 2 || !position[0].is_number() || !position[1].is_number())
     circuit.refuse(row, "expected two numbers, [longitude, latitude]");
   return {position[0].get<double>(), position[1].get<double>()};
 }
 
-void append_line(Circuit& circuit, const Json& positions) {
+void append_line(ImportCircuit& circuit, const Json& positions) {
   if (list_of(circuit, positions, "positions").size() + circuit.gates.size() > most_points)
     circuit.refuse("it has more points than the limit of " + std::to_string(most_points));
   for (const Json& position : positions) {
@@ -85,8 +61,8 @@ void append_line(Circuit& circuit, const Json& positions) {
   }
 }
 
-void read_widths(Circuit& circuit, int side, const std::string& key, const Json& widths) {
-  circuit.given = Circuit::Given::widths;
+void read_widths(ImportCircuit& circuit, int side, const std::string& key, const Json& widths) {
+  circuit.given = ImportCircuit::Given::widths;
   if (!widths.is_number() && !(widths.is_array() && widths.size() == circuit.gates.size())) {
     circuit.refuse(key + " is not a number, or a list of one for each of the " + std::to_string(circuit.gates.size()) +
                    " positions");
@@ -99,14 +75,14 @@ void read_widths(Circuit& circuit, int side, const std::string& key, const Json&
   }
 }
 
-void read_full_width(Circuit& circuit, const Json& width) {
+void read_full_width(ImportCircuit& circuit, const Json& width) {
   read_widths(circuit, left_side, "width", width);
   for (Gate& gate : circuit.gates) gate.width.fill(gate.width[left_side] / 2);
 }
 
 class GeoJsonReader {
  public:
-  std::vector<Circuit> read(const Json& root) {
+  std::vector<ImportCircuit> read(const Json& root) {
     const std::string type = lower_case(text_of(member(root, "type")));
     if (type.empty()) refuse("it is JSON but not GeoJSON: expected an object with a \"type\"");
     if (type == "featurecollection") {
@@ -135,8 +111,10 @@ class GeoJsonReader {
     read_geometry(member(feature, "geometry"), properties);
   }
 
-  // NOLINTNEXTLINE(misc-no-recursion): check_limits bounds the depth
-  void read_geometry(const Json& geometry, const Json& properties) {
+  // NOLINTNEXTLINE(misc-no-recursion): most_depth bounds it
+  void read_geometry(const Json& geometry, const Json& properties, int depth = 0) {
+    if (depth > most_depth)
+      blank_.refuse("its GeometryCollections are nested deeper than the limit of " + std::to_string(most_depth));
     const std::string type = lower_case(text_of(member(geometry, "type")));
     const Json& coordinates = member(geometry, "coordinates");
     const std::size_t first = circuits_.size();
@@ -150,7 +128,7 @@ class GeoJsonReader {
       for (const Json& rings : list_of(blank_, coordinates, "polygons")) read_polygon(rings);
     } else if (type == "geometrycollection") {
       for (const Json& inner : list_of(blank_, member(geometry, "geometries"), "geometries"))
-        read_geometry(inner, Json());
+        read_geometry(inner, Json(), depth + 1);
     } else if (geometry.is_null() || type == "point" || type == "multipoint") {
       ++left_out_;
     } else {
@@ -175,7 +153,7 @@ class GeoJsonReader {
     bool is_open = false;
     for (const Json& line : list_of(blank_, lines, "lines")) {
       if (list_of(blank_, line, "positions").empty()) continue;
-      Circuit& circuit = is_open ? circuits_.back() : start_track();
+      ImportCircuit& circuit = is_open ? circuits_.back() : start_track();
       const int row = count_of(circuit.gates);
       append_line(circuit, line);
       if (is_open && circuit.gates[row].center != circuit.gates[row - 1].center)
@@ -190,23 +168,23 @@ class GeoJsonReader {
     append_line(start_track(), rings[0]);
   }
 
-  Circuit& start_track() {
+  ImportCircuit& start_track() {
     if (count_of(circuits_) == most_tracks)
       refuse("it has more tracks than the limit of " + std::to_string(most_tracks));
-    Circuit& circuit = circuits_.emplace_back(blank_);
+    ImportCircuit& circuit = circuits_.emplace_back(blank_);
     circuit.row_word = "position";
     circuit.repeats_first_point = true;
     circuit.frame.kind = TrackFrame::Kind::wgs84;
     return circuit;
   }
 
-  Circuit blank_;  // has the name and the place of the feature in hand
-  std::vector<Circuit> circuits_;
+  ImportCircuit blank_;  // has the name and the place of the feature in hand
+  std::vector<ImportCircuit> circuits_;
   int left_out_ = 0;
 };
 
 }  // namespace
 
-std::vector<Circuit> read_geojson(std::string_view text) { return GeoJsonReader().read(parse(text)); }
+std::vector<ImportCircuit> read_geojson(std::string_view text) { return GeoJsonReader().read(parse(text)); }
 
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

@@ -1,6 +1,8 @@
+#include <trackgen/detail/core/text.hpp>
 #include <trackgen/io/import.hpp>
 #include <trackgen/io/track_file.hpp>
 
+#include "cells.hpp"
 #include "lap.hpp"
 #include "readers.hpp"
 #include "stages.hpp"
@@ -14,15 +16,16 @@
 namespace trackgen {
 namespace {
 
-namespace importing = detail::importing;
-using importing::Circuit;
-using importing::ImportOptions;
-using importing::Xy;
+namespace exchange = detail::exchange;
+using exchange::ImportCircuit;
+using exchange::ImportOptions;
+using exchange::in_floats;
+using exchange::Xy;
 
 std::string read_file(const std::string& path) {
   namespace fs = std::filesystem;
   const auto require_room = [](std::uintmax_t bytes) {
-    if (bytes > importing::most_file_bytes) throw std::invalid_argument("it is larger than the limit of 512 MiB");
+    if (bytes > exchange::most_file_bytes) throw std::invalid_argument("it is larger than the limit of 512 MiB");
   };
   std::error_code error;
   const fs::file_status status = fs::status(path, error);
@@ -45,27 +48,41 @@ std::string read_file(const std::string& path) {
   return bytes;
 }
 
-std::vector<Vec2> in_floats(const std::vector<Xy>& points) {
-  std::vector<Vec2> floats(points.size());
-  std::transform(points.begin(), points.end(), floats.begin(), [](Xy point) {
-    return Vec2{static_cast<float>(point.x), static_cast<float>(point.y)};
-  });
-  return floats;
+// From a list such as "grip, zone:hold".
+Channels channels_in(const std::string& list) {
+  exchange::Cells entries;
+  if (!exchange::split(list, ',', entries)) throw std::invalid_argument("channels: a quote is not closed");
+  Channels channels;
+  for (const std::string_view entry : entries) {
+    const std::size_t colon = entry.find(':');
+    const std::string rule = colon == std::string_view::npos ? "linear" : exchange::word_in(entry.substr(colon + 1));
+    if (rule != "linear" && rule != "hold")
+      throw std::invalid_argument("channels: " + detail::excerpt(entry) + " is not NAME, NAME:linear or NAME:hold");
+    channels.push_back(
+        {detail::lower_case(entry.substr(0, colon)), rule == "hold" ? Interpolation::hold : Interpolation::linear});
+  }
+  detail::check_channels("channels", channels);
+  return channels;
 }
 
-ImportedTrack track_from(const Circuit& circuit) {
+ImportedTrack track_from(const ImportCircuit& circuit) {
   ImportedTrack track;
   const std::vector<Xy> centers = circuit.centers();
-  const importing::Lap lap(centers);
+  const exchange::Lap lap(centers);
   track.center = in_floats(centers);
-  track.left = in_floats(circuit.borders(importing::left_side));
-  track.right = in_floats(circuit.borders(importing::right_side));
+  track.left = in_floats(circuit.borders(exchange::left_side));
+  track.right = in_floats(circuit.borders(exchange::right_side));
   for (int i = 0; i < lap.size(); ++i) {
     track.arclength.push_back(static_cast<float>(lap.mark(i)));
-    track.curvature.push_back(static_cast<float>(importing::curvature_at(centers, i)));
+    track.curvature.push_back(static_cast<float>(exchange::curvature_at(centers, i)));
+  }
+  for (const exchange::SampledChannel& channel : circuit.channels) {
+    ImportedChannel& kept =
+        track.channels.emplace_back(ImportedChannel{channel.spec.name, channel.spec.interpolation, {}});
+    for (const exchange::Gate& gate : circuit.gates) kept.values.push_back(channel.values[gate.sample]);
   }
   track.length = static_cast<float>(lap.length());
-  track.name = importing::printable(circuit.name, max_name_bytes);
+  track.name = detail::printable(circuit.name, max_name_bytes);
   track.frame = circuit.frame;
   track.status = circuit.status;
   track.fault = circuit.fault;
@@ -77,18 +94,21 @@ ImportedTrack track_from(const Circuit& circuit) {
 }  // namespace
 
 TrackRef ImportedTrack::ref() const {
-  return {static_cast<int>(center.size()),
-          center.data(),
-          left.data(),
-          right.data(),
-          arclength.data(),
-          curvature.data(),
-          length,
-          0,
-          1,
-          status,
-          name,
-          frame};
+  TrackRef track{static_cast<int>(center.size()),
+                 center.data(),
+                 left.data(),
+                 right.data(),
+                 arclength.data(),
+                 curvature.data(),
+                 length,
+                 0,
+                 1,
+                 status,
+                 name,
+                 frame};
+  for (const ImportedChannel& channel : channels)
+    track.channels.push_back({channel.name, channel.interpolation, channel.values.data()});
+  return track;
 }
 
 Settings import_settings() {
@@ -101,19 +121,20 @@ std::vector<ImportedTrack> import_tracks(const std::string& path, const Settings
   const auto options = detail::load_parameters<ImportOptions>(settings, "");
   if (options.reverse && options.direction != ImportOptions::Direction::given)
     throw std::invalid_argument("reverse and direction are both set, expected one of them");
+  const Channels channels = channels_in(options.channels);
   const std::string stem = std::filesystem::path(path).stem().string();
   try {
-    std::vector<Circuit> circuits = importing::read_circuits(read_file(path));
+    std::vector<ImportCircuit> circuits = exchange::read_circuits(read_file(path), channels);
     std::vector<ImportedTrack> tracks;
-    for (Circuit& circuit : circuits) {
+    for (ImportCircuit& circuit : circuits) {
       if (circuit.name.empty()) circuit.name = circuits.size() > 1 ? stem + '-' + std::to_string(tracks.size()) : stem;
-      importing::build_track(circuit, options);
+      exchange::build_track(circuit, options);
       tracks.push_back(track_from(circuit));
       circuit = {};
     }
     return tracks;
   } catch (const std::invalid_argument& error) {
-    throw std::invalid_argument(importing::printable(path, 4096) + ": " + error.what());
+    throw std::invalid_argument(detail::printable(path, 4096) + ": " + error.what());
   }
 }
 

@@ -1,6 +1,6 @@
 #include "lap.hpp"
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 
 Lap::Lap(const std::vector<Xy>& loop) : marks_(loop.size() + 1) {
   for (int i = 0; i < size(); ++i) marks_[i + 1] = marks_[i] + norm(around(loop, i + 1) - loop[i]);
@@ -36,10 +36,4 @@ std::vector<Xy> Lap::averaged(std::vector<Xy> values, double window) const {
   return values;
 }
 
-double signed_area(const std::vector<Xy>& loop) {
-  double twice = 0;
-  for (int i = 0; i < count_of(loop); ++i) twice += cross(loop[i] - loop[0], around(loop, i + 1) - loop[0]);
-  return twice / 2;
-}
-
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

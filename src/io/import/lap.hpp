@@ -1,10 +1,10 @@
 #pragma once
 
-#include "xy.hpp"
+#include "io/xy.hpp"
 
 #include <utility>
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 
 // Rising marks on a closed scale, such as the arc lengths of a loop's points. Edge i leads from mark i to the next.
 class Lap {
@@ -49,7 +49,4 @@ inline double curvature_at(const std::vector<Xy>& loop, int i) {
   return in == Xy{} || out == Xy{} ? 0 : 2 * turn(in, out) / std::max(norm(in) + norm(out), 1e-30);
 }
 
-// Positive for a loop that runs counter-clockwise.
-double signed_area(const std::vector<Xy>& loop);
-
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

@@ -1,7 +1,7 @@
 #include "stages.hpp"
 #include "survey.hpp"
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 namespace {
 
 // How much of the room for a border it takes.
@@ -100,7 +100,7 @@ class WidthLimits {
   std::array<std::vector<bool>, 2> walked_;
 };
 
-void report(Circuit& narrowed, const std::vector<Gate>& before) {
+void report(ImportCircuit& narrowed, const std::vector<Gate>& before) {
   const std::vector<Gate>& gates = narrowed.gates;
   for (const int side : {left_side, right_side}) {
     for (int first = 0; first < count_of(gates); ++first) {
@@ -120,8 +120,8 @@ void report(Circuit& narrowed, const std::vector<Gate>& before) {
 
 }  // namespace
 
-void narrow_road(Circuit& circuit) {
-  Circuit narrowed = circuit;
+void narrow_road(ImportCircuit& circuit) {
+  ImportCircuit narrowed = circuit;
   const int rounds = std::clamp(8000000 / count_of(circuit.gates), 8, 60);
   for (int round = 0; round < rounds; ++round) {
     const RoadSurvey survey(narrowed);
@@ -145,4 +145,4 @@ void narrow_road(Circuit& circuit) {
   circuit.notes.add([] { return "narrowing does not make the road sound, so the widths are as given; try smooth"; });
 }
 
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 namespace {
 
 constexpr std::size_t most_header_bytes = 65535;
@@ -113,15 +113,15 @@ void put_left_first(std::vector<Gate>& gates) {
   }
   for (Gate& gate : gates) {
     if (leftness < 0) std::swap(gate.border[left_side], gate.border[right_side]);
-    for (const int side : {left_side, right_side}) gate.width[side] = norm(gate.border[side] - gate.center);
+    gate.measure_widths();
   }
 }
 
 }  // namespace
 
-Circuit read_npy(std::string_view bytes) {
+ImportCircuit read_npy(std::string_view bytes) {
   const NpyArray array = open_array(bytes);
-  Circuit circuit;
+  ImportCircuit circuit;
   circuit.row_word = "row";
   circuit.repeats_first_point = true;
   circuit.gates.resize(array.rows);
@@ -133,10 +133,10 @@ Circuit read_npy(std::string_view bytes) {
     if (array.columns == 6) gate.border = {point(2), point(4)};
   }
   if (array.columns == 6) {
-    circuit.given = Circuit::Given::borders;
+    circuit.given = ImportCircuit::Given::borders;
     put_left_first(circuit.gates);
   }
   return circuit;
 }
 
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "xy.hpp"
+#include "io/xy.hpp"
 
 #include <cstdint>
 #include <utility>
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 
 // A k-d tree, for finding the point with the least of some score.
 class PointTree {
@@ -75,4 +75,4 @@ class PointTree {
   std::int64_t work_ = 0;
 };
 
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

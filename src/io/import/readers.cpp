@@ -2,7 +2,7 @@
 
 #include <utility>
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 namespace {
 
 bool starts_with(std::string_view text, std::string_view start) { return text.substr(0, start.size()) == start; }
@@ -27,7 +27,6 @@ void refuse_known_binaries(std::string_view bytes) {
 
 void refuse_known_texts(std::string_view start) {
   const auto has = [&](std::string_view word) { return start.find(word) != std::string_view::npos; };
-  if (has(std::string_view("\0", 1))) refuse_format("binary data");
   if (start[0] == '<' && (has("</") || has("/>") || has("<?xml")))
     refuse_format(has("<OpenDRIVE") ? "OpenDRIVE" : "XML");
   if (has("cones_left:") || has("cones_right:")) refuse_format("FSSIM's YAML");
@@ -42,21 +41,31 @@ bool is_json(std::string_view start) {
 
 }  // namespace
 
-std::vector<Circuit> read_circuits(std::string bytes) {
-  std::vector<Circuit> circuits;
+void refuse_channels(const std::string& what) {
+  throw std::invalid_argument("channels is set, but this is " + what +
+                              "; channels come from the named columns of a centerline CSV");
+}
+
+std::vector<ImportCircuit> read_circuits(std::string bytes, const Channels& channels) {
+  std::vector<ImportCircuit> circuits;
   if (starts_with(bytes, "\x93NUMPY")) {
+    if (!channels.empty()) refuse_channels("a NumPy file");
     circuits.push_back(read_npy(bytes));
     return circuits;
   }
   refuse_known_binaries(bytes);
-  const std::string text = decoded(std::move(bytes));
+  const std::string text = decoded(std::exchange(bytes, {}));
   const std::size_t first = text.find_first_not_of(" \t\r\n");
   if (first == std::string::npos) throw std::invalid_argument("it is empty");
   const std::string_view start = std::string_view(text).substr(first, 4096);
-  if (is_json(start)) return read_geojson(text);
+  if (start.find('\0') != std::string_view::npos) refuse_format("binary data, or UTF-16 without a byte order mark");
+  if (is_json(start)) {
+    if (!channels.empty()) refuse_channels("JSON");
+    return read_geojson(text);
+  }
   refuse_known_texts(start);
-  circuits.push_back(read_csv(text));
+  circuits.push_back(read_csv(text, channels));
   return circuits;
 }
 
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

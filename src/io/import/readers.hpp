@@ -4,28 +4,21 @@
 // the place and the cause, and the caller adds the file's name.
 
 #include "circuit.hpp"
+#include "io/unicode.hpp"
 
 #include <string_view>
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 
-// Tells the format from the content.
-std::vector<Circuit> read_circuits(std::string bytes);
+// Tells the format from the content. The channels are columns of a CSV file.
+std::vector<ImportCircuit> read_circuits(std::string bytes, const Channels& channels);
 
-Circuit read_csv(std::string_view text);
-Circuit read_npy(std::string_view bytes);
-std::vector<Circuit> read_geojson(std::string_view text);
+ImportCircuit read_csv(std::string_view text, const Channels& channels);
+ImportCircuit read_npy(std::string_view bytes);
+// For text that is decoded.
+std::vector<ImportCircuit> read_geojson(std::string_view text);
 
-// UTF-8 without a byte order mark, from UTF-8, UTF-16 or UTF-32.
-std::string decoded(std::string bytes);
+// For a file that is `what`, such as "JSON".
+[[noreturn]] void refuse_channels(const std::string& what);
 
-// With U+FFFD for each byte that is not UTF-8.
-std::string mended(std::string_view text);
-
-// Whole UTF-8 characters in at most `most_bytes`, with spaces for control characters.
-std::string printable(std::string_view text, std::size_t most_bytes);
-
-// The start of a user's text, in quotes, for a message.
-std::string excerpt(std::string_view text);
-
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

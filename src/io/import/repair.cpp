@@ -1,7 +1,7 @@
 #include "lap.hpp"
 #include "stages.hpp"
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 namespace {
 
 // A step this much shorter than those beside it is rounding, and has no direction to lay borders by.
@@ -27,14 +27,14 @@ Flaw flaw_of(Xy in, const Gate& from, const Gate& to, Xy out) {
 
 // From gate i to the first gate in that direction that is clear of it, or to the eighth.
 Xy way_from(const std::vector<Gate>& gates, int i, int direction) {
-  Xy way;
+  Xy way{};
   const int most = std::min(8, count_of(gates) - 1);
   for (int k = 1; k <= most && norm(way) <= longest_back_step(gates[i]); ++k)
     way = around(gates, i + k * direction).center - gates[i].center;
   return way;
 }
 
-void report(Circuit& circuit, Flaw flaw, const Gate& dropped, const Gate& kept, const char* repeat) {
+void report(ImportCircuit& circuit, Flaw flaw, const Gate& dropped, const Gate& kept, const char* repeat) {
   circuit.repairs.add([&] {
     const std::string what =
         flaw == Flaw::repeat ? repeat : "a back-step of " + metres(norm(dropped.center - kept.center));
@@ -43,7 +43,7 @@ void report(Circuit& circuit, Flaw flaw, const Gate& dropped, const Gate& kept, 
 }
 
 // A file may end with its first few points again, or hold a second lap. Returns whether it does.
-bool drop_overlap(Circuit& circuit) {
+bool drop_overlap(ImportCircuit& circuit) {
   std::vector<Gate>& gates = circuit.gates;
   const auto same = [](const Gate& a, const Gate& b) { return a.center == b.center; };
   const std::size_t before = gates.size();
@@ -61,7 +61,7 @@ bool drop_overlap(Circuit& circuit) {
   }
 }
 
-void drop_flaws_within(Circuit& circuit) {
+void drop_flaws_within(ImportCircuit& circuit) {
   const std::vector<Gate>& gates = circuit.gates;
   std::vector<Gate> kept{gates[0]};
   kept.reserve(gates.size());
@@ -77,7 +77,7 @@ void drop_flaws_within(Circuit& circuit) {
 }
 
 // Returns whether there were any.
-bool drop_flaws_at_end(Circuit& circuit) {
+bool drop_flaws_at_end(ImportCircuit& circuit) {
   std::vector<Gate>& gates = circuit.gates;
   const std::size_t before = gates.size();
   while (gates.size() > 1) {
@@ -91,7 +91,7 @@ bool drop_flaws_at_end(Circuit& circuit) {
 }
 
 // Whether the step from the last point to the first is one like the others.
-bool closes_by_itself(const Circuit& circuit) {
+bool closes_by_itself(const ImportCircuit& circuit) {
   const std::vector<Xy> points = circuit.centers();
   const Lap lap(points);
   const int last = lap.size() - 1;
@@ -111,7 +111,7 @@ bool closes_by_itself(const Circuit& circuit) {
 }
 
 // GeoJSON's straights have no inner points, but a table's rows are usually even.
-void note_missing_rows(Circuit& circuit) {
+void note_missing_rows(ImportCircuit& circuit) {
   if (circuit.repeats_first_point || count_of(circuit.gates) < 20) return;
   const Lap lap(circuit.centers());
   std::vector<double> steps(lap.size() - 1);
@@ -128,7 +128,7 @@ void note_missing_rows(Circuit& circuit) {
 
 }  // namespace
 
-void repair_loop(Circuit& circuit, double max_gap) {
+void repair_loop(ImportCircuit& circuit, double max_gap) {
   bool is_closed = drop_overlap(circuit);
   drop_flaws_within(circuit);
   is_closed = drop_flaws_at_end(circuit) || is_closed;
@@ -146,4 +146,4 @@ void repair_loop(Circuit& circuit, double max_gap) {
     circuit.notes.add([&] { return "closed a gap of " + metres(gap) + ends; });
 }
 
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

@@ -1,14 +1,14 @@
 #include "lap.hpp"
 #include "stages.hpp"
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 namespace {
 
 // The centerline with each corner cut by a parabola. Unlike a spline through the points, it never swings wide
 // of a long straight.
 class RoundedLine {
  public:
-  RoundedLine(const Circuit& circuit, const std::vector<Xy>& points, const Lap& lap)
+  RoundedLine(const ImportCircuit& circuit, const std::vector<Xy>& points, const Lap& lap)
       : gates_(circuit.gates), points_(points), lap_(lap) {}
 
   // The point that stands for a spot on the polygon.
@@ -29,9 +29,18 @@ class RoundedLine {
   const Lap& lap_;
 };
 
+float value_between(const SampledChannel& channel, const Gate& from, const Gate& to, double fraction) {
+  const double before = channel.values[from.sample];
+  const double after = channel.values[to.sample];
+  if (channel.spec.interpolation == Interpolation::linear)
+    return static_cast<float>(before + fraction * (after - before));
+  // A new point that falls on an old one has that one's label, even if rounding leaves it just short.
+  return static_cast<float>(fraction > 1 - 1e-6 ? after : before);
+}
+
 }  // namespace
 
-void resample_gates(Circuit& circuit, double spacing) {
+void resample_gates(ImportCircuit& circuit, double spacing) {
   const std::vector<Xy> points = circuit.centers();
   const Lap lap(points);
   const double wanted = std::round(lap.length() / spacing);
@@ -48,6 +57,8 @@ void resample_gates(Circuit& circuit, double spacing) {
   for (int k = 0; k < count; ++k) trial[k] = line.at(spot_of(k));
   const Lap measured(trial);
   std::vector<Gate> gates(count);
+  std::vector<SampledChannel> channels;
+  for (const SampledChannel& channel : circuit.channels) channels.push_back({channel.spec, std::vector<float>(count)});
   for (int k = 0; k < count; ++k) {
     const Lap::Spot even = measured.locate(k * measured.length() / count);
     const Lap::Spot spot = spot_of(even.edge + even.fraction);
@@ -57,12 +68,16 @@ void resample_gates(Circuit& circuit, double spacing) {
     gates[k].row = spot.fraction < 0.5 ? from.row : to.row;
     for (const int side : {left_side, right_side})
       gates[k].width[side] = from.width[side] + spot.fraction * (to.width[side] - from.width[side]);
+    gates[k].sample = k;
+    for (int c = 0; c < count_of(channels); ++c)
+      channels[c].values[k] = value_between(circuit.channels[c], from, to, spot.fraction);
   }
   circuit.gates = std::move(gates);
-  circuit.given = Circuit::Given::widths;
+  circuit.channels = std::move(channels);
+  circuit.given = ImportCircuit::Given::widths;
 }
 
-void smooth_gates(Circuit& circuit, double window) {
+void smooth_gates(ImportCircuit& circuit, double window) {
   const Lap lap(circuit.centers());
   if (window > lap.length() / 4)
     circuit.refuse("smooth is " + metres(window) + ", expected at most a quarter of the lap of " +
@@ -71,7 +86,7 @@ void smooth_gates(Circuit& circuit, double window) {
   if (window < 1e-7 * lap.length()) return;
   const std::vector<Xy> points = lap.averaged(circuit.centers(), window);
   for (int i = 0; i < lap.size(); ++i) circuit.gates[i].center = points[i];
-  circuit.given = Circuit::Given::widths;
+  circuit.given = ImportCircuit::Given::widths;
 }
 
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

@@ -6,7 +6,6 @@ set(import_sources
   cone_order.cpp
   cone_road.cpp
   csv.cpp
-  encoding.cpp
   geojson.cpp
   lap.cpp
   narrow.cpp
@@ -21,11 +20,4 @@ list(TRANSFORM import_sources PREPEND io/import/)
 target_sources(trackgen_io PRIVATE ${import_sources} io/import/import.cpp)
 if(nvcc)
   set_property(SOURCE ${import_sources} PROPERTY COMPILE_OPTIONS ${host_only})
-endif()
-
-# Where the C library has iconv, nothing more is linked.
-find_package(Iconv REQUIRED)
-if(NOT Iconv_IS_BUILT_IN)
-  target_include_directories(trackgen_io SYSTEM PRIVATE ${Iconv_INCLUDE_DIRS})
-  target_link_libraries(trackgen_io PRIVATE ${Iconv_LIBRARIES})
 endif()

@@ -6,7 +6,7 @@
 
 #include "circuit.hpp"
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 
 struct ImportOptions {
   enum class Direction { given, ccw, cw };
@@ -20,6 +20,7 @@ struct ImportOptions {
   bool reverse = false;
   Direction direction = Direction::given;
   bool narrow = false;
+  std::string channels;
 
   void describe(const Parameters& parameters) {
     parameters.number_or_auto("half_width", half_width, {1e-4, 1e4},
@@ -33,26 +34,28 @@ struct ImportOptions {
     parameters.number_or_auto(
         "max_gap", max_gap, {1e-4, 1e6},
         "Longest step from the last point to the first, before scale; auto goes by the other steps");
+    parameters.text("channels", channels,
+                    "CSV columns to keep as channels, such as grip,zone:hold, where hold marks labels");
   }
 };
 
 // All the stages. The points end as float32 values, and the status and the fault are set.
-void build_track(Circuit& circuit, const ImportOptions& options);
+void build_track(ImportCircuit& circuit, const ImportOptions& options);
 
 // Replaces the cones with gates.
-void pave_cones(Circuit& circuit);
+void pave_cones(ImportCircuit& circuit);
 
 // Drops repeats and back-steps. Refuses a road that is open.
-void repair_loop(Circuit& circuit, double max_gap);
+void repair_loop(ImportCircuit& circuit, double max_gap);
 
-// These two keep the widths, and not the borders.
-void resample_gates(Circuit& circuit, double spacing);
-void smooth_gates(Circuit& circuit, double window);
+// These two keep the widths and the channels, and not the borders.
+void resample_gates(ImportCircuit& circuit, double spacing);
+void smooth_gates(ImportCircuit& circuit, double window);
 
 // Sets the status and the fault.
-void judge_road(Circuit& circuit);
+void judge_road(ImportCircuit& circuit);
 
 // Leaves the road as it is if that does not make it sound.
-void narrow_road(Circuit& circuit);
+void narrow_road(ImportCircuit& circuit);
 
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

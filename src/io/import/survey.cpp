@@ -2,7 +2,7 @@
 
 #include "stages.hpp"
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 namespace {
 
 constexpr int most_overpasses = 256;
@@ -36,7 +36,7 @@ bool alternate(const std::array<Xy, 2>& first, const std::array<Xy, 2>& second) 
 
 }  // namespace
 
-RoadSurvey::RoadSurvey(const Circuit& circuit) : circuit_(circuit), lap_(circuit.centers()) {
+RoadSurvey::RoadSurvey(const ImportCircuit& circuit) : circuit_(circuit), lap_(circuit.centers()) {
   for (const int side : {left_side, right_side}) loops_.push_back(circuit.borders(side));
   loops_.push_back(circuit.centers());
   faults_ = in_lap_order(find_meetings(loops_));
@@ -161,10 +161,10 @@ void RoadSurvey::conclude(TrackStatus status, std::string fault) {
   fault_ = std::move(fault);
 }
 
-void judge_road(Circuit& circuit) {
+void judge_road(ImportCircuit& circuit) {
   const RoadSurvey survey(circuit);
   circuit.status = survey.status();
   circuit.fault = survey.fault();
 }
 
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

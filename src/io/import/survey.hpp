@@ -4,7 +4,7 @@
 #include "lap.hpp"
 #include "sweep.hpp"
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 
 // A Meeting's loops are the two sides, and this.
 inline constexpr int center_loop = 2;
@@ -12,7 +12,7 @@ inline constexpr int center_loop = 2;
 // Where a road meets itself, and what that makes of it.
 class RoadSurvey {
  public:
-  explicit RoadSurvey(const Circuit& circuit);
+  explicit RoadSurvey(const ImportCircuit& circuit);
 
   TrackStatus status() const { return status_; }
   const std::string& fault() const { return fault_; }
@@ -37,7 +37,7 @@ class RoadSurvey {
   std::string place(int i) const;
   void conclude(TrackStatus status, std::string fault);
 
-  const Circuit& circuit_;
+  const ImportCircuit& circuit_;
   std::vector<std::vector<Xy>> loops_;
   Lap lap_;
   std::vector<Overpass> overpasses_;
@@ -46,4 +46,4 @@ class RoadSurvey {
   std::string fault_;
 };
 
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

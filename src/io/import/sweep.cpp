@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <set>
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 namespace {
 
 // 1 if c is to the left of the line ab, -1 if to the right, and 0 if rounding could account for it.
@@ -70,7 +70,7 @@ class Sweep {
 
   // An edge has the number of the corner that it leaves.
   struct Corner {
-    Xy at;
+    Xy at{};
     LoopEdge edge;
     int previous;
     int next;
@@ -175,4 +175,4 @@ class Sweep {
 
 std::vector<Meeting> find_meetings(const std::vector<std::vector<Xy>>& loops) { return Sweep(loops).run(); }
 
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

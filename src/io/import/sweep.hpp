@@ -1,10 +1,10 @@
 #pragma once
 
-#include "xy.hpp"
+#include "io/xy.hpp"
 
 #include <array>
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 
 // The edge that leads from a point of a loop to the next.
 struct LoopEdge {
@@ -19,4 +19,4 @@ using Meeting = std::array<LoopEdge, 2>;
 // can take n^2. Of every two edges that meet, at least one is in the result.
 std::vector<Meeting> find_meetings(const std::vector<std::vector<Xy>>& loops);
 
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

@@ -7,7 +7,7 @@
 #include <map>
 #include <utility>
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 namespace {
 
 constexpr int most_lines_before_data = 1000;
@@ -219,6 +219,14 @@ std::optional<ConeTag> cone_tag_in(std::string_view cell) {
   return found != tags.end() ? std::optional(found->second) : std::nullopt;
 }
 
+std::vector<int> TableHeader::columns_named(std::string_view name) const {
+  std::vector<int> found;
+  for (int k = 0; k < count_of(names); ++k) {
+    if (word_in(names[k]) == word_in(name)) found.push_back(k + 1);
+  }
+  return found;
+}
+
 std::optional<TableHeader> header_in(const Lines& line) {
   Cells cells;
   for (const char separator : separators) {
@@ -247,6 +255,7 @@ std::optional<TableHeader> header_in(const Lines& line) {
     const bool is_prose = separator == ' ' && (has_stops || has_many_words);
     if (!has_point || is_prose) continue;
     if (repeated) line.refuse("the header has two columns that mean " + excerpt(*repeated));
+    header.names = std::move(cells);
     return header;
   }
   return std::nullopt;
@@ -275,4 +284,4 @@ TableLayout find_layout(Lines& lines) {
   return layout_without_header(lines, seen, comments, separator);
 }
 
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

@@ -6,7 +6,7 @@
 
 #include <array>
 
-namespace trackgen::detail::importing {
+namespace trackgen::detail::exchange {
 
 enum class Meaning { x, y, longitude, latitude, left, right, full_width, half_width, cone, distance, count };
 
@@ -18,11 +18,15 @@ struct TableHeader {
   // Counted from 1, with 0 for a meaning that no column has.
   std::array<int, static_cast<int>(Meaning::count)> columns{};
   int size = 0;
+  Cells names;  // none if the header is implied
 
   int& column(Meaning meaning) { return columns[static_cast<int>(meaning)]; }
   int column(Meaning meaning) const { return columns[static_cast<int>(meaning)]; }
   bool has(Meaning meaning) const { return column(meaning) > 0; }
   bool has_widths() const { return has(Meaning::left) || has(Meaning::full_width) || has(Meaning::half_width); }
+
+  // Those that have the name, but for letter case and punctuation.
+  std::vector<int> columns_named(std::string_view name) const;
 };
 
 // If the line names both coordinates.
@@ -39,4 +43,4 @@ struct TableLayout {
 // Leaves `lines` at the first row of data.
 TableLayout find_layout(Lines& lines);
 
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange

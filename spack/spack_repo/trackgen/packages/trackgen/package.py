@@ -57,13 +57,15 @@ class Trackgen(CMakePackage, CudaPackage, ROCmPackage):
     requires("^kokkos+wrapper", when="+cuda %cxx=gcc")
 
     depends_on("xsimd@8.1:", when="~cuda~rocm")
-    depends_on("tomlplusplus@3:", when="+c_api")
+    for reads_settings in ("+c_api", "+io"):
+        depends_on("icu4c@60:", when=reads_settings)
+        depends_on("tomlplusplus@3:", when=reads_settings)
     depends_on("mpi", when="+mpi")
     with when("+io"):
         depends_on("hdf5@1.10.3:")
-        depends_on("iconv")
         depends_on("libpng")
-        depends_on("tomlplusplus@3:")
+        depends_on("pugixml@1.11:")
+        depends_on("yaml-cpp@0.7:")
         depends_on("cli11@2.1:")
         depends_on("nlohmann-json@3.9:")
 

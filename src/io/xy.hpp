@@ -1,38 +1,51 @@
 #pragma once
 
-// Plane geometry in doubles, which UTM coordinates need. Unlike Vec2, it does without Kokkos.
+// Plane geometry in doubles, which UTM coordinates need.
+
+#include <trackgen/core/vec2.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <tuple>
 #include <vector>
 
-namespace trackgen::detail::importing {
+// The standard algorithms look for these beside the type.
+namespace trackgen {
+
+inline bool operator==(BasicVec2<double> a, BasicVec2<double> b) { return a.x == b.x && a.y == b.y; }
+inline bool operator!=(BasicVec2<double> a, BasicVec2<double> b) { return !(a == b); }
+inline bool operator<(BasicVec2<double> a, BasicVec2<double> b) { return std::tie(a.x, a.y) < std::tie(b.x, b.y); }
+
+}  // namespace trackgen
+
+namespace trackgen::detail::exchange {
+
+using Xy = BasicVec2<double>;
 
 inline constexpr double half_turn = 3.14159265358979323846;
 
-struct Xy {
-  double x = 0;
-  double y = 0;
-
-  friend Xy operator+(Xy a, Xy b) { return {a.x + b.x, a.y + b.y}; }
-  friend Xy operator-(Xy a, Xy b) { return {a.x - b.x, a.y - b.y}; }
-  friend Xy operator*(double s, Xy a) { return {s * a.x, s * a.y}; }
-  friend bool operator==(Xy a, Xy b) { return a.x == b.x && a.y == b.y; }
-  friend bool operator!=(Xy a, Xy b) { return !(a == b); }
-  friend bool operator<(Xy a, Xy b) { return std::tie(a.x, a.y) < std::tie(b.x, b.y); }
-};
-
-inline double dot(Xy a, Xy b) { return a.x * b.x + a.y * b.y; }
-inline double cross(Xy a, Xy b) { return a.x * b.y - a.y * b.x; }
 inline double norm(Xy a) { return std::sqrt(dot(a, a)); }
 inline Xy to_left(Xy a) { return {-a.y, a.x}; }
 inline Xy mix(Xy a, Xy b, double t) { return a + t * (b - a); }
 inline double turn(Xy in, Xy out) { return std::atan2(cross(in, out), dot(in, out)); }
+inline double angle_of(Xy a) { return std::atan2(a.y, a.x); }
+
+// In the frame whose x axis is the unit vector `ahead`.
+inline Xy seen_along(Xy ahead, Xy a) { return {dot(ahead, a), cross(ahead, a)}; }
 
 inline Xy unit(Xy a) {
   const double size = norm(a);
   return size > 0 ? (1 / size) * a : Xy{};
+}
+
+inline Xy widened(Vec2 a) { return {a.x, a.y}; }
+
+inline std::vector<Vec2> in_floats(const std::vector<Xy>& points) {
+  std::vector<Vec2> floats(points.size());
+  std::transform(points.begin(), points.end(), floats.begin(), [](Xy point) {
+    return Vec2{static_cast<float>(point.x), static_cast<float>(point.y)};
+  });
+  return floats;
 }
 
 // The nearest point that a track can hold.
@@ -79,6 +92,13 @@ const T& around(const std::vector<T>& loop, int i) {
   return loop[wrapped(i, count_of(loop))];
 }
 
+// Positive for a loop that runs counter-clockwise.
+inline double signed_area(const std::vector<Xy>& loop) {
+  double twice = 0;
+  for (int i = 0; i < count_of(loop); ++i) twice += cross(loop[i] - loop[0], around(loop, i + 1) - loop[0]);
+  return twice / 2;
+}
+
 // Of at least one value.
 inline double quantile(std::vector<double> values, double fraction) {
   const auto nth = values.begin() + static_cast<int>(fraction * (count_of(values) - 1));
@@ -86,4 +106,4 @@ inline double quantile(std::vector<double> values, double fraction) {
   return *nth;
 }
 
-}  // namespace trackgen::detail::importing
+}  // namespace trackgen::detail::exchange
