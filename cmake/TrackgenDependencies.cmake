@@ -49,7 +49,12 @@ if(TRACKGEN_ENABLE_IO)
   find_package(PNG REQUIRED)
   find_package(pugixml 1.11 REQUIRED)
   find_package(Threads REQUIRED)
-  find_package(yaml-cpp REQUIRED) # YAML_CPP_LIBRARIES has its target, which 0.8 renamed
+  find_package(yaml-cpp REQUIRED)
+  if(TARGET yaml-cpp::yaml-cpp)
+    set(TRACKGEN_YAML_CPP yaml-cpp::yaml-cpp)
+  else()
+    set(TRACKGEN_YAML_CPP yaml-cpp) # its name until 0.7
+  endif()
 endif()
 
 if(TRACKGEN_ENABLE_VOLUMES)

@@ -86,7 +86,7 @@ if(TRACKGEN_ENABLE_IO)
     io/track_stream.cpp
     io/track_writer.cpp)
   target_link_libraries(trackgen_io PUBLIC trackgen::config PRIVATE HDF5::HDF5 PNG::PNG Threads::Threads)
-  target_link_libraries(trackgen_io PRIVATE pugixml::pugixml ${YAML_CPP_LIBRARIES})
+  target_link_libraries(trackgen_io PRIVATE pugixml::pugixml ${TRACKGEN_YAML_CPP})
   target_link_libraries(trackgen_io PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
   include(io/import/sources.cmake)
   include(io/export/sources.cmake)

@@ -5,6 +5,7 @@ TRILINOS_ARCHIVE=trilinos_13.2.0.orig.tar.gz
 TRILINOS_SHA256=0ddb47784ba7b8a6b9a07a4822b33be508feb4ccd54301b2a5d10c9e54524b90
 
 # apply_patches TREE NAME...: those of cmake/dev/patches. One that does not fit exactly ends the run.
+# shellcheck disable=SC2153  # dev sets ROOT
 apply_patches() {
   local name
   for name in "${@:2}"; do
