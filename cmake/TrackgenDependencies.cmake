@@ -36,6 +36,7 @@ if(NOT TRACKGEN_GPU AND NOT TRACKGEN_SCALAR)
 endif()
 
 if(TRACKGEN_ENABLE_IO OR TRACKGEN_ENABLE_C)
+  find_package(ICU 60 REQUIRED COMPONENTS uc)
   find_package(tomlplusplus REQUIRED)
 endif()
 
@@ -46,7 +47,14 @@ if(TRACKGEN_ENABLE_IO)
     message(FATAL_ERROR "trackgen needs HDF5 1.10.7 or later, and found ${HDF5_VERSION}")
   endif()
   find_package(PNG REQUIRED)
+  find_package(pugixml 1.11 REQUIRED)
   find_package(Threads REQUIRED)
+  find_package(yaml-cpp REQUIRED)
+  if(TARGET yaml-cpp::yaml-cpp)
+    set(TRACKGEN_YAML_CPP yaml-cpp::yaml-cpp)
+  else()
+    set(TRACKGEN_YAML_CPP yaml-cpp) # its name until 0.7
+  endif()
 endif()
 
 if(TRACKGEN_ENABLE_VOLUMES)
