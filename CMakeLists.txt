@@ -29,6 +29,7 @@ endif()
 
 include(cmake/TrackgenDependencies.cmake)
 include(cmake/TrackgenOptions.cmake)
+include(cmake/TrackgenBuildTime.cmake)
 include(cmake/TrackgenInstall.cmake)
 
 add_subdirectory(src)

@@ -13,17 +13,13 @@ set_property(GLOBAL PROPERTY TRACKGEN_STRICT_MATH_FLAGS ${strict_flags})
 
 include(${CMAKE_CURRENT_LIST_DIR}/TrackgenKernelOptions.cmake)
 
-# trackgen_private_options(TARGET [ARCH march]): flags for trackgen's own code, which no consumer inherits.
+# trackgen_private_options(TARGET): flags for trackgen's own code, which no consumer inherits.
 function(trackgen_private_options target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "ARCH" "")
-  if(NOT arg_ARCH)
-    set(arg_ARCH ${TRACKGEN_ARCH})
-  endif()
   target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:trackgen::strict_math>)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow)
-  if(arg_ARCH)
-    target_compile_options(${target} PRIVATE -march=${arg_ARCH})
+  if(TRACKGEN_ARCH)
+    target_compile_options(${target} PRIVATE -march=${TRACKGEN_ARCH})
   endif()
   if(TRACKGEN_WARNINGS_AS_ERRORS)
     target_compile_options(${target} PRIVATE -Werror)

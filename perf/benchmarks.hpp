@@ -8,6 +8,12 @@
 
 namespace trackgen::perf {
 
+#ifdef KOKKOS_ENABLE_SERIAL
+using OneThread = Kokkos::Serial;
+#else
+using OneThread = Kokkos::DefaultHostExecutionSpace;  // Run with one thread.
+#endif
+
 // Enough that a branch predictor cannot learn them.
 inline constexpr int tracks_per_batch = 1024;
 
@@ -16,8 +22,7 @@ inline int tracks_for(const std::string& generator) {
   return generator == "circuit" || generator == "repulsive" ? 64 : tracks_per_batch;
 }
 
-void add_simd_pipelines();
-void add_scalar_pipelines();
+void add_pipelines();
 void add_stages();
 void add_scaling();
 void add_ops();

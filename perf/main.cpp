@@ -59,8 +59,7 @@ int main(int argc, char** argv) {
   add_volumes();
 #endif
 #ifdef TRACKGEN_HOST_BENCHMARKS
-  add_simd_pipelines();
-  add_scalar_pipelines();
+  add_pipelines();
   add_stages();
   add_ops();
 #endif

@@ -11,12 +11,6 @@
 namespace trackgen::perf {
 namespace {
 
-#ifdef KOKKOS_ENABLE_SERIAL
-using Core = Kokkos::Serial;
-#else
-using Core = Kokkos::DefaultHostExecutionSpace;
-#endif
-
 template <class T>
 using View = Kokkos::View<T*, Kokkos::HostSpace>;
 
@@ -34,18 +28,18 @@ struct Data {
   View<int> ints{"ints", count.size()};
   View<int> flags{"flags", count.size()};
   View<float> floats{"floats", count.size()};
-  ops::ArcScratch<Kokkos::HostSpace> scratch = ops::ArcScratch<Kokkos::HostSpace>::alloc(Core(), envs, stride);
+  ops::ArcScratch<Kokkos::HostSpace> scratch = ops::ArcScratch<Kokkos::HostSpace>::alloc(OneThread(), envs, stride);
   ops::ResampleTables<Kokkos::HostSpace> tables = ops::ResampleTables<Kokkos::HostSpace>::alloc(
-      Core(), static_cast<std::int64_t>(size), static_cast<std::int64_t>(size));
+      OneThread(), static_cast<std::int64_t>(size), static_cast<std::int64_t>(size));
 
   Data(int num_envs, int points) : envs(num_envs), stride(points) {
-    auto pipeline = make_pipeline(Core(), default_settings(), envs);
-    const HostTrackBatch tracks = pipeline.make_batch(Core());
-    pipeline.generate(Core(), tracks, SeedRange{});
-    const auto wide = ops::ArcScratch<Kokkos::HostSpace>::alloc(Core(), envs, tracks.stride());
-    ops::arc_resample(Core(), tracks.center(), tracks.stride(), stride, wide, src, count);
-    ops::resample_uniform(Core(), src, stride, scratch, out, count, ops::ResampleOptions().tables(tables));
-    Core().fence();
+    auto pipeline = make_pipeline(OneThread(), default_settings(), envs);
+    const HostTrackBatch tracks = pipeline.make_batch(OneThread());
+    pipeline.generate(OneThread(), tracks, SeedRange{});
+    const auto wide = ops::ArcScratch<Kokkos::HostSpace>::alloc(OneThread(), envs, tracks.stride());
+    ops::arc_resample(OneThread(), tracks.center(), tracks.stride(), stride, wide, src, count);
+    ops::resample_uniform(OneThread(), src, stride, scratch, out, count, ops::ResampleOptions().tables(tables));
+    OneThread().fence();
     for (int e = 0; e < envs; ++e)
       band(e) = static_cast<int>(std::lround(0.2F * static_cast<float>(stride) / tracks.length()(e)));
   }
@@ -68,7 +62,7 @@ std::string add_op(const std::string& op_name, Shape shape, Op op) {
     const Data data(shape.envs, shape.stride);
     while (state.KeepRunning()) {
       op(data);
-      Core().fence();
+      OneThread().fence();
       benchmark::ClobberMemory();
     }
     count_items(state, shape.envs);
@@ -130,43 +124,43 @@ void add_ops() {
   constexpr Shape usual{4096, 256};
   for (const Shape shape : {usual, Shape{64, 100000}}) {
     add_streaming("arc_resample", shape, 16,
-                  [](D d) { ops::arc_resample(Core(), d.src, d.stride, d.stride, d.scratch, d.out, d.ints); });
+                  [](D d) { ops::arc_resample(OneThread(), d.src, d.stride, d.stride, d.scratch, d.out, d.ints); });
     add_streaming("resample_uniform", shape, 16,
-                  [](D d) { ops::resample_uniform(Core(), d.src, d.stride, d.scratch, d.out, d.count); });
+                  [](D d) { ops::resample_uniform(OneThread(), d.src, d.stride, d.scratch, d.out, d.count); });
     add_streaming("resample_constant_spacing", shape, 16, [](D d) {
-      ops::resample_constant_spacing(Core(), d.src, d.stride, 5.0F / static_cast<float>(d.stride), d.stride, d.scratch,
+      ops::resample_constant_spacing(OneThread(), d.src, d.stride, 5.0F / static_cast<float>(d.stride), d.stride, d.scratch,
                                      d.out, d.ints, d.flags);
     });
     add_streaming("channels_linear_vec2", shape, 28,
-                  [](D d) { ops::resample_channels(Core(), d.tables, {ops::linear(d.src, d.out)}); });
+                  [](D d) { ops::resample_channels(OneThread(), d.tables, {ops::linear(d.src, d.out)}); });
   }
   add_streaming("channels_nearest", usual, 20,
-                [](D d) { ops::resample_channels(Core(), d.tables, {ops::nearest(d.scratch.seg, d.channel)}); });
+                [](D d) { ops::resample_channels(OneThread(), d.tables, {ops::nearest(d.scratch.seg, d.channel)}); });
   add_streaming("channels_previous", usual, 16,
-                [](D d) { ops::resample_channels(Core(), d.tables, {ops::previous(d.scratch.seg, d.channel)}); });
+                [](D d) { ops::resample_channels(OneThread(), d.tables, {ops::previous(d.scratch.seg, d.channel)}); });
   add_streaming("channels_angle", usual, 20,
-                [](D d) { ops::resample_channels(Core(), d.tables, {ops::angle(d.scratch.seg, d.channel)}); });
+                [](D d) { ops::resample_channels(OneThread(), d.tables, {ops::angle(d.scratch.seg, d.channel)}); });
   add_streaming("turning_number", usual, 8,
-                [](D d) { ops::turning_number(Core(), d.src, d.stride, d.floats, d.count); });
-  add_streaming("normalize_extent", usual, 16, [](D d) { ops::normalize_extent(Core(), d.src, d.stride, 1.44F); });
+                [](D d) { ops::turning_number(OneThread(), d.src, d.stride, d.floats, d.count); });
+  add_streaming("normalize_extent", usual, 16, [](D d) { ops::normalize_extent(OneThread(), d.src, d.stride, 1.44F); });
   add_streaming("closed_catmull_rom", usual, 8.25,
-                [](D d) { ops::closed_catmull_rom(Core(), d.controls(8), 8, 32, d.out); });
-  add_streaming("closed_polyline", usual, 8.25, [](D d) { ops::closed_polyline(Core(), d.controls(8), 8, 32, d.out); });
-  add_streaming("fill", usual, 8, [](D d) { ops::fill(Core(), d.out, Vec2{1, 2}); });
+                [](D d) { ops::closed_catmull_rom(OneThread(), d.controls(8), 8, 32, d.out); });
+  add_streaming("closed_polyline", usual, 8.25, [](D d) { ops::closed_polyline(OneThread(), d.controls(8), 8, 32, d.out); });
+  add_streaming("fill", usual, 8, [](D d) { ops::fill(OneThread(), d.out, Vec2{1, 2}); });
   add_streaming("any_set", usual, 4,
-                [](D d) { ops::any_set(Core(), d.words, Kokkos::subview(d.flags, std::pair(0, 1))); });
+                [](D d) { ops::any_set(OneThread(), d.words, Kokkos::subview(d.flags, std::pair(0, 1))); });
   add_streaming("all_set", usual, 4,
-                [](D d) { ops::all_set(Core(), d.tables.i1, Kokkos::subview(d.flags, std::pair(0, 1))); });
+                [](D d) { ops::all_set(OneThread(), d.tables.i1, Kokkos::subview(d.flags, std::pair(0, 1))); });
 
   compare(add_op("self_intersections", usual,
-                 [](D d) { ops::self_intersections(Core(), d.src, d.stride, d.ints, d.count); }),
+                 [](D d) { ops::self_intersections(OneThread(), d.src, d.stride, d.ints, d.count); }),
           add_op("plain_crossings", usual, &plain_crossings));
-  compare(add_op("thickness", usual, [](D d) { ops::thickness(Core(), d.src, d.stride, d.band, d.floats, d.count); }),
+  compare(add_op("thickness", usual, [](D d) { ops::thickness(OneThread(), d.src, d.stride, d.band, d.floats, d.count); }),
           add_op("plain_thickness", usual, &plain_thickness));
-  add_op("angle_sort", usual, [](D d) { ops::angle_sort(Core(), d.src, d.stride, d.channel, d.out, d.count); });
-  add_op("sample_counts", usual, [](D d) { ops::sample_counts(Core(), d.band, 6151, 0, 9, 13, d.ints); });
+  add_op("angle_sort", usual, [](D d) { ops::angle_sort(OneThread(), d.src, d.stride, d.channel, d.out, d.count); });
+  add_op("sample_counts", usual, [](D d) { ops::sample_counts(OneThread(), d.band, 6151, 0, 9, 13, d.ints); });
   add_op("sample_grid_points", usual,
-         [](D d) { ops::sample_grid_points(Core(), d.band, 9781, 0, d.stride, 100, 0.01F, 1, d.words, d.out); });
+         [](D d) { ops::sample_grid_points(OneThread(), d.band, 9781, 0, d.stride, 100, 0.01F, 1, d.words, d.out); });
 }
 
 }  // namespace trackgen::perf

@@ -1,67 +1,62 @@
-// The whole pipeline on the host, by generator and thread count. Compiled with and without SIMD.
+// The whole pipeline on the host, by generator, thread count and runner.
 
 #include <trackgen/io/track_file.hpp>
+#include <trackgen/pipeline/registry.hpp>
 
 #include "benchmarks.hpp"
-#include "generators/builtin.hpp"
 
 #include <filesystem>
 
 namespace trackgen::perf {
+
+detail::Catalog scalar_catalog();
+
 namespace {
 
 using Host = Kokkos::DefaultHostExecutionSpace;
 
-Pipeline<Host> pipeline_for(const Settings& settings, int threads) {
-  const auto registry = detail::builtin_registry<Host>(detail::ThreadPerEnv<detail::HostPack>{threads});
-  return registry.make_pipeline(Host(), settings, tracks_for(settings.get<std::string>("generator")) * threads);
+template <class Where = OneThread>
+Pipeline<Where> pipeline_for(const Settings& settings, const Registry<Where>& registry = builtin_generators<Where>(), Runner runner = Runner::fastest) {
+  const int envs = tracks_for(settings.get<std::string>("generator")) * Where().concurrency();
+  return registry.make_pipeline(Where(), settings, envs, {}, runner);
 }
 
-Pipeline<Host> pipeline_for(const std::string& generator, int threads) {
-  return pipeline_for(default_settings().set("generator", generator), threads);
-}
-
-// Returns the benchmark's name.
-std::string add_pipeline(const std::string& generator, const std::string& build, int threads) {
-  std::string name = "pipeline/" + generator + '/' + build + "/threads:" + std::to_string(threads);
-  add(name, [=](benchmark::State& state) { time_generate(state, pipeline_for(generator, threads)); });
+// Times the pipeline that make() gives, and returns the benchmark's name.
+template <class Make>
+std::string add_pipeline(const std::string& name, Make make) {
+  add(name, [=](benchmark::State& state) { time_generate(state, make()); });
   return name;
+}
+
+void add_generator(const std::string& generator) {
+  const Settings settings = default_settings().set("generator", generator);
+  const std::string name = "pipeline/" + generator;
+  const std::string tuned = add_pipeline(name + "/simd/threads:1", [=] { return pipeline_for(settings); });
+  compare(tuned, add_pipeline(name + "/scalar/threads:1", [=] {
+            return pipeline_for(settings, detail::Access::make<Registry<OneThread>>(scalar_catalog()));
+          }));
+  if (const int threads = Host().concurrency(); threads > OneThread().concurrency())
+    compare(add_pipeline(name + "/simd/threads:" + std::to_string(threads), [=] { return pipeline_for<Host>(settings); }), tuned);
+  add("with_file/" + generator, [=](benchmark::State& state) {
+    // Never committed, so it leaves no file.
+    TrackWriter writer(std::filesystem::temp_directory_path() / "trackgen-perf.h5", settings);
+    time_generate(state, pipeline_for(settings), [&](const HostTrackBatch& batch) { writer.append(batch); });
+  });
 }
 
 }  // namespace
 
-#ifdef TRACKGEN_SCALAR_BASELINE
-
-void add_scalar_pipelines() {
-  const Settings settings = default_settings();
-  for (const std::string& generator : settings.at("generator").choices) {
-    compare("pipeline/" + generator + "/simd/threads:1", add_pipeline(generator, "scalar", 1));
-  }
-}
-
-#else
-
-void add_simd_pipelines() {
-  const Settings settings = default_settings();
-  for (const std::string& generator : settings.at("generator").choices) {
-    const std::string one_thread = add_pipeline(generator, "simd", 1);
-    for (int threads = 2; threads <= Host().concurrency(); threads *= 2)
-      compare(add_pipeline(generator, "simd", threads), one_thread);
-    add("with_file/" + generator, [=](benchmark::State& state) {
-      // Never committed, so it leaves no file.
-      TrackWriter writer(std::filesystem::temp_directory_path() / "trackgen-perf.h5", settings);
-      time_generate(state, pipeline_for(generator, 1), [&](const HostTrackBatch& batch) { writer.append(batch); });
-    });
-  }
+void add_pipelines() {
+  const Settings defaults = default_settings();
+  for (const std::string& generator : defaults.at("generator").choices) add_generator(generator);
+  const std::string plain = "pipeline/bezier/simd/threads:1";
+  compare(add_pipeline("pipeline/bezier/rounds", [=] { return pipeline_for(defaults, builtin_generators<OneThread>(), Runner::rounds); }), plain);
+  compare(add_pipeline("pipeline/bezier/friction", [=] { return pipeline_for(Settings(defaults).set("friction.range", Interval{0.5, 1})); }), plain);
   for (const std::string& preset : preset_names()) {
-    add("preset/" + preset, [=](benchmark::State& state) {
-      Settings chosen = default_settings();
-      apply_preset(chosen, preset);
-      time_generate(state, pipeline_for(chosen, 1));
-    });
+    Settings chosen = defaults;
+    apply_preset(chosen, preset);
+    add_pipeline("preset/" + preset, [=] { return pipeline_for(chosen); });
   }
 }
-
-#endif
 
 }  // namespace trackgen::perf

@@ -9,29 +9,29 @@ namespace {
 
 using Space = Kokkos::DefaultExecutionSpace;
 
-constexpr int envs = detail::runs_on_host<Space> ? tracks_per_batch : 65536;
+constexpr int traffic_envs = detail::runs_on_host<Space> ? tracks_per_batch : 65536;
 
 // Cars that weave along their roads, a fifth of a half-width in each frame. About one box in ten touches a border.
 struct Traffic {
   static constexpr int frames = 32;
   TrackBatch<> tracks;
   BorderIndex<> index;
-  Kokkos::View<Pose*> poses{"poses", std::size_t{envs} * frames};
-  Kokkos::View<Box*> boxes{"boxes", std::size_t{envs} * frames};
-  Kokkos::View<Location*> path{"path", std::size_t{envs} * frames};
-  Kokkos::View<Location*> locations{"locations", envs};
+  Kokkos::View<Pose*> poses{"poses", std::size_t{traffic_envs} * frames};
+  Kokkos::View<Box*> boxes{"boxes", std::size_t{traffic_envs} * frames};
+  Kokkos::View<Location*> path{"path", std::size_t{traffic_envs} * frames};
+  Kokkos::View<Location*> locations{"locations", traffic_envs};
   int tick = 0;
 
   explicit Traffic(int density) {
     const Space exec;
-    auto pipeline = make_pipeline(exec, default_settings().set("spacing", 0.06 / density), envs);
+    auto pipeline = make_pipeline(exec, default_settings().set("spacing", 0.06 / density).set("friction.range", Interval{0.5, 1}), traffic_envs);
     tracks = pipeline.make_batch(exec);
     pipeline.generate(exec, tracks, SeedRange{});
     index = {exec, tracks};
     int k = 0;
     const auto wanted = random_view(path.size(), [&](auto /*random*/) {
-      const int frame = k / envs;
-      const auto phase = static_cast<float>(detail::hash32(k++ % envs) % 10000) * 0.01F;
+      const int frame = k / traffic_envs;
+      const auto phase = static_cast<float>(detail::hash32(k++ % traffic_envs) % 10000) * 0.01F;
       const auto along = static_cast<float>(frame);
       return Location{phase + 0.02F * along, 0.08F * std::sin(phase + 0.1F * along) * std::cos(7 * phase),
                       0.2F * std::cos(phase + 0.1F * along)};
@@ -48,7 +48,7 @@ struct Traffic {
 
   template <class T>
   static Kokkos::View<T*> at(const Kokkos::View<T*>& view, int frame) {
-    return Kokkos::View<T*>(view.data() + frame * envs, envs);
+    return Kokkos::View<T*>(view.data() + frame * traffic_envs, traffic_envs);
   }
 
   // To and fro, so that no car leaps.
@@ -63,8 +63,8 @@ template <class Out, class Query>
 void add_query(const std::string& name, int density, int values, Query query) {
   add("query/" + name + "/points:x" + std::to_string(density), [=](benchmark::State& state) {
     Traffic traffic(density);
-    const Kokkos::View<Out*> out("out", static_cast<std::size_t>(envs) * values);
-    time_call(state, envs, [&](const Space& exec) { query(exec, traffic, traffic.next_frame(), out); });
+    const Kokkos::View<Out*> out("out", static_cast<std::size_t>(traffic_envs) * values);
+    time_call(state, traffic_envs, [&](const Space& exec) { query(exec, traffic, traffic.next_frame(), out); });
   });
 }
 
@@ -112,6 +112,9 @@ void add_queries() {
                                  [](const Space& exec, Traffic& t, int frame, const auto& /*out*/) {
                                    ops::localize(exec, t.tracks, t.at(t.poses, frame), t.locations, t.locations);
                                  });
+  add_at_two_densities<float>("channel", 1, [](const Space& exec, Traffic& t, int frame, const auto& out) {
+    ops::channel(exec, t.tracks, 0, t.at(t.path, frame), out);
+  });
   add_at_two_densities<Progress>("progress", 1, [](const Space& exec, Traffic& t, int frame, const auto& out) {
     ops::advance(exec, t.tracks, t.at(t.path, frame), 0.01F, 8, out);
   });
@@ -127,10 +130,10 @@ void add_queries() {
   });
   add("query/box_by_field", [](benchmark::State& state) {
     Traffic t(1);
-    const DistanceField<> field(Space(), envs, 64, 64);
+    const DistanceField<> field(Space(), traffic_envs, 64, 64);
     field.bake(Space(), t.tracks);
-    const Kokkos::View<Contact*> out("out", envs);
-    time_call(state, envs,
+    const Kokkos::View<Contact*> out("out", traffic_envs);
+    time_call(state, traffic_envs,
               [&](const Space& exec) { ops::collide(exec, field, Traffic::at(t.boxes, t.next_frame()), out); });
   });
   add_query<float>("lidar", 1, Lidar().rays, [](const Space& exec, Traffic& t, int frame, const auto& out) {
@@ -143,7 +146,7 @@ void add_queries() {
   compare("query/lidar/points:x1", "query/lidar_plain/points:x1");
   add("drive/one_lap", [](benchmark::State& state) {
     const Traffic t(1);
-    time_call(state, envs, [&](const Space& exec) { benchmark::DoNotOptimize(drive(exec, t.tracks)); });
+    time_call(state, traffic_envs, [&](const Space& exec) { benchmark::DoNotOptimize(drive(exec, t.tracks)); });
   });
 }
 

@@ -1,16 +1,19 @@
-trackgen_add_library(trackgen trackgen core
+if(CMAKE_CXX_COMPILER_ID MATCHES "Clang" AND NOT TRACKGEN_GPU)
+  # Or clang divides two numbers in a vector whose other lanes are 0, and a host code's traps go off.
+  set(maytrap -ffp-exception-behavior=maytrap)
+endif()
+
+# The tuned kernels. The tests compile the first two lists again without SIMD.
+set(stages generators/builtin.cpp pipeline/builtin_stages.cpp)
+set(queries fields/texture_kernels.cpp query/batched.cpp query/border_index.cpp query/distance_field.cpp)
+set(TRACKGEN_DIGESTED_KERNELS ${stages} ${queries} PARENT_SCOPE)
+set(launchers course/course.cpp course/drive.cpp exec/launch.cpp pipeline/runners.cpp pipeline/workers.cpp)
+set(setup
   core/check.cpp
   core/start.cpp
   core/text.cpp
-  course/course.cpp
-  course/drive.cpp
-  exec/launch.cpp
   fields/texture.cpp
-  fields/texture_kernels.cpp
-  generators/builtin.cpp
   io/pending_file.cpp
-  ops/ops.cpp
-  pipeline/builtin_stages.cpp
   pipeline/catalog.cpp
   pipeline/checks.cpp
   pipeline/env_inputs.cpp
@@ -18,84 +21,94 @@ trackgen_add_library(trackgen trackgen core
   pipeline/presets.cpp
   pipeline/registry.cpp
   pipeline/road_plan.cpp
-  pipeline/runners.cpp
   pipeline/settings.cpp
-  pipeline/workers.cpp
-  query/batched.cpp
-  query/border_index.cpp
-  query/distance_field.cpp
   query/options.cpp
   track/channels.cpp
   track/status.cpp)
+trackgen_add_library(trackgen trackgen core ops/ops.cpp)
+trackgen_add_unit(trackgen stages ${stages})
+trackgen_add_unit(trackgen queries ${queries} OPTIONS ${maytrap})
+trackgen_add_unit(trackgen launchers ${launchers} OPTIONS ${maytrap})
+trackgen_add_unit(trackgen setup COLD ${setup})
 target_compile_features(trackgen PUBLIC cxx_std_17)
 target_compile_definitions(trackgen
   PUBLIC $<$<BOOL:${TRACKGEN_SCALAR}>:TRACKGEN_SCALAR>
   PRIVATE TRACKGEN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(trackgen PUBLIC Kokkos::kokkos ${TRACKGEN_KOKKOS_KERNELS} ${TRACKGEN_XSIMD})
-
-if(CMAKE_CXX_COMPILER_ID MATCHES "Clang" AND NOT TRACKGEN_GPU)
-  # Or clang divides two numbers in a vector whose other lanes are 0, and a host code's traps go off.
-  set_property(SOURCE course/drive.cpp fields/texture_kernels.cpp fields/volume_kernels.cpp query/batched.cpp
-    query/distance_field.cpp PROPERTY COMPILE_OPTIONS -ffp-exception-behavior=maytrap)
-endif()
+target_link_libraries(trackgen PUBLIC Kokkos::kokkos ${TRACKGEN_XSIMD} PRIVATE ${TRACKGEN_KOKKOS_KERNELS})
 
 # nvcc cannot compile toml++ or NanoVDB's builder. This tells Kokkos' wrapper to call the host's compiler.
 get_property(nvcc GLOBAL PROPERTY TRACKGEN_USES_NVCC)
 set(host_only $<$<BOOL:${nvcc}>:--host-only>)
 
-# Compiles the target's sources of one folder as one. Where each is small, their headers are most of the time.
-function(trackgen_unite target)
-  get_target_property(sources ${target} SOURCES)
-  foreach(source IN LISTS sources)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME group)
-    set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${group})
-  endforeach()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  # g++ takes an included source for a header.
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
-endfunction()
-
 if(TRACKGEN_ENABLE_IO OR TRACKGEN_ENABLE_C)
-  trackgen_add_library(trackgen_config config config io/config.cpp io/unicode.cpp)
+  trackgen_add_library(trackgen_config config config)
+  # See formatted() for the cast.
+  trackgen_add_unit(trackgen_config config COLD io/config.cpp io/unicode.cpp
+    OPTIONS ${host_only} -fno-sanitize=float-cast-overflow)
   target_link_libraries(trackgen_config PUBLIC trackgen::trackgen PRIVATE ICU::uc)
   # Only toml++'s headers are used, since its compiled library writes 0.1 as 0.10000000000000001.
   target_include_directories(trackgen_config SYSTEM PRIVATE
     $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
   target_compile_definitions(trackgen_config PRIVATE TOML_FLOAT_CHARCONV=1)
-  # -O1 for the time that they take to compile. See formatted() for the cast.
-  target_compile_options(trackgen_config PRIVATE ${host_only} $<$<CONFIG:Release>:-O1> -fno-sanitize=float-cast-overflow)
 endif()
 
 if(TRACKGEN_ENABLE_VOLUMES)
-  set(builders fields/grid.cpp io/nvdb_file.cpp io/nvdb_grid.cpp)
-  trackgen_add_library(trackgen_volumes volumes volumes
-    ${builders} fields/volume.cpp fields/volume_kernels.cpp query/track_volume.cpp)
+  trackgen_add_library(trackgen_volumes volumes volumes)
+  trackgen_add_unit(trackgen_volumes volumes fields/volume.cpp fields/volume_kernels.cpp query/track_volume.cpp
+    OPTIONS ${maytrap})
+  # As C++20, g++ 12 warns falsely about NanoVDB's vector of threads. NanoVDB adds 1 to the greatest voxel for a
+  # bounding box, which may be the greatest int.
+  trackgen_add_unit(trackgen_volumes nanovdb COLD fields/grid.cpp io/nvdb_file.cpp io/nvdb_grid.cpp
+    OPTIONS ${host_only} -Wno-array-bounds -fwrapv)
   target_link_libraries(trackgen_volumes PUBLIC trackgen::trackgen trackgen::nanovdb PRIVATE ZLIB::ZLIB Threads::Threads)
   target_compile_definitions(trackgen_volumes PRIVATE NANOVDB_USE_ZIP)
-  # As C++20, g++ 12 warns falsely about NanoVDB's vector of threads.
-  set_property(SOURCE ${builders} PROPERTY COMPILE_OPTIONS ${host_only} -Wno-array-bounds)
-  # NanoVDB adds 1 to the greatest voxel for a bounding box, which may be the greatest int.
-  set_property(SOURCE fields/grid.cpp APPEND PROPERTY COMPILE_OPTIONS -fwrapv)
 endif()
 
 if(TRACKGEN_ENABLE_IO)
-  trackgen_add_library(trackgen_io io io
+  trackgen_add_library(trackgen_io io io)
+  trackgen_add_unit(trackgen_io files
+    io/export/circuit.cpp
     io/frame.cpp
     io/gallery.cpp
+    io/import/import.cpp
     io/png.cpp
     io/svg.cpp
-    io/track.cpp
-    io/track_stream.cpp
     io/table/h5.cpp
     io/table/track_reader.cpp
-    io/table/track_writer.cpp)
+    io/table/track_writer.cpp
+    io/track.cpp
+    io/track_stream.cpp)
+  # These do without Kokkos, so that tests/fuzz can build the readers alone.
+  trackgen_add_unit(trackgen_io import COLD
+    io/import/build_track.cpp
+    io/import/cells.cpp
+    io/import/circuit.cpp
+    io/import/cone_order.cpp
+    io/import/cone_road.cpp
+    io/import/csv.cpp
+    io/import/geojson.cpp
+    io/import/lap.cpp
+    io/import/narrow.cpp
+    io/import/npy.cpp
+    io/import/readers.cpp
+    io/import/repair.cpp
+    io/import/reshape.cpp
+    io/import/survey.cpp
+    io/import/sweep.cpp
+    io/import/table_layout.cpp
+    OPTIONS ${host_only})
+  trackgen_add_unit(trackgen_io export COLD
+    io/export/centerline.cpp
+    io/export/cones.cpp
+    io/export/exporter.cpp
+    io/export/map.cpp
+    io/export/names.cpp
+    io/export/obj.cpp
+    io/export/opendrive.cpp
+    OPTIONS ${host_only})
   target_link_libraries(trackgen_io PUBLIC trackgen::config PRIVATE HDF5::HDF5 PNG::PNG Threads::Threads)
   target_link_libraries(trackgen_io PRIVATE pugixml::pugixml ${TRACKGEN_YAML_CPP})
   target_link_libraries(trackgen_io PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-  include(io/import/sources.cmake)
-  include(io/export/sources.cmake)
-  trackgen_unite(trackgen_io)
 endif()
 
 if(TRACKGEN_ENABLE_C)
@@ -104,7 +117,8 @@ if(TRACKGEN_ENABLE_C)
     set(type SHARED)
   endif()
   set(TRACKGEN_C_TYPE ${type} PARENT_SCOPE)
-  trackgen_add_library(trackgen_c c c ${type} c/queries.cpp c/trackgen.cpp)
+  trackgen_add_library(trackgen_c c c ${type})
+  trackgen_add_unit(trackgen_c c COLD c/queries.cpp c/trackgen.cpp)
   target_compile_definitions(trackgen_c PRIVATE TRACKGEN_VERSION="${PROJECT_VERSION}")
   if(type STREQUAL "SHARED")
     target_link_libraries(trackgen_c PRIVATE $<BUILD_INTERFACE:trackgen::config>)
@@ -114,12 +128,14 @@ if(TRACKGEN_ENABLE_C)
 endif()
 
 if(TRACKGEN_ENABLE_MPI)
-  trackgen_add_library(trackgen_mpi mpi mpi mpi/gather.cpp mpi/parcel.cpp mpi/ranks.cpp)
+  trackgen_add_library(trackgen_mpi mpi mpi)
+  trackgen_add_unit(trackgen_mpi mpi COLD mpi/gather.cpp mpi/parcel.cpp mpi/ranks.cpp)
   target_link_libraries(trackgen_mpi PUBLIC trackgen::io MPI::MPI_CXX)
 endif()
 
 if(TRACKGEN_BUILD_PROGRAM)
-  add_library(trackgen_cli STATIC
+  add_library(trackgen_cli STATIC)
+  trackgen_add_unit(trackgen_cli cli COLD
     cli/arguments.cpp
     cli/drive.cpp
     cli/export.cpp
@@ -134,7 +150,6 @@ if(TRACKGEN_BUILD_PROGRAM)
     cli/summary.cpp)
   target_link_libraries(trackgen_cli PUBLIC trackgen::io PRIVATE CLI11::CLI11 HDF5::HDF5 nlohmann_json::nlohmann_json)
   trackgen_private_options(trackgen_cli)
-  trackgen_unite(trackgen_cli)
 
   trackgen_add_program(trackgen_program trackgen cli/main.cpp)
   target_link_libraries(trackgen_program PRIVATE trackgen_cli)

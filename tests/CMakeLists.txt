@@ -1,53 +1,62 @@
 include(CMakeDependentOption)
 cmake_dependent_option(TRACKGEN_TEST_ALL "Add the tests that do not depend on the back end, which need Python" ON
   "TRACKGEN_BUILD_PROGRAM;NOT TRACKGEN_GPU" OFF)
-option(TRACKGEN_TEST_EACH_ISA "Build and test the kernels for each instruction set of this processor" ON)
+option(TRACKGEN_TEST_SCALAR "Build the kernels again without SIMD, and test their digests" ON)
 
-find_package(Catch2 3 REQUIRED)
+find_package(Catch2 3.3 REQUIRED)
 
-# The library has the optimised kernels. This halves the time that the tests take to compile.
-string(REPLACE "-O3" "-O1" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+# Kokkos' wrapper for nvcc does not know -Og.
+if(TRACKGEN_GPU)
+  trackgen_optimise_less(-O1)
+else()
+  trackgen_optimise_less(-Og)
+endif()
 
 add_library(trackgen_test_main OBJECT support/main.cpp)
 target_include_directories(trackgen_test_main PUBLIC . ${PROJECT_SOURCE_DIR}/examples)
-target_compile_definitions(trackgen_test_main PUBLIC TRACKGEN_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
-target_link_libraries(trackgen_test_main PUBLIC trackgen::trackgen Catch2::Catch2)
+# With Catch2's fast compile, an exception in a check ends the test case as well as failing it.
+target_compile_definitions(trackgen_test_main PUBLIC
+  TRACKGEN_TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}" CATCH_CONFIG_FAST_COMPILE)
+target_link_libraries(trackgen_test_main PUBLIC trackgen::trackgen ${TRACKGEN_KOKKOS_KERNELS} Catch2::Catch2)
 trackgen_private_options(trackgen_test_main)
 
-# Several programs check these.
-add_library(trackgen_test_digests OBJECT course/test_digests.cpp fields/test_digests.cpp pipeline/test_digests.cpp)
+# Two programs check these.
+add_library(trackgen_test_digests OBJECT)
+trackgen_add_unit(trackgen_test_digests digests course/test_digests.cpp fields/test_digests.cpp pipeline/test_digests.cpp)
 target_link_libraries(trackgen_test_digests PRIVATE trackgen_test_main)
 trackgen_private_options(trackgen_test_digests)
 
-add_executable(trackgen_tests
-  course/test_course.cpp
-  exec/test_launch.cpp
-  exec/test_rollout.cpp
-  fields/test_texture_conformance.cpp
-  fields/test_textures.cpp
-  generators/test_conformance.cpp
-  ops/test_conformance.cpp
-  ops/test_contracts.cpp
-  pipeline/test_seeds.cpp)
+add_executable(trackgen_tests)
+target_link_libraries(trackgen_tests PRIVATE trackgen_test_main trackgen_test_digests nlohmann_json::nlohmann_json)
 trackgen_private_options(trackgen_tests)
+trackgen_precompile(trackgen_tests PRIVATE <Kokkos_Core.hpp> <catch2/catch_test_macros.hpp> <random>)
+
+# The tests that depend on the back end, by the unit that they are compiled in. AllTests.cmake has the others.
+set(course course/test_course.cpp)
+set(exec exec/test_launch.cpp exec/test_rollout.cpp exec/test_tool_events.cpp)
+set(fields fields/test_texture_conformance.cpp fields/test_textures.cpp)
+set(generators generators/test_conformance.cpp)
+set(ops ops/test_conformance.cpp ops/test_contracts.cpp)
+set(pipeline pipeline/test_channels.cpp pipeline/test_seeds.cpp pipeline/test_stages.cpp)
 if(TRACKGEN_GPU)
-  target_sources(trackgen_tests PRIVATE ops/test_properties.cpp pipeline/test_cuda_graph.cpp)
+  list(APPEND ops ops/test_properties.cpp)
+  list(APPEND exec pipeline/test_cuda_graph.cpp)
 else()
-  target_sources(trackgen_tests PRIVATE ops/on_teams.cpp)
+  list(APPEND ops ops/on_teams.cpp)
 endif()
 if(TRACKGEN_ENABLE_VOLUMES)
-  target_sources(trackgen_tests PRIVATE fields/test_volume_conformance.cpp fields/test_volumes.cpp)
+  list(APPEND fields fields/test_volume_conformance.cpp fields/test_volumes.cpp)
   target_link_libraries(trackgen_tests PRIVATE trackgen::volumes)
 endif()
 if(TRACKGEN_ENABLE_C)
-  target_sources(trackgen_tests PRIVATE c/test_interface.cpp c/test_queries.cpp)
+  list(PREPEND course c/test_interface.cpp c/test_queries.cpp)
   target_link_libraries(trackgen_tests PRIVATE trackgen::c)
 endif()
-target_link_libraries(trackgen_tests PRIVATE trackgen_test_main trackgen_test_digests nlohmann_json::nlohmann_json)
 
 function(trackgen_add_test name threads)
   add_test(NAME ${name} COMMAND ${ARGN})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "KOKKOS_NUM_THREADS=${threads};OMP_WAIT_POLICY=passive")
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "test cases: 1 [|] 1 skipped")
 endfunction()
 
 set(threads 1)
@@ -63,10 +72,13 @@ trackgen_add_test(conformance.ops ${team_threads} trackgen_tests "[conformance][
 trackgen_add_test(conformance.fields ${threads} trackgen_tests "[conformance][fields]")
 set_tests_properties(conformance.generators conformance.ops conformance.fields PROPERTIES LABELS conformance)
 trackgen_add_test(tools ${threads} trackgen_tests "[tools]")
+trackgen_add_test(fences ${threads} trackgen_tests "[fences]")
 trackgen_add_test(ops ${team_threads} trackgen_tests "[ops]~[conformance]")
-trackgen_add_test(unit ${threads} trackgen_tests "~[conformance]~[digest]~[teams]~[ops]~[tools]~[graph]")
+trackgen_add_test(unit ${threads} trackgen_tests "~[conformance]~[digest]~[teams]~[ops]~[tools]~[fences]~[warp]~[graph]")
 if(TRACKGEN_GPU STREQUAL "CUDA")
   trackgen_add_test(cuda_graph 1 trackgen_tests "[graph]")
+elseif(NOT TRACKGEN_GPU)
+  trackgen_add_test(teams ${team_threads} trackgen_tests "[teams]")
 endif()
 
 if(TRACKGEN_INSTALL)
@@ -75,3 +87,6 @@ endif()
 if(TRACKGEN_TEST_ALL)
   include(AllTests.cmake)
 endif()
+foreach(unit IN ITEMS course exec fields generators ops pipeline)
+  trackgen_add_unit(trackgen_tests ${unit} ${${unit}})
+endforeach()

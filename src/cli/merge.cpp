@@ -51,6 +51,7 @@ Settings settings_of(const std::string& path, const TrackReader& reader) {
 void require_same_run(const std::string& path, const Settings& settings, const std::string& other_path,
                       const Settings& other) {
   const auto shown = [](const Settings& table, const std::string& key) {
+    // Equal numbers are shown alike, whether a file has 1 or 1.0.
     return table.has(key) ? to_string(table.at(key).value) : "not set";
   };
   // A key with two values says more than the keys that come and go with it.

@@ -178,7 +178,7 @@ void Course<ExecSpace>::observe(const ExecSpace& exec, float dt, const EnvMask& 
     ops::channel(exec, tracks_, index, locations_, channel_values(index), mask);
 }
 
-#define TRACKGEN_INSTANTIATE(Space) template class Course<Space>;
-TRACKGEN_FOR_EACH_SPACE(TRACKGEN_INSTANTIATE)
+#define TRACKGEN_INSTANTIATE_COURSE(Space) template class Course<Space>;
+TRACKGEN_FOR_EACH_SPACE(TRACKGEN_INSTANTIATE_COURSE)
 
 }  // namespace trackgen

@@ -245,7 +245,7 @@ void TextureKernels<ExecSpace>::adjoint(const ExecSpace& exec, const TextureLayo
   });
 }
 
-#define TRACKGEN_INSTANTIATE(Space) template struct TextureKernels<Space>;
-TRACKGEN_FOR_EACH_SPACE(TRACKGEN_INSTANTIATE)
+#define TRACKGEN_INSTANTIATE_TEXTURES(Space) template struct TextureKernels<Space>;
+TRACKGEN_FOR_EACH_SPACE(TRACKGEN_INSTANTIATE_TEXTURES)
 
 }  // namespace trackgen::detail

@@ -87,8 +87,8 @@ Setting setting_for(const std::string& key, const toml::node& node) {
   const auto of_kind = [&](Kind kind, double limit, const Value& initial) {
     return Setting{key, "", kind, {-limit, limit}, {}, initial, initial};
   };
-  // Settings::in_use takes the generator for a word. An empty text would not be written if it were the default.
-  if (node.is_string() || detail::lower_case(key) == "generator") return of_kind(Kind::text, 0, std::string("none"));
+  // An empty text would not be written if it were the default.
+  if (node.is_string()) return of_kind(Kind::text, 0, std::string("none"));
   if (node.is_boolean()) return of_kind(Kind::flag, 0, false);
   if (node.is_integer()) return of_kind(Kind::integer, 0x1p53, std::int64_t{0});
   if (node.is_array()) return of_kind(Kind::interval, HUGE_VAL, Interval{});

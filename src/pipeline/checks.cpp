@@ -74,7 +74,7 @@ GeneratorReport check_generator(const ExecSpace& exec, const Registry<ExecSpace>
   for (int env = 0; env < checked_envs; ++env) selected(env) = env % 3 == 1 ? 1 : 0;
   Kokkos::deep_copy(mask, selected);
   // A mark in every raw row shows a write even where it would repeat the old values.
-  constexpr Vec2 mark{12345, -6789};
+  const Vec2 mark{12345, -6789};
   const auto raw = detail::Access::inner(pipeline).raw_rows();
   Kokkos::deep_copy(raw, mark);
   const HostTrackBatch mixed = run(batch, [&] { pipeline.regenerate(exec, batch, mask, SeedRange{2}); });

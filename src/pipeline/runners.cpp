@@ -29,20 +29,13 @@ class CallingRunner final : public TrackKernel<ExecSpace> {
     Arenas arenas;
     int workers;
 
-    void operator()(std::int64_t worker) const {
+    void operator()(std::int64_t item) const {
+      const auto worker = static_cast<int>(item);
       const int size = *queue.size;
       // Long runs keep neighbouring envs' cache lines on one core. They shorten so that workers end together.
       for (int run = 1, first = 0; (first = queue.draw(run)) < size;) {
-        for (int ticket = first; ticket < min(first + run, size); ++ticket) make(static_cast<int>(worker), queue.env(ticket));
+        for (int ticket = first; ticket < min(first + run, size); ++ticket) recipe->make_on_cpu(attempts, arenas.kept(worker), arenas.scratch(worker), queue.env(ticket));
         run = max(1, min(16, (size - first) / (8 * workers)));
-      }
-    }
-
-    void make(int worker, int env) const {
-      for (Attempt attempt = attempts.first(env);; attempt = attempt.next()) {
-        DraftState draft = attempts.start(attempt, arenas.kept(worker));
-        for (const AnyStage& stage : recipe->stages) stage.call(stage, arenas.scratch(worker), draft);
-        if (recipe->finish(attempts, draft)) return;
       }
     }
   };
@@ -153,6 +146,14 @@ std::unique_ptr<TrackKernel<ExecSpace>> in_one_kernel(const ExecSpace& exec, con
 }
 
 }  // namespace
+
+void Recipe::make_on_cpu(const Attempts& attempts, Arena kept, Arena scratch, int env) const {
+  for (Attempt attempt = attempts.first(env);; attempt = attempt.next()) {
+    DraftState draft = attempts.start(attempt, kept);
+    for (const AnyStage& stage : stages) stage.call(stage, scratch, draft);
+    if (finish(attempts, draft)) return;
+  }
+}
 
 template <class ExecSpace>
 std::unique_ptr<TrackKernel<ExecSpace>> make_runner(const ExecSpace& exec, const Recipe& recipe, int max_envs, Runner runner) {

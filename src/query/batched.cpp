@@ -157,7 +157,7 @@ void shape_statistics(const ExecSpace& exec, const BatchRef& tracks, const ViewO
   template void detail::collide_each(const Space&, const Field&, const ViewOf<const Shape>&, const ViewOf<Contact>&, \
                                      const EnvMask&, const ViewOf<const Location>&);
 
-#define TRACKGEN_INSTANTIATE(Space)                                                                                   \
+#define TRACKGEN_INSTANTIATE_QUERIES(Space)                                                                                   \
   TRACKGEN_INSTANTIATE_SHAPE(Space, Vec2)                                                                             \
   TRACKGEN_INSTANTIATE_SHAPE(Space, Disc)                                                                             \
   TRACKGEN_INSTANTIATE_SHAPE(Space, Box)                                                                              \
@@ -183,6 +183,6 @@ void shape_statistics(const ExecSpace& exec, const BatchRef& tracks, const ViewO
                                  const ViewOf<std::int32_t>&, const EnvMask&);
 
 using namespace detail;
-TRACKGEN_FOR_EACH_SPACE(TRACKGEN_INSTANTIATE)
+TRACKGEN_FOR_EACH_SPACE(TRACKGEN_INSTANTIATE_QUERIES)
 
 }  // namespace trackgen

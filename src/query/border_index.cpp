@@ -55,7 +55,7 @@ void update_index(const ExecSpace& exec, const Indexed& index, const Ints& mask)
   detail::each_env(exec, check.call(), index.rows.tracks.num_envs, IfActive<IndexBorders>{{index.rows}, mask.data});
 }
 
-#define TRACKGEN_INSTANTIATE(Space) template void update_index(const Space&, const Indexed&, const Ints&);
-TRACKGEN_FOR_EACH_SPACE(TRACKGEN_INSTANTIATE)
+#define TRACKGEN_INSTANTIATE_INDEX(Space) template void update_index(const Space&, const Indexed&, const Ints&);
+TRACKGEN_FOR_EACH_SPACE(TRACKGEN_INSTANTIATE_INDEX)
 
 }  // namespace trackgen::detail

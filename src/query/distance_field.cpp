@@ -89,7 +89,7 @@ void bake_distance(const ExecSpace& exec, const DistanceJob& job, const Ints& ma
   detail::each_env(exec, check.call(), rows.num_envs, IfActive<BakeDistance>{body, mask.data});
 }
 
-#define TRACKGEN_INSTANTIATE(Space) template void bake_distance(const Space&, const DistanceJob&, const Ints&);
-TRACKGEN_FOR_EACH_SPACE(TRACKGEN_INSTANTIATE)
+#define TRACKGEN_INSTANTIATE_FIELD(Space) template void bake_distance(const Space&, const DistanceJob&, const Ints&);
+TRACKGEN_FOR_EACH_SPACE(TRACKGEN_INSTANTIATE_FIELD)
 
 }  // namespace trackgen::detail

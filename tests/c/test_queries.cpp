@@ -99,3 +99,41 @@ TEST_CASE("the C interface's queries give the bytes of a Course") {
   trackgen_batch_destroy(batch);
   trackgen_pipeline_destroy(pipeline);
 }
+
+TEST_CASE("the C interface has a batch's channels, in a copy too, and their query") {
+  const HostTrackBatch expected = generate<Host>(default_settings().set("friction.range", Interval{0.5, 1}), 2);
+  const auto ok = [](int code) { REQUIRE(code == TRACKGEN_OK); };
+  TrackgenPipeline* pipeline = nullptr;
+  TrackgenBatch* made = nullptr;
+  TrackgenBatch* batch = nullptr;
+  ok(trackgen_pipeline_create(nullptr, "friction.range = [0.5, 1]", 2, TRACKGEN_DEVICE, &pipeline));
+  ok(trackgen_batch_create(pipeline, TRACKGEN_DEVICE, &made));
+  ok(trackgen_batch_create(pipeline, TRACKGEN_HOST, &batch));
+  ok(trackgen_generate(pipeline, made, 0, 0));
+  ok(trackgen_batch_copy(batch, made));
+
+  std::int32_t count = 0;
+  std::int32_t index = -1;
+  TrackgenChannel friction{};
+  ok(trackgen_batch_num_channels(batch, &count));
+  ok(trackgen_batch_find_channel(batch, "friction", &index));
+  ok(trackgen_batch_channel(batch, index, &friction));
+  CHECK((count == 1 && friction.name == std::string("friction") && friction.held == 0));
+  CHECK(same(std::vector(friction.values, friction.values + expected.channel(0).size()), expected.channel(0)));
+
+  std::vector<TrackgenPose> poses;
+  for (const int env : {0, 1}) poses.push_back({row(expected, expected.center(), env)[9].x, row(expected, expected.center(), env)[9].y, 0});
+  std::vector<TrackgenLocation> at(2);
+  std::vector<float> values(2);
+  ok(trackgen_localize(batch, 1, poses.data(), nullptr, at.data(), nullptr));
+  ok(trackgen_channel(batch, 1, index, at.data(), values.data(), nullptr));
+  for (const int env : {0, 1}) CHECK(std::abs(values[env] - expected.channel(0)(expected.first_point(env) + 9)) < 1e-5F);
+
+  CHECK(trackgen_batch_find_channel(batch, "grip", &index) == TRACKGEN_BAD_ARGUMENT);
+  CHECK(trackgen_batch_find_channel(batch, nullptr, &index) == TRACKGEN_BAD_ARGUMENT);
+  CHECK(trackgen_batch_channel(batch, 1, &friction) == TRACKGEN_BAD_ARGUMENT);
+  CHECK(trackgen_channel(batch, 1, -1, at.data(), values.data(), nullptr) == TRACKGEN_BAD_ARGUMENT);
+  trackgen_batch_destroy(batch);
+  trackgen_batch_destroy(made);
+  trackgen_pipeline_destroy(pipeline);
+}

@@ -7,7 +7,7 @@ using namespace trackgen::test;
 namespace {
 
 template <class Space>
-void check_digests() {
+void check_course_digests() {
   std::uint64_t hash = 0;
   for (const CourseOptions& options : {everything(), everything().distance_field(40, 30)}) {
     Course<Space> course(Space(), default_settings(), envs, options);
@@ -36,6 +36,6 @@ void check_digests() {
 }  // namespace
 
 TEST_CASE("the queries and the driver have the stored digest", "[digest]") {
-#define TRACKGEN_CHECK_DIGESTS(Space) check_digests<Space>();
+#define TRACKGEN_CHECK_DIGESTS(Space) check_course_digests<Space>();
   TRACKGEN_FOR_EACH_SPACE(TRACKGEN_CHECK_DIGESTS)
 }

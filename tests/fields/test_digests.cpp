@@ -11,7 +11,7 @@ namespace {
 
 template <int Rank, class Value, class Element, class Space>
 std::uint64_t digest_of_samples(const Space& exec, std::array<int, Rank> size, float greatest, std::uint64_t hash) {
-  using Point = detail::TexturePoint<Rank>;
+  using Point = TexturePoint<Rank>;
   Draws draws(Rank);
   std::size_t elements = 2 * detail::Components<Value>::count;
   for (const int n : size) elements *= n;
@@ -35,7 +35,7 @@ std::uint64_t digest_of_samples(const Space& exec, std::array<int, Rank> size, f
 }
 
 template <class Space>
-void check_digests() {
+void check_field_digests() {
   const Space exec;
   std::uint64_t hash = digest_of_samples<1, Vec4, std::int16_t>(exec, {37}, 30000, 0);
   hash = digest_of_samples<2, float, float>(exec, {13, 22}, 5, hash);
@@ -52,6 +52,6 @@ void check_digests() {
 }  // namespace
 
 TEST_CASE("textures and distance fields have the stored digests", "[digest]") {
-#define TRACKGEN_CHECK_DIGESTS(Space) check_digests<Space>();
-  TRACKGEN_FOR_EACH_SPACE(TRACKGEN_CHECK_DIGESTS)
+#define TRACKGEN_CHECK_FIELD_DIGESTS(Space) check_field_digests<Space>();
+  TRACKGEN_FOR_EACH_SPACE(TRACKGEN_CHECK_FIELD_DIGESTS)
 }

@@ -42,13 +42,13 @@ std::pair<std::string, TexelType> data_of(const Case& c) {
 
 template <int Rank, class Value>
 void run(Case& c) {
-  using Point = detail::TexturePoint<Rank>;
+  using Point = TexturePoint<Rank>;
   const Device exec;
   const auto [bytes, type] = data_of(c);
   const Texture<Rank, Value, SharedSpace> texture(exec, c.argument("size").get<std::array<int, Rank>>(), type,
                                                   options_of(c));
   exec.fence();
-  std::copy(bytes.begin(), bytes.end(), texture.layout().texels);
+  std::copy(bytes.begin(), bytes.end(), detail::Access::inner(texture).texels);
   texture.build_mips(exec);
 
   std::vector<int> sizes(std::size_t{Rank} * texture.levels());

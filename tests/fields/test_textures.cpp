@@ -29,7 +29,7 @@ Textures<Rank, Value> random_textures(Draws& draws, int count, TextureOptions op
 template <int Rank, class Value>
 struct SampleEach {
   Textures<Rank, Value> textures;
-  SharedView<detail::TexturePoint<Rank>> points;
+  SharedView<TexturePoint<Rank>> points;
   SharedView<Value> out;
 
   KOKKOS_FUNCTION void operator()(int i) const {
@@ -44,7 +44,7 @@ void check_op_against_kernel(unsigned seed) {
   const auto options = TextureOptions().filter(static_cast<Filter>(draws.below(2))).normalized(draws.below(2) == 0);
   const auto textures = random_textures<Rank, Value, Element>(draws, 3, options);
   const int size = 3 * (100 + draws.below(300));
-  const auto points = draws.view<detail::TexturePoint<Rank>>(size, -14, 14);
+  const auto points = draws.view<TexturePoint<Rank>>(size, -14, 14);
   auto* const coordinates = reinterpret_cast<float*>(points.data());
   for (int i = 0; i + 1 < size; i += 7) {
     coordinates[i * Rank + draws.below(Rank)] = not_finite[draws.below(3)];
@@ -71,10 +71,10 @@ void check_gradients(unsigned seed) {
   CAPTURE(Rank, seed);
   Draws draws(seed);
   const auto texture = random_textures<Rank, Vec2>(draws, 1, TextureOptions().normalized(seed % 2 == 0));
-  const auto points = draws.view<detail::TexturePoint<Rank>>(100, -1, 2);
+  const auto points = draws.view<TexturePoint<Rank>>(100, -1, 2);
   const auto lod = draws.view<float>(100, -0.5F, 4);
   const auto weights = draws.view<Vec2>(100, -1, 1);
-  const auto to_points = junk<detail::TexturePoint<Rank>>(100);
+  const auto to_points = junk<TexturePoint<Rank>>(100);
   const auto to_lod = junk<float>(100);
   ops::sample_texture_adjoint(Device(), texture, points, weights, to_points, lod, to_lod);
   Kokkos::fence();

@@ -67,7 +67,7 @@ double central_difference(float& x, float step, Function function) {
   return (ahead - behind) / (2 * step);
 }
 
-struct SampleEach {
+struct SampleVolumeAtEach {
   SharedVolume volume;
   SharedView<Vec3> points;
   SharedView<Vec2> data;
@@ -115,7 +115,9 @@ TEST_CASE("a volume's adjoints agree with finite differences") {
     p.run(Device());
     Kokkos::fence();
     for (int i = 0; i < Problem::size; ++i) {
+      const Vec3 gradient = p.volume.gradient_index(p.points(i), Filter::linear, p.data, p.background, p.weights(i));
       for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+        CHECK(gradient.*axis == p.gradients.points(i).*axis);
         float& x = p.points(i).*axis;
         if (std::abs(x - std::round(x)) < 0x1p-6F) continue;
         CHECK(std::abs(p.gradients.points(i).*axis - central_difference(x, 0x1p-6F, [&] { return p.term(i); })) < 1e-3);
@@ -151,7 +153,7 @@ TEST_CASE(
     p.run(Device());
     ops::volume_sample_index(Device(), p.volume, p.points, Filter::closest, labels, -7, found);
     Kokkos::parallel_for(Kokkos::RangePolicy<Device>(0, Problem::size),
-                         SampleEach{p.volume, p.points, p.data, p.background, each});
+                         SampleVolumeAtEach{p.volume, p.points, p.data, p.background, each});
   }
   CHECK((bytes_in(each) == bytes_in(p.out)));
   for (int i = 0; i < 11; ++i) {

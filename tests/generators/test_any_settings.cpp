@@ -1,9 +1,10 @@
 #include <trackgen/io/config.hpp>
 
 #include "generators/builtin.hpp"
+#include "support/by_hand.hpp"
+#include "support/fiber_warp.hpp"
 #include "support/reference.hpp"
 #include "support/variants.hpp"
-#include "support/workbench.hpp"
 
 #include <catch2/catch_test_macros.hpp>
 
@@ -25,6 +26,7 @@ Value random_value(const Setting& setting, std::mt19937& random) {
     case Setting::Kind::integer: return static_cast<std::int64_t>(draw());
     case Setting::Kind::real: return draw();
     case Setting::Kind::choice: return setting.choices[random() % setting.choices.size()];
+    case Setting::Kind::text: return setting.default_value;
     case Setting::Kind::interval: break;
   }
   const double end = std::min(draw(), 3.0);
@@ -49,26 +51,13 @@ Settings random_settings(const std::string& generator, std::mt19937& random) {
                                                  settings.get<std::int64_t>("repulsive.alpha") + 2));
 }
 
-// The fused kernel's body, in an arena of exactly the size that it asks for.
-template <class Generator, class Team>
-HostTrackBatch make_directly(const Team& team, const Settings& settings, int count) {
-  MakeTrack body(GeneratorSource<Generator>{settings}, settings);
-  HostTrackBatch batch(Host(), count, body.planner.params.capacity);
-  Host().fence();
-  body.job.rows = TrackRows(batch);
-  for (int env = 0; env < count; ++env) {
-    Workbench bench(body.template arena_bytes<typename Team::Pack>());
-    body(team, bench.arena(), env);
-  }
-  return batch;
-}
-
 template <class Generator>
 HostTrackBatch make_on_each_team(const Settings& settings, int count) {
   CAPTURE(to_toml(settings));
   HostTrackBatch batch = generate(settings, count);
-  on_each_team(
-      [&](const auto& team) { CHECK(digest(make_directly<Generator>(team, settings, count)) == digest(batch)); });
+  const Recipe recipe = recipe_for(settings);
+  CHECK(digest(make_by_calls(recipe, count)) == digest(batch));
+  CHECK(digest(make_fused<Generator>(recipe, count, [](auto body) { body(ShuffledTeam{}); })) == digest(batch));
   return batch;
 }
 
@@ -79,14 +68,31 @@ TEST_CASE("a team that shuffles its loops gives the same bytes, and nothing rais
     using Generator = typename decltype(tag)::type;
     const int count = is_quick(Generator::name) ? 12 : 1;
     for (const Settings& settings : variants_of(Generator::name)) make_on_each_team<Generator>(settings, count);
-    make_on_each_team<Generator>(with_varying_width(Generator::name), count);
+    make_on_each_team<Generator>(with_varying_width(Generator::name).set("friction.range", Interval{0.5, 1}), count);
+  });
+}
+
+TEST_CASE("a GPU's fused kernel gives the same bytes on warps of 4, 32 and 64 lanes", "[warp]") {
+  for_each_builtin_generator([](auto tag) {
+    using Generator = typename decltype(tag)::type;
+    const auto check_on = [](int lanes, const Settings& settings) {
+      CAPTURE(lanes, to_toml(settings));
+      const auto on_warp = [&](auto body) { FiberWarp::run(lanes, [&] { body(WarpTeam<FiberWarp>{}); }); };
+      CHECK(digest(make_fused<Generator>(recipe_for(settings), 1, on_warp)) == digest(generate(settings, 1)));
+    };
+    const std::vector<Settings> variants = variants_of(Generator::name);
+    // Each barrier switches between all lanes, and these two have many thousands.
+    if (!is_quick(Generator::name)) return check_on(4, variants[1]);
+    for (const Settings& settings : variants) check_on(4, settings);
+    check_on(32, with_varying_width(Generator::name).set("friction.range", Interval{0.5, 1}));
+    check_on(64, variants[0]);
   });
 }
 
 TEST_CASE("any parameters in range give sound or flagged tracks that fit their rows") {
   for_each_builtin_generator([](auto tag) {
     using Generator = typename decltype(tag)::type;
-    if (gives_spiral_chain<Generator>) return;
+    if (std::is_same_v<Generator, Circuit>) return;
     std::mt19937 random(9);
     int valid = 0;
     const int rounds = is_quick(Generator::name) ? 40 : 12;
@@ -104,7 +110,7 @@ TEST_CASE("any parameters in range give sound or flagged tracks that fit their r
       for (int env = 0; env < batch.num_envs(); ++env) {
         CHECK(batch.status()(env) != TrackStatus::over_capacity);
         // Only a car that circles or zigzags on the spot draws a loop past the length limit.
-        if (!std::is_same_v<Generator, Checkpoint>) CHECK(batch.status()(env) != TrackStatus::too_long);
+        if (!std::is_same_v<Generator, DrawPoints<Checkpoint>>) CHECK(batch.status()(env) != TrackStatus::too_long);
         if (!batch.valid(env)) continue;
         CHECK(reference::road_is_sound(reference::Polygon(row(batch, batch.left(), env)),
                                        reference::Polygon(row(batch, batch.right(), env))));
@@ -133,7 +139,7 @@ TEST_CASE("any ranges of a circuit and of the widths give sound or flagged track
     settings.set("width.left", range(0.25, 4)).set("width.right", range(0.25, 4)).set("width.span", range(4, 1e3)[0]);
     settings.set("half_width", range(0.02, 0.1)[0]).set("width.corners", round % 3 / 2.0);
     const HostTrackBatch batch =
-        round % 2 == 0 ? make_on_each_team<Circuit>(settings, 1) : make_on_each_team<Hull>(settings, 1);
+        round % 2 == 0 ? make_on_each_team<Circuit>(settings, 1) : make_on_each_team<DrawPoints<Hull>>(settings, 1);
     if (!batch.valid(0)) continue;
     CHECK(reference::road_is_sound(reference::Polygon(row(batch, batch.left(), 0)),
                                    reference::Polygon(row(batch, batch.right(), 0))));

@@ -24,6 +24,7 @@ Params params_from(const json& args, const std::string& generator, std::set<std:
       case Setting::Kind::flag: return args[key].get<bool>();
       case Setting::Kind::integer: return args[key].get<std::int64_t>();
       case Setting::Kind::real: return args[key].get<double>();
+      case Setting::Kind::text:
       case Setting::Kind::choice: return args[key].get<std::string>();
       case Setting::Kind::interval: break;
     }
@@ -32,30 +33,25 @@ Params params_from(const json& args, const std::string& generator, std::set<std:
   return params;
 }
 
-template <class ExecSpace>
-auto as_in_a_pipeline(const ExecSpace& exec) {
-  return Mapped<ExecSpace, QueueMapping<ExecSpace>>{exec, {}};
-}
-
-[[maybe_unused]] OnTeams as_in_a_pipeline(const OnTeams& where) { return where; }
-
 template <class Generator>
 struct DrawCenterline {
   Generator generator;
   int points;
   const std::int32_t* seeds;
   Vec2* rows;
+  Arenas arenas;
 
   template <class AnyTeam>
-  KOKKOS_FUNCTION void operator()(const AnyTeam& team, Arena arena, int env) const {
-    const Loop out = take_loop(arena, points);
-    generator(team, arena, static_cast<std::uint32_t>(seeds[env]), out);
+  KOKKOS_FUNCTION void operator()(const AnyTeam& team, int env) const {
+    Arena kept = arenas.kept(env);
+    const Loop out = take_loop(kept, points);
+    generator(team, arenas.scratch(env), static_cast<std::uint32_t>(seeds[env]), out);
     team.for_each(points, [&](int i) { rows[env * points + i] = out.at(i); });
   }
 };
 
 template <class Generator>
-void run_case(const json& test) {
+void run_case(const json& test, StageTag<DrawPoints<Generator>> /*tag*/) {
   const json& args = test.at("args");
   std::set<std::string> used{"seeds"};
   const auto shape = params_from<ShapeParams>(args, Generator::name, used);
@@ -77,19 +73,20 @@ void run_case(const json& test) {
   REQUIRE(expected.size() == 2 * args.at("seeds").size() * shape.num_points);
   const auto seeds = view_of(args.at("seeds").get<std::vector<std::int32_t>>());
   const auto envs = static_cast<int>(seeds.size());
-  on_each_space([&](const auto& space) {
-    const auto where = as_in_a_pipeline(space);
+  const ArenaSizes bytes{loop_bytes(shape.num_points), generator.arena_bytes()};
+  const Kokkos::View<char*, SharedSpace> memory("arenas", envs * (bytes.kept + bytes.scratch));
+  for (const bool on_warps : {false, true}) {
+    CAPTURE(on_warps);
     const auto rows = junk<Vec2>(expected.size() / 2);
-    const EnvLauncher launcher(where.exec, "test::draw", envs, loop_bytes(shape.num_points) + generator.arena_bytes(),
-                               where.mapping);
-    launcher.launch(where.exec, envs, nullptr,
-                    DrawCenterline<Generator>{generator, shape.num_points, seeds.data(), rows.data()});
-    where.exec.fence();
+    const DrawCenterline<Generator> draw{generator, shape.num_points, seeds.data(), rows.data(), {memory.data(), bytes}};
+    if (on_warps) launch_warps(Device(), "test::draw", envs, WaveOnWarps<DrawCenterline<Generator>>{draw, envs});
+    for (int env = 0; env < envs && !on_warps; ++env) draw(ThreadTeam<HostPack>{}, env);
+    Kokkos::fence();
     int wrong = 0;
     for (std::size_t i = 0; i < expected.size(); ++i)
       wrong += std::abs((i % 2 == 0 ? rows(i / 2).x : rows(i / 2).y) - expected[i]) <= tolerance ? 0 : 1;
     CHECK(wrong == 0);
-  });
+  }
 }
 
 }  // namespace
@@ -98,10 +95,10 @@ TEST_CASE("generators give the conformance centerlines", "[conformance][generato
   for_each_case("generators", [](const std::string& name, const json& test) {
     bool known = false;
     for_each_builtin_generator([&](auto tag) {
-      using Generator = typename decltype(tag)::type;
-      if (name != Generator::name) return;
-      if constexpr (!std::is_same_v<Generator, Circuit> && !std::is_same_v<Generator, Repulsive>) {
-        run_case<Generator>(test);
+      using Stage = typename decltype(tag)::type;
+      if (name != Stage::name) return;
+      if constexpr (!std::is_same_v<Stage, Circuit> && !std::is_same_v<Stage, DrawPoints<Repulsive>>) {
+        run_case(test, tag);
         known = true;
       }
     });

@@ -31,7 +31,7 @@ Settings with(const Changes& changes) {
 template <class Team = ThreadTeam<HostPack>>
 Polyline grow(const Settings& settings, std::uint32_t seed = 1, const Team& team = {}) {
   const auto shape = load_parameters<ShapeParams>(settings, "");
-  const Repulsive generator(shape, own_parameters<Repulsive>(settings));
+  const Repulsive generator(shape, load_parameters<Repulsive::Params>(settings, "repulsive."));
   Workbench bench(loop_bytes(shape.num_points) + generator.arena_bytes());
   const Loop out = bench.loop(shape.num_points);
   generator(team, bench.arena(), seed, out);

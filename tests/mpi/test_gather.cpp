@@ -4,7 +4,9 @@
 #include <trackgen/mpi/gather.hpp>
 
 #include "compat/runtime.hpp"
+#include "mpi/collective.hpp"
 #include "support/batches.hpp"
+#include "support/example_stages.hpp"
 #include "support/folder.hpp"
 
 #include <catch2/catch_session.hpp>
@@ -95,6 +97,18 @@ TEST_CASE("a failure on one rank is thrown on all, and leaves no file") {
 
   write(default_settings(), "a.h5");
   if (world().rank == 0) CHECK(TrackReader(folder / "a.h5").num_tracks() == 5000);
+}
+
+TEST_CASE("the channel of the example's stage reaches rank 0, and its file") {
+  const Registry<> registry = own_stages::make_registry();
+  const Settings settings = own_stages::make_settings(registry).set("friction.range", Interval{0.5, 1});
+  const Folder folder;
+  mpi::write_tracks(MPI_COMM_WORLD, folder / "a.h5", registry, settings, {7, 3}, 700);
+  CHECK_THROWS_WITH(mpi::write_tracks(MPI_COMM_WORLD, folder / "b.h5", settings, {}, 9), ContainsSubstring("a plugin needs"));
+  if (world().rank != 0) return;
+  const HostTrackBatch read = read_batch(folder / "a.h5");
+  CHECK(read.channels() == Channels{{"friction"}, {"zone", Interpolation::hold}});
+  CHECK(digest(read) == digest(generate(registry.make_pipeline(Host(), settings, 700), {7, 3})));
 }
 
 int main(int argc, char** argv) {

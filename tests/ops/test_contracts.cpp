@@ -17,19 +17,19 @@ using test::view_of;
 
 namespace {
 
-constexpr int stride = 20;
+constexpr int row_size = 20;
 
 // Arguments for every op. Outputs start as junk.
 struct Arguments {
   std::size_t envs;
-  SharedView<Vec2> src = junk<Vec2>(envs * stride);
-  SharedView<int> count = view_of(std::vector<int>(envs, stride - 2));
-  SharedView<Vec2> out = junk<Vec2>(envs * stride);
+  SharedView<Vec2> src = junk<Vec2>(envs * row_size);
+  SharedView<int> count = view_of(std::vector<int>(envs, row_size - 2));
+  SharedView<Vec2> out = junk<Vec2>(envs * row_size);
   SharedView<int> ints = junk<int>(envs);
   SharedView<int> more_ints = junk<int>(envs);
   SharedView<float> floats = junk<float>(envs);
-  ops::ArcScratch<test::SharedSpace> scratch = test::junk_scratch(envs, stride);
-  ops::ResampleTables<test::SharedSpace> tables = test::junk_tables(envs * stride, envs* stride);
+  ops::ArcScratch<test::SharedSpace> scratch = test::junk_scratch(envs, row_size);
+  ops::ResampleTables<test::SharedSpace> tables = test::junk_tables(envs * row_size, envs* row_size);
 
   explicit Arguments(std::size_t num_envs) : envs(num_envs) {
     std::mt19937 random(1);
@@ -38,8 +38,8 @@ struct Arguments {
   }
 
   std::string outputs_of(std::size_t env) const {
-    return bytes_in(out, env * stride, stride) + bytes_in(ints, env, 1) + bytes_in(more_ints, env, 1) +
-           bytes_in(floats, env, 1) + bytes_in(tables.i0, env * stride, stride);
+    return bytes_in(out, env * row_size, row_size) + bytes_in(ints, env, 1) + bytes_in(more_ints, env, 1) +
+           bytes_in(floats, env, 1) + bytes_in(tables.i0, env * row_size, row_size);
   }
 };
 
@@ -52,41 +52,41 @@ void for_each_per_env_op(const Where& w, Visit visit) {
   const std::pair<const char*, Call> calls[] = {
       {"arc_resample",
        [&](A a, Mask m) {
-         ops::arc_resample(w, a.src, stride, stride, a.scratch, a.out, a.ints, ops::Options().active(m));
+         ops::arc_resample(w, a.src, row_size, row_size, a.scratch, a.out, a.ints, ops::Options().active(m));
        }},
       {"resample_uniform",
        [&](A a, Mask m) {
-         ops::resample_uniform(w, a.src, stride, a.scratch, a.out, a.count,
+         ops::resample_uniform(w, a.src, row_size, a.scratch, a.out, a.count,
                                ops::ResampleOptions().tables(a.tables).active(m));
        }},
       {"resample_constant_spacing",
        [&](A a, Mask m) {
-         ops::resample_constant_spacing(w, a.src, stride, 0.3F, stride, a.scratch, a.out, a.ints, a.more_ints,
+         ops::resample_constant_spacing(w, a.src, row_size, 0.3F, row_size, a.scratch, a.out, a.ints, a.more_ints,
                                         ops::ResampleOptions().active(m));
        }},
       {"self_intersections",
-       [&](A a, Mask m) { ops::self_intersections(w, a.src, stride, a.ints, a.count, ops::Options().active(m)); }},
+       [&](A a, Mask m) { ops::self_intersections(w, a.src, row_size, a.ints, a.count, ops::Options().active(m)); }},
       {"turning_number",
-       [&](A a, Mask m) { ops::turning_number(w, a.src, stride, a.floats, a.count, ops::Options().active(m)); }},
+       [&](A a, Mask m) { ops::turning_number(w, a.src, row_size, a.floats, a.count, ops::Options().active(m)); }},
       {"thickness",
-       [&](A a, Mask m) { ops::thickness(w, a.src, stride, a.count, a.floats, a.count, ops::Options().active(m)); }},
+       [&](A a, Mask m) { ops::thickness(w, a.src, row_size, a.count, a.floats, a.count, ops::Options().active(m)); }},
       {"normalize_extent",
-       [&](A a, Mask m) { ops::normalize_extent(w, a.out, stride, 2, ops::ExtentOptions().active(m)); }},
+       [&](A a, Mask m) { ops::normalize_extent(w, a.out, row_size, 2, ops::ExtentOptions().active(m)); }},
       {"angle_sort",
        [&](A a, Mask m) {
-         ops::angle_sort(w, a.src, stride, a.scratch.seg, a.out, a.count, ops::SortOptions().active(m));
+         ops::angle_sort(w, a.src, row_size, a.scratch.seg, a.out, a.count, ops::SortOptions().active(m));
        }},
       {"sample_counts",
        [&](A a, Mask m) { ops::sample_counts(w, a.count, 1, 2, 3, 9, a.ints, ops::Options().active(m)); }},
       {"sample_grid_points",
        [&](A a, Mask m) {
-         ops::sample_grid_points(w, a.count, 1, 2, stride, 9, 0.1F, 1, a.tables.i0, a.out,
+         ops::sample_grid_points(w, a.count, 1, 2, row_size, 9, 0.1F, 1, a.tables.i0, a.out,
                                  ops::GridOptions().active(m));
        }},
       {"closed_catmull_rom",
-       [&](A a, Mask m) { ops::closed_catmull_rom(w, a.src, stride, 1, a.out, ops::CurveOptions().active(m)); }},
+       [&](A a, Mask m) { ops::closed_catmull_rom(w, a.src, row_size, 1, a.out, ops::CurveOptions().active(m)); }},
       {"closed_polyline",
-       [&](A a, Mask m) { ops::closed_polyline(w, a.src, stride, 1, a.out, ops::CurveOptions().active(m)); }},
+       [&](A a, Mask m) { ops::closed_polyline(w, a.src, row_size, 1, a.out, ops::CurveOptions().active(m)); }},
   };
   for (const auto& entry : calls) {
     CAPTURE(entry.first);
@@ -139,12 +139,12 @@ TEST_CASE("an op only launches labelled kernels on its instance, and none for an
 TEST_CASE("ops take subviews and unmanaged Views, and write nothing around them", "[ops]") {
   const test::Host exec;
   const Arguments a(3);
-  ops::closed_catmull_rom(exec, a.src, stride, 1, a.out);
-  const Kokkos::View<const Vec2*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged> middle(&a.src(stride), stride);
-  const Kokkos::View<Vec2**, Kokkos::LayoutRight, Kokkos::HostSpace> grid("grid", 3, stride);
-  ops::closed_catmull_rom(exec, middle, stride, 1, Kokkos::subview(grid, 1, Kokkos::ALL));
-  const std::string zeros(stride * sizeof(Vec2), '\0');
-  CHECK((bytes_in(grid) == zeros + bytes_in(a.out, stride, stride) + zeros));
+  ops::closed_catmull_rom(exec, a.src, row_size, 1, a.out);
+  const Kokkos::View<const Vec2*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged> middle(&a.src(row_size), row_size);
+  const Kokkos::View<Vec2**, Kokkos::LayoutRight, Kokkos::HostSpace> grid("grid", 3, row_size);
+  ops::closed_catmull_rom(exec, middle, row_size, 1, Kokkos::subview(grid, 1, Kokkos::ALL));
+  const std::string zeros(row_size * sizeof(Vec2), '\0');
+  CHECK((bytes_in(grid) == zeros + bytes_in(a.out, row_size, row_size) + zeros));
   CHECK_THROWS_WITH(ops::fill(exec, Kokkos::subview(grid, Kokkos::ALL, 1), 0), ContainsSubstring("array is strided"));
 }
 
@@ -152,8 +152,8 @@ TEST_CASE("arc_resample may write over its source, even with rows of another len
   test::on_each_space([](const auto& where) {
     const Arguments a(6);
     const auto src = Kokkos::subview(a.src, std::pair(0, 6 * 10));
-    ops::arc_resample(where, src, 10, stride, a.scratch, a.out, a.ints);
-    ops::arc_resample(where, src, 10, stride, a.scratch, a.src, a.ints);
+    ops::arc_resample(where, src, 10, row_size, a.scratch, a.out, a.ints);
+    ops::arc_resample(where, src, 10, row_size, a.scratch, a.src, a.ints);
     CHECK((bytes_in(a.src) == bytes_in(a.out)));
   });
 }
@@ -161,26 +161,26 @@ TEST_CASE("arc_resample may write over its source, even with rows of another len
 TEST_CASE("forbidden aliases and short scratch are refused by name", "[ops]") {
   const test::Host exec;
   const Arguments a(4);
-  CHECK_THROWS_WITH(ops::arc_resample(exec, a.src, stride, stride, a.scratch, a.scratch.real, a.ints),
+  CHECK_THROWS_WITH(ops::arc_resample(exec, a.src, row_size, row_size, a.scratch, a.scratch.real, a.ints),
                     "trackgen::ops::arc_resample: scratch.real overlaps out, expected separate memory");
-  CHECK_THROWS_WITH(ops::resample_uniform(exec, a.src, stride, a.scratch, a.src, a.count),
+  CHECK_THROWS_WITH(ops::resample_uniform(exec, a.src, row_size, a.scratch, a.src, a.count),
                     ContainsSubstring("out overlaps src"));
   CHECK_THROWS_WITH(
-      ops::resample_constant_spacing(exec, a.src, stride, 1, stride, a.scratch, a.src, a.ints, a.more_ints),
+      ops::resample_constant_spacing(exec, a.src, row_size, 1, row_size, a.scratch, a.src, a.ints, a.more_ints),
       ContainsSubstring("out overlaps src"));
   CHECK_THROWS_WITH(ops::resample_channels(exec, a.tables, {ops::nearest(a.src, a.out), ops::linear(a.src, a.src)}),
                     ContainsSubstring("dst overlaps its src"));
   CHECK((bytes_in(a.out) == bytes_in(Arguments(4).out)));
 
-  const auto lean = ops::ArcScratch<test::SharedSpace>::alloc(exec, 4, stride, false);
-  CHECK_THROWS_WITH(ops::arc_resample(exec, a.src, stride, stride, lean, a.out, a.ints),
+  const auto lean = ops::ArcScratch<test::SharedSpace>::alloc(exec, 4, row_size, false);
+  CHECK_THROWS_WITH(ops::arc_resample(exec, a.src, row_size, row_size, lean, a.out, a.ints),
                     ContainsSubstring("scratch.real has 0 elements, expected at least 80"));
   const auto tables = ops::ResampleTables<test::SharedSpace>::alloc(exec, 80, 79);
   CHECK(bytes_in(tables.i1) == bytes_in(view_of(std::vector<int>(80, -1))));
   CHECK_THROWS_WITH(
-      ops::resample_uniform(exec, a.src, stride, lean, a.out, a.count, ops::ResampleOptions().tables(tables)),
+      ops::resample_uniform(exec, a.src, row_size, lean, a.out, a.count, ops::ResampleOptions().tables(tables)),
       ContainsSubstring("tables.n_src is 79, expected 80"));
-  CHECK_NOTHROW(ops::resample_uniform(exec, a.src, stride, lean, a.out, a.count));
+  CHECK_NOTHROW(ops::resample_uniform(exec, a.src, row_size, lean, a.out, a.count));
   exec.fence();
 }
 

@@ -68,6 +68,16 @@ if(WAY STREQUAL "installed")
   if(built_TRACKGEN_ENABLE_C)
     build_and_run(c ${SOURCE}/examples/c tracks_c "valid 100" -DCMAKE_PREFIX_PATH=${prefix})
   endif()
+  # The released projects, while they differ from today's.
+  foreach(project IN ITEMS embed c)
+    execute_process(COMMAND diff -r ${SOURCE}/examples/${project} ${SOURCE}/tests/released/${project}
+      RESULT_VARIABLE differs OUTPUT_QUIET)
+    if(differs AND project STREQUAL "embed")
+      build_and_run(released_embed ${SOURCE}/tests/released/embed embed "256 of 256 tracks are sound" -DCMAKE_PREFIX_PATH=${prefix})
+    elseif(differs AND built_TRACKGEN_ENABLE_C)
+      build_and_run(released_c ${SOURCE}/tests/released/c tracks_c "valid 100" -DCMAKE_PREFIX_PATH=${prefix})
+    endif()
+  endforeach()
   file(COPY ${SOURCE}/examples/save_and_load.cpp ${SOURCE}/examples/sample_volume.cpp DESTINATION ${work}/components)
   build_and_run(components ${SOURCE}/tests/package/components components "^(read 100 tracks\n|)$" -DCMAKE_PREFIX_PATH=${prefix}
     -DIO=${built_TRACKGEN_ENABLE_IO} -DMPI=${built_TRACKGEN_ENABLE_MPI} -DVOLUMES=${built_TRACKGEN_ENABLE_VOLUMES})

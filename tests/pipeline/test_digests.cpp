@@ -11,7 +11,7 @@ namespace {
 int count_for(const std::string& generator) { return is_quick(generator) ? 200 : 10; }
 
 template <class Space>
-void check_digests() {
+void check_track_digests() {
   for (const std::string& generator : generator_names()) {
     std::uint64_t hash = 0;
     for (const Settings& settings : variants_of(generator))
@@ -33,6 +33,6 @@ void check_digests() {
 
 TEST_CASE("each generator's tracks have the stored digest", "[digest]") {
   if (const char* expected = std::getenv("TRACKGEN_EXPECTED_ISA")) REQUIRE(build_info().simd == expected);
-#define TRACKGEN_CHECK_DIGESTS(Space) check_digests<Space>();
-  TRACKGEN_FOR_EACH_SPACE(TRACKGEN_CHECK_DIGESTS)
+#define TRACKGEN_CHECK_TRACK_DIGESTS(Space) check_track_digests<Space>();
+  TRACKGEN_FOR_EACH_SPACE(TRACKGEN_CHECK_TRACK_DIGESTS)
 }

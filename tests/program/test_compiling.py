@@ -14,6 +14,7 @@ PROLOGUE = """#include <trackgen/plugin.hpp>
 #include "generators/polar.hpp"
 #include <trackgen/textures.hpp>
 using namespace trackgen;
+struct SilentCheck : detail::Friction { using Friction::Friction; static constexpr auto kind = StageKind::check; };
 template <class T> using V = Kokkos::View<T>;
 void f(Kokkos::DefaultExecutionSpace e, V<Vec2*> p, V<int*> i, V<float*> x) {
 """
@@ -34,12 +35,14 @@ MISTAKES = {
     "Texture<1, Vec4>(e, {1}, p);": "another number of channels",
     "Texture<1>(e, {1}, V<double*>());": "a texture's elements must be",
     "Registry<>().add<detail::Polar>();": "must not use fast maths",
+    "Registry<>().add_stage<detail::LayRoad>();": "kind must be width, relax, channel or check",
+    "Registry<>().add_stage<SilentCheck>();": "a check stage returns a bool",
 }
 
 
 def test_mistakes_of_type_have_readable_errors():
     commands = json.loads((Path(PROGRAM).parent / "compile_commands.json").read_text())
-    words = shlex.split(next(entry["command"] for entry in commands if entry["file"].endswith("core/check.cpp")))
+    words = shlex.split(next(entry["command"] for entry in commands if entry["file"].endswith("ops/ops.cpp")))
     Path("mistakes.cpp").write_text(PROLOGUE + "\n".join(MISTAKES) + "}")
     flags = ["-fsyntax-only", "-w", "-ffast-math", "-DTRACKGEN_MAX_REGISTERS=64", "mistakes.cpp"]
     errors = subprocess.run(words[: words.index("-o")] + flags, capture_output=True, text=True).stderr

@@ -1,12 +1,14 @@
 import json
 import os
 import random
+import subprocess
+import tomllib
 from pathlib import Path
 
 import h5py
 import pytest
 
-from program import TESTS, datasets, generate, run, sets
+from program import PROGRAM, TESTS, datasets, generate, run, sets
 
 
 def shard(name, first, count, *args, status=0):
@@ -38,6 +40,15 @@ def test_a_file_of_the_first_release_is_a_shard():
     assert all(old[name].tobytes() == new[name].tobytes() for name in old)
 
 
+def test_a_shard_of_the_first_release_joins_one_of_today():
+    with h5py.File(TESTS / "data/format_v1.h5") as file:
+        Path("old.toml").write_text(file.attrs["config"])
+        old = tomllib.loads(file.attrs["config"])
+    subprocess.run([PROGRAM, "generate", "--config", "old.toml", "--first", str(old["first"] + old["count"]), "--output", "new.h5"], capture_output=True)
+    summary = run("merge", "new.h5", TESTS / "data/format_v1.h5", "--output", "all.h5", "--json", status=3).stdout
+    assert json.loads(summary)["count"] == 2 * old["count"]
+
+
 def edited(name, attribute, change):
     with h5py.File(shard(name, 10, 10), "r+") as file:
         file.attrs[attribute] = change(file.attrs[attribute])
@@ -58,6 +69,7 @@ def edited(name, attribute, change):
         (lambda: edited("b.h5", "config", lambda text: text.replace("first = 10", "")), "does not give count, seed and"),
         (lambda: edited("b.h5", "config", lambda text: text.replace("count = 10", "count = 11")), "its config says 11"),
         (lambda: edited("b.h5", "config", lambda text: "[flower]\npetals = 3"), "b.h5 is not a shard"),
+        (lambda: shard("b.h5", 10, 5, *sets(friction__range="[0, 1]")), "friction.range is not set in a.h5"),
         (lambda: "missing.h5", "missing.h5 cannot be read"),
         (lambda: "./all.h5", "named twice"),
     ],

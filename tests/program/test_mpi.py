@@ -102,6 +102,13 @@ def test_no_rank_grows_with_the_count():
     assert peak(70000) - peak(10000) < 8 * 1024
 
 
+def test_friction_reaches_the_file_from_every_rank():
+    args = ["--count", 3000, *sets(friction__range="[0.5, 1]")]
+    mpirun(2, MPI_PROGRAM, "generate", "--output", "ranks.h5", *args)
+    assert generate("one.h5", *args)["channels"] == {"friction": "linear"}
+    assert Path("ranks.h5").read_bytes() == Path("one.h5").read_bytes()
+
+
 @pytest.mark.parametrize("ranks", [2, 5])
 def test_the_library(ranks):
     assert mpirun(ranks, BUILD / "tests/trackgen_mpi_tests").stdout.count("All tests passed") == ranks

@@ -30,6 +30,9 @@ TEST_CASE("a band has the voxels near the road, with their exact distance and fr
   CHECK(wrong == 0);
   CHECK(3 * inside == band.volume.voxel_count());
   CHECK(band.distance_at({50, 0, 0}) == -0.07F);
+  CHECK(band.friction_at({50, 0, 0}) == 0.3F);
+  const Vec2 middle = tracks.center()(tracks.first_point(1));
+  CHECK(std::abs(band.friction_at({middle.x, middle.y, 0.01F}) - 0.9F) < 1e-6F);
 }
 
 TEST_CASE("a circuit of 7 km at 0.25 m takes under a tenth of its dense box") {

@@ -26,20 +26,24 @@ inline Settings settings_for(const std::string& generator) { return default_sett
 // A copy, once all work is done.
 template <class MemorySpace>
 HostTrackBatch snapshot(const TrackBatch<MemorySpace>& batch) {
-  HostTrackBatch copy(Host(), batch.num_envs(), batch.stride());
+  HostTrackBatch copy(Host(), batch.num_envs(), batch.stride(), batch.channels());
   Kokkos::fence();
   deep_copy(Device(), copy, batch);
   Kokkos::fence();
   return copy;
 }
 
-template <class Space = Device>
-HostTrackBatch generate(const Settings& settings, int count, SeedRange seeds = {}) {
+template <class Space>
+HostTrackBatch generate(Pipeline<Space> pipeline, SeedRange seeds = {}) {
   const Space exec;
-  auto pipeline = make_pipeline(exec, settings, count);
   auto batch = pipeline.make_batch(exec);
   pipeline.generate(exec, batch, seeds);
   return snapshot(batch);
+}
+
+template <class Space = Device>
+HostTrackBatch generate(const Settings& settings, int count, SeedRange seeds = {}) {
+  return generate(make_pipeline(Space(), settings, count), seeds);
 }
 
 inline std::vector<Vec2> row(const HostTrackBatch& batch, const HostTrackBatch::View<Vec2>& channel, int env) {

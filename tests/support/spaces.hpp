@@ -15,7 +15,7 @@ namespace trackgen::test {
 
 using OnTeams = detail::Mapped<Host, detail::TeamPerEnv>;
 
-// With 4 threads, which CTest provides where Kokkos can, the teams have 3 and 4.
+// With 4 threads, which CTest provides where Kokkos can, the teams have 3 and 4. Serial has only a team of one.
 template <class Test>
 void on_each_space(Test test) {
   test(Host());
@@ -26,9 +26,9 @@ void on_each_space(Test test) {
 #ifdef KOKKOS_ENABLE_SERIAL
     if constexpr (!std::is_same_v<Host, Kokkos::Serial>) test(Kokkos::Serial());
 #endif
-    for (const int team_size : {3, 4}) {
+    for (const int team_size : Host().concurrency() >= 4 ? std::vector{3, 4} : std::vector{1}) {
       CAPTURE(team_size);
-      test(OnTeams{Host(), {std::min(team_size, Host().concurrency())}});
+      test(OnTeams{Host(), {team_size}});
     }
   }
 }

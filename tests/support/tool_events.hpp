@@ -1,6 +1,6 @@
 #pragma once
 
-// What Kokkos Tools sees of a call. Kokkos 3.4 reports neither fences nor instances.
+// What Kokkos Tools sees of a call.
 
 #include "memory.hpp"
 
@@ -12,6 +12,9 @@
 
 namespace trackgen::test {
 
+// Kokkos 3.4 reports neither, and has one instance of a host space. There the test `fences` says that it is skipped.
+inline constexpr bool sees_fences_and_instances = KOKKOS_VERSION >= 40100;
+
 struct ToolEvents {
   int allocations = 0;
   int copies = 0;
@@ -22,11 +25,11 @@ struct ToolEvents {
   void check_only_kernels(const ExecSpace& exec, const std::string& label_prefix) const {
     CHECK(allocations == 0);
     CHECK(copies == 0);
-    CHECK(fences == 0);
+    if (sees_fences_and_instances) CHECK(fences == 0);
     CHECK(!kernels.empty());
     for (const auto& kernel : kernels) {
       CHECK(kernel.first.substr(0, label_prefix.size()) == label_prefix);
-      CHECK(kernel.second == Kokkos::Tools::Experimental::device_id(exec));
+      if (sees_fences_and_instances) CHECK(kernel.second == Kokkos::Tools::Experimental::device_id(exec));
     }
   }
 };
@@ -40,7 +43,7 @@ ToolEvents record_events(Call call) {
       [](auto, const char*, const void*, auto, const char*, const void*, std::uint64_t) { ++events.copies; });
   tools::set_begin_parallel_for_callback(
       [](const char* label, std::uint32_t device, std::uint64_t*) { events.kernels.emplace_back(label, device); });
-#if KOKKOS_VERSION >= 30500
+#if KOKKOS_VERSION >= 40100
   tools::set_begin_fence_callback([](const char* label, std::uint32_t, std::uint64_t*) {
     // Kokkos itself fences around a tool's callbacks.
     if (std::string(label).find("Kokkos::Tools") == std::string::npos) ++events.fences;

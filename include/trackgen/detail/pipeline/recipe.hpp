@@ -55,6 +55,9 @@ struct Recipe {
   FinishOnCpu finish;
   Channels channels;
   ArenaSizes bytes;
+
+  // One env's whole way from its seed to its row, retries included.
+  void make_on_cpu(const Attempts& attempts, Arena kept, Arena scratch, int env) const;
 };
 
 }  // namespace trackgen::detail
