@@ -173,7 +173,8 @@ int main(int argc, char** argv) try {
     const auto tracks = pipeline.make_batch(exec);
     pipeline.generate(exec, tracks, seeds);
 
-    const trackgen::HostTrackBatch copy(Kokkos::DefaultHostExecutionSpace(), tracks.num_envs(), tracks.stride(), tracks.channels());
+    const trackgen::HostTrackBatch copy(Kokkos::DefaultHostExecutionSpace(), tracks.num_envs(), tracks.stride(),
+                                        tracks.channels());
     Kokkos::fence();
     trackgen::deep_copy(exec, copy, tracks);
     exec.fence();

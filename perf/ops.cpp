@@ -128,8 +128,8 @@ void add_ops() {
     add_streaming("resample_uniform", shape, 16,
                   [](D d) { ops::resample_uniform(OneThread(), d.src, d.stride, d.scratch, d.out, d.count); });
     add_streaming("resample_constant_spacing", shape, 16, [](D d) {
-      ops::resample_constant_spacing(OneThread(), d.src, d.stride, 5.0F / static_cast<float>(d.stride), d.stride, d.scratch,
-                                     d.out, d.ints, d.flags);
+      ops::resample_constant_spacing(OneThread(), d.src, d.stride, 5.0F / static_cast<float>(d.stride), d.stride,
+                                     d.scratch, d.out, d.ints, d.flags);
     });
     add_streaming("channels_linear_vec2", shape, 28,
                   [](D d) { ops::resample_channels(OneThread(), d.tables, {ops::linear(d.src, d.out)}); });
@@ -145,7 +145,8 @@ void add_ops() {
   add_streaming("normalize_extent", usual, 16, [](D d) { ops::normalize_extent(OneThread(), d.src, d.stride, 1.44F); });
   add_streaming("closed_catmull_rom", usual, 8.25,
                 [](D d) { ops::closed_catmull_rom(OneThread(), d.controls(8), 8, 32, d.out); });
-  add_streaming("closed_polyline", usual, 8.25, [](D d) { ops::closed_polyline(OneThread(), d.controls(8), 8, 32, d.out); });
+  add_streaming("closed_polyline", usual, 8.25,
+                [](D d) { ops::closed_polyline(OneThread(), d.controls(8), 8, 32, d.out); });
   add_streaming("fill", usual, 8, [](D d) { ops::fill(OneThread(), d.out, Vec2{1, 2}); });
   add_streaming("any_set", usual, 4,
                 [](D d) { ops::any_set(OneThread(), d.words, Kokkos::subview(d.flags, std::pair(0, 1))); });
@@ -155,8 +156,9 @@ void add_ops() {
   compare(add_op("self_intersections", usual,
                  [](D d) { ops::self_intersections(OneThread(), d.src, d.stride, d.ints, d.count); }),
           add_op("plain_crossings", usual, &plain_crossings));
-  compare(add_op("thickness", usual, [](D d) { ops::thickness(OneThread(), d.src, d.stride, d.band, d.floats, d.count); }),
-          add_op("plain_thickness", usual, &plain_thickness));
+  compare(
+      add_op("thickness", usual, [](D d) { ops::thickness(OneThread(), d.src, d.stride, d.band, d.floats, d.count); }),
+      add_op("plain_thickness", usual, &plain_thickness));
   add_op("angle_sort", usual, [](D d) { ops::angle_sort(OneThread(), d.src, d.stride, d.channel, d.out, d.count); });
   add_op("sample_counts", usual, [](D d) { ops::sample_counts(OneThread(), d.band, 6151, 0, 9, 13, d.ints); });
   add_op("sample_grid_points", usual,

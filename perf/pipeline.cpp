@@ -16,7 +16,8 @@ namespace {
 using Host = Kokkos::DefaultHostExecutionSpace;
 
 template <class Where = OneThread>
-Pipeline<Where> pipeline_for(const Settings& settings, const Registry<Where>& registry = builtin_generators<Where>(), Runner runner = Runner::fastest) {
+Pipeline<Where> pipeline_for(const Settings& settings, const Registry<Where>& registry = builtin_generators<Where>(),
+                             Runner runner = Runner::fastest) {
   const int envs = tracks_for(settings.get<std::string>("generator")) * Where().concurrency();
   return registry.make_pipeline(Where(), settings, envs, {}, runner);
 }
@@ -36,7 +37,9 @@ void add_generator(const std::string& generator) {
             return pipeline_for(settings, detail::Access::make<Registry<OneThread>>(scalar_catalog()));
           }));
   if (const int threads = Host().concurrency(); threads > OneThread().concurrency())
-    compare(add_pipeline(name + "/simd/threads:" + std::to_string(threads), [=] { return pipeline_for<Host>(settings); }), tuned);
+    compare(
+        add_pipeline(name + "/simd/threads:" + std::to_string(threads), [=] { return pipeline_for<Host>(settings); }),
+        tuned);
   add("with_file/" + generator, [=](benchmark::State& state) {
     // Never committed, so it leaves no file.
     TrackWriter writer(std::filesystem::temp_directory_path() / "trackgen-perf.h5", settings);
@@ -50,8 +53,14 @@ void add_pipelines() {
   const Settings defaults = default_settings();
   for (const std::string& generator : defaults.at("generator").choices) add_generator(generator);
   const std::string plain = "pipeline/bezier/simd/threads:1";
-  compare(add_pipeline("pipeline/bezier/rounds", [=] { return pipeline_for(defaults, builtin_generators<OneThread>(), Runner::rounds); }), plain);
-  compare(add_pipeline("pipeline/bezier/friction", [=] { return pipeline_for(Settings(defaults).set("friction.range", Interval{0.5, 1})); }), plain);
+  compare(add_pipeline("pipeline/bezier/rounds",
+                       [=] { return pipeline_for(defaults, builtin_generators<OneThread>(), Runner::rounds); }),
+          plain);
+  compare(add_pipeline("pipeline/bezier/friction",
+                       [=] {
+                         return pipeline_for(Settings(defaults).set("friction.range", Interval{0.5, 1}));
+                       }),
+          plain);
   for (const std::string& preset : preset_names()) {
     Settings chosen = defaults;
     apply_preset(chosen, preset);

@@ -24,7 +24,8 @@ struct Traffic {
 
   explicit Traffic(int density) {
     const Space exec;
-    auto pipeline = make_pipeline(exec, default_settings().set("spacing", 0.06 / density).set("friction.range", Interval{0.5, 1}), traffic_envs);
+    auto pipeline = make_pipeline(
+        exec, default_settings().set("spacing", 0.06 / density).set("friction.range", Interval{0.5, 1}), traffic_envs);
     tracks = pipeline.make_batch(exec);
     pipeline.generate(exec, tracks, SeedRange{});
     index = {exec, tracks};

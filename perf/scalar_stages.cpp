@@ -5,6 +5,8 @@
 
 namespace trackgen::perf {
 
-detail::Catalog scalar_catalog() { return detail::with_builtin_generators<true>(detail::compile_builtin_stages<true>()); }
+detail::Catalog scalar_catalog() {
+  return detail::with_builtin_generators<true>(detail::compile_builtin_stages<true>());
+}
 
 }  // namespace trackgen::perf

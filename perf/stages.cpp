@@ -17,7 +17,8 @@ detail::Recipe recipe_for(const Settings& settings) {
 void time_stage(benchmark::State& state, const Settings& settings, std::size_t index) {
   const detail::Recipe recipe = recipe_for(settings);
   const int count = tracks_for(settings.get<std::string>("generator"));
-  const Kokkos::View<char*, Kokkos::HostSpace> memory("perf::arenas", (count + 1) * (recipe.bytes.kept + recipe.bytes.scratch));
+  const Kokkos::View<char*, Kokkos::HostSpace> memory("perf::arenas",
+                                                      (count + 1) * (recipe.bytes.kept + recipe.bytes.scratch));
   const detail::Arenas arenas{memory.data(), recipe.bytes};
   const HostTrackBatch row(Kokkos::DefaultHostExecutionSpace(), 1, recipe.planner.rules.capacity, recipe.channels);
   Kokkos::fence();

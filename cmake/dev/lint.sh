@@ -56,7 +56,7 @@ tidy() {
     "HeaderFilterRegex: '^$ROOT/(include/trackgen|src|tests|examples|perf)/'" >build/lint/.clang-tidy
   sed 's|^Checks: -\(.*\)|Checks: \1, -clang-analyzer-cplusplus.NewDeleteLeaks|' build/lint/.clang-tidy >build/lint/src/.clang-tidy
 
-  mapfile -t tests < <(find "$ROOT/tests" -name 'test_*.cpp' -not -path '*/mpi/*' | sort)
+  mapfile -t tests < <(find "$ROOT/tests" -name 'test_*.cpp' -not -path '*/mpi/*' -not -name test_allocations.cpp | sort)
   mapfile -t examples < <(find "$ROOT/examples" -name '*.cpp' | sort)
   mapfile -t united < <(find "$ROOT"/{src,perf} -name '*.cpp' -not -name mpi_main.cpp | sort)
   {
@@ -67,13 +67,29 @@ tidy() {
       mapfile -t files < <(printf '%s\n' "${united[@]}" | grep "/$folder/[^/]*$")
       unite "$folder" "${files[@]}"
     done
+    # What has a main() or a global operator, or instantiates the library's templates, does not go in a namespace.
+    unite tests "$ROOT"/tests/{course/test_allocations,fuzz/fuzz_import,mpi/test_gather,ops/on_teams,pipeline/lax_plugin}.cpp
+    unite main "$ROOT/tests/support/main.cpp"
+    unite src/main "$ROOT/src/cli/mpi_main.cpp"
   } | xargs -d '\n' -n 1 -P "$JOBS" clang-tidy-14 --quiet -p build/lint
-  { sources '*.cpp' && sources '*.c'; } | grep -zvxF "$(printf '%s\n' "${tests[@]}" "${examples[@]}" "${united[@]}")" |
-    xargs -0 -n 1 -P "$JOBS" clang-tidy-14 --quiet -p build/release
+  clang-tidy-14 --quiet -p build/release examples/c/tracks.c
+}
+
+# Each public header compiles alone. Those that reach Kokkos get it precompiled, which is most of their time.
+compile_headers() {
+  local flags header with_kokkos
+  mapfile -t flags < <(grep -v -e '^$' -e '/src$' build/lint/compile_flags.txt)
+  echo '#include <Kokkos_Core.hpp>' >build/lint/kokkos.hpp
+  clang++-14 "${flags[@]}" -fpch-instantiate-templates -x c++-header build/lint/kokkos.hpp -o build/lint/kokkos.pch
+  find include -name '*.hpp' -not -path '*/detail/*' | sort | while read -r header; do
+    with_kokkos=''
+    ! grep -q Kokkos_Core.hpp <(clang++-14 -Iinclude -MM -MG -x c++ "$header") || with_kokkos='-include-pch build/lint/kokkos.pch'
+    echo "$with_kokkos -include $header /dev/null"
+  done | xargs -L 1 -P "$JOBS" clang++-14 "${flags[@]}" -fsyntax-only -x c++
 }
 
 lint() {
-  provide_commands clang-tidy-14=clang-tidy-14 shellcheck=shellcheck mypy=mypy
+  provide_commands clang-tidy-14=clang-tidy-14 clang++-14=clang-14 shellcheck=shellcheck mypy=mypy
   dpkg -s libomp-14-dev >/dev/null 2>&1 || apt_install libomp-14-dev
   have ruff || provide_conda ruff ruff
   have actionlint || provide_conda actionlint actionlint
@@ -94,4 +110,6 @@ lint() {
     --disable-error-code call-arg --cache-dir build/mypy spack/spack_repo/trackgen/packages/trackgen/package.py
   say clang-tidy
   tidy
+  say "each public header alone"
+  compile_headers
 }

@@ -8,7 +8,7 @@ die() {
   exit 1
 }
 
-# For what cannot be had, as opposed to what is broken. CI tells them apart by the status.
+# For what cannot be had, as opposed to what is broken.
 give_up() {
   say "$@"
   exit 77

@@ -1,6 +1,6 @@
-#include <trackgen/pipeline/builtin.hpp>
 #include <trackgen/detail/core/text.hpp>
 #include <trackgen/io/track_file.hpp>
+#include <trackgen/pipeline/builtin.hpp>
 
 #include "commands.hpp"
 #include "core/start.hpp"

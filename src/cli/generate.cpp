@@ -69,7 +69,8 @@ Request make_request(const GenerateOptions& options) {
 void review(const Settings& settings) {
   const std::vector<std::string>& generators = settings.at("generator").choices;
   for (const Setting& setting : settings.table()) {
-    const bool of_generator = std::count(generators.begin(), generators.end(), setting.key.substr(0, setting.key.find('.'))) > 0;
+    const bool of_generator =
+        std::count(generators.begin(), generators.end(), setting.key.substr(0, setting.key.find('.'))) > 0;
     if (of_generator && !settings.in_use(setting.key) && setting.value != setting.default_value) {
       std::cerr << "trackgen: note: " << setting.key << " has no effect on the generator "
                 << settings.get<std::string>("generator") << '\n';

@@ -20,9 +20,7 @@ struct Shard {
 };
 
 Settings settings_of(const std::string& path, const TrackReader& reader) {
-  const auto refuse = [&](const std::string& why) {
-    throw std::invalid_argument(path + " is not a shard: " + why);
-  };
+  const auto refuse = [&](const std::string& why) { throw std::invalid_argument(path + " is not a shard: " + why); };
   if (reader.imported()) refuse("its tracks are imported, so give all their sources to one trackgen import");
   // The config may have keys of plugins, which this program does not know.
   Settings settings;
@@ -32,7 +30,8 @@ Settings settings_of(const std::string& path, const TrackReader& reader) {
     for (const Setting& setting : ranges.table()) {
       if (!settings.has(setting.key)) throw std::invalid_argument("its config does not give count, seed and first");
       const Value checked = Settings(ranges).set(setting.key, settings.at(setting.key).value).at(setting.key).value;
-      if (checked != settings.at(setting.key).value) throw std::invalid_argument(setting.key + " is not written as a whole number");
+      if (checked != settings.at(setting.key).value)
+        throw std::invalid_argument(setting.key + " is not written as a whole number");
     }
   } catch (const std::invalid_argument& error) {
     refuse(error.what());
@@ -98,7 +97,8 @@ std::vector<Shard> survey(const std::vector<std::string>& paths, Settings& merge
     }
     require_same_run(paths[0], merged, path, settings);
     if (reader.channels() != channels)
-      refuse_difference("what the tracks carry", paths[0], detail::describe(channels), path, detail::describe(reader.channels()));
+      refuse_difference("what the tracks carry", paths[0], detail::describe(channels), path,
+                        detail::describe(reader.channels()));
     if (reader.trackgen_version() != version) {
       refuse_difference("trackgen_version", paths[0], detail::quote(version), path,
                         detail::quote(reader.trackgen_version()));

@@ -44,7 +44,8 @@ void Summary::print(std::ostream& out) const {
   out << "retries   " << retries_ << '\n';
   if (valid_ > 0)
     out << "length    min " << min_length_ << ", mean " << mean_length() << ", max " << max_length_ << '\n';
-  for (const ChannelSpec& channel : channels_) out << "channel   " << channel.name << ", " << name(channel.interpolation) << '\n';
+  for (const ChannelSpec& channel : channels_)
+    out << "channel   " << channel.name << ", " << name(channel.interpolation) << '\n';
 }
 
 void Summary::print_json(const std::vector<Field>& more) const {

@@ -55,7 +55,8 @@ class Circuit {
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Arena /*arena*/, Draft& draft) const {
     DraftState& state = Access::inner(draft);
     const RoadPlan& plan = state.plan;
-    const SpiralChain chain = draw(team, state.arena, draft.seed(), plan.size, plan.design_radius() * plan.width.widest());
+    const SpiralChain chain =
+        draw(team, state.arena, draft.seed(), plan.size, plan.design_radius() * plan.width.widest());
     if (chain.starts.size == 0) state.fail(TrackStatus::no_layout);
     state.set_curve({Curve::Form::spirals, {}, {}, chain, chain.length()});
   }
@@ -69,7 +70,7 @@ class Circuit {
   // For a road of this half-width, margin included. The chain is empty if no layout was found.
   template <class Team>
   KOKKOS_FUNCTION SpiralChain draw(const Team& team, Arena& arena, std::uint32_t seed, float size,
-                                         float half_width) const {
+                                   float half_width) const {
     RandomStream random(hash32(seed), 4793, 37);
     Drawn drawn{};
     TRACKGEN_GPU_UNROLL(1)

@@ -25,12 +25,14 @@ void detail::unite_channels(const char* call, Channels& channels, const TrackRef
   check_channels(call, own);
   Channels all = channels;
   for (const ChannelSpec& channel : own) {
-    const auto known = std::find_if(all.begin(), all.end(), [&](const auto& other) { return other.name == channel.name; });
+    const auto known =
+        std::find_if(all.begin(), all.end(), [&](const auto& other) { return other.name == channel.name; });
     if (known == all.end()) {
       all.push_back(channel);
     } else if (*known != channel) {
-      Check(call).fail("the interpolation of the track's channel " + channel.name + " is " + name(channel.interpolation),
-                       name(known->interpolation));
+      Check(call).fail(
+          "the interpolation of the track's channel " + channel.name + " is " + name(channel.interpolation),
+          name(known->interpolation));
     }
   }
   check_channels(call, all);
@@ -56,7 +58,8 @@ TrackRef track_of(const HostTrackBatch& batch, int env) {
       },
       track, rows);
   for (int index = 0; index < rows.num_channels; ++index)
-    track.channels.push_back({batch.channel_name(index), batch.channel_interpolation(index), rows.channel(index) + first});
+    track.channels.push_back(
+        {batch.channel_name(index), batch.channel_interpolation(index), rows.channel(index) + first});
   return track;
 }
 
@@ -68,7 +71,8 @@ void put_track(const HostTrackBatch& batch, int env, const TrackRef& track) {
   Channels needed = batch.channels();
   detail::unite_channels(check.call(), needed, track);
   if (needed.size() > rows.num_channels)
-    check.fail("the batch has " + detail::describe(batch.channels()), detail::describe(needed) + "; give them to its constructor");
+    check.fail("the batch has " + detail::describe(batch.channels()),
+               detail::describe(needed) + "; give them to its constructor");
 
   const auto put_row = [&](auto* column, const auto* values, int count, auto padding) {
     auto* const row = column + rows.first_point(env);

@@ -166,8 +166,8 @@ class Dealer {
 
 }  // namespace
 
-void gather_tracks(MPI_Comm comm, const Registry<>& registry, const Settings& settings, SeedRange seeds, std::int64_t count, const Visit& visit,
-                   std::int64_t with_points) {
+void gather_tracks(MPI_Comm comm, const Registry<>& registry, const Settings& settings, SeedRange seeds,
+                   std::int64_t count, const Visit& visit, std::int64_t with_points) {
   const trackgen::detail::Check check("trackgen::mpi::gather_tracks");
   const detail::Place place = detail::place_in(comm, check.call());
   const PrivateComm ours(comm);
@@ -189,8 +189,8 @@ void gather_tracks(MPI_Comm comm, const Registry<>& registry, const Settings& se
   detail::together(ours, [&] { place.rank == root ? Dealer(ours, place.size, job).run(visit) : serve(ours, job); });
 }
 
-void write_tracks(MPI_Comm comm, const std::string& path, const Registry<>& registry, const Settings& settings, SeedRange seeds,
-                  std::int64_t count) {
+void write_tracks(MPI_Comm comm, const std::string& path, const Registry<>& registry, const Settings& settings,
+                  SeedRange seeds, std::int64_t count) {
   const bool writes = detail::place_in(comm, "trackgen::mpi::write_tracks").rank == root;
   std::optional<TrackWriter> writer;
   detail::together(comm, [&] {

@@ -15,7 +15,7 @@ KOKKOS_FORCEINLINE_FUNCTION float wrap_half_open(float angle) {
   return below < -pi ? below + two_pi : below;
 }
 
-template <class T, Interp Policy>
+template <class T, Blend Policy>
 struct CarryChannel {
   const std::int32_t* i0;
   const std::int32_t* i1;
@@ -32,15 +32,15 @@ struct CarryChannel {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION T between(int from, int to, [[maybe_unused]] float along) const {
-    if constexpr (Policy == Interp::linear || Policy == Interp::angle) {
+    if constexpr (Policy == Blend::linear || Policy == Blend::angle) {
       const auto wrap = [](T value) {
-        if constexpr (Policy == Interp::angle) value = wrap_half_open(value);
+        if constexpr (Policy == Blend::angle) value = wrap_half_open(value);
         return value;
       };
       return wrap(src[from] + along * wrap(src[to] - src[from]));
     } else {
       // Without a branch, which would be mispredicted.
-      return src[from + static_cast<int>(Policy == Interp::nearest && along > 0.5F) * (to - from)];
+      return src[from + static_cast<int>(Policy == Blend::nearest && along > 0.5F) * (to - from)];
     }
   }
 };
@@ -54,13 +54,13 @@ void carry_channel(const Where& where, const Check& check, const TableArrays& ta
                              tables.i0.data, tables.i1.data, tables.frac.data, static_cast<std::uint32_t>(tables.n_src),
                              address_as<const T>(channel.src), address_as<T>(channel.dst), padding});
   };
-  if (channel.interp == Interp::previous) launch(std::integral_constant<Interp, Interp::previous>{});
-  if (channel.interp == Interp::nearest) launch(std::integral_constant<Interp, Interp::nearest>{});
+  if (channel.blend == Blend::previous) launch(std::integral_constant<Blend, Blend::previous>{});
+  if (channel.blend == Blend::nearest) launch(std::integral_constant<Blend, Blend::nearest>{});
   if constexpr (!std::is_integral_v<T>) {
-    if (channel.interp == Interp::linear) launch(std::integral_constant<Interp, Interp::linear>{});
+    if (channel.blend == Blend::linear) launch(std::integral_constant<Blend, Blend::linear>{});
   }
   if constexpr (std::is_same_v<T, float>) {
-    if (channel.interp == Interp::angle) launch(std::integral_constant<Interp, Interp::angle>{});
+    if (channel.blend == Blend::angle) launch(std::integral_constant<Blend, Blend::angle>{});
   }
 }
 

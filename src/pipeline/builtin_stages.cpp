@@ -3,12 +3,14 @@
 namespace trackgen::detail {
 
 std::size_t Springs::kept_bytes(const StageSetup& setup) {
-  const SetupData& data = Access::inner(setup);
+  const SetupData& data = Access::parts(setup);
   const int even = setup.max_outline_points();
-  const int controls = data.width_varies ? even + fewest_graded_points
-                                         : points_for(data.largest.max_length, relaxation::spacing * data.largest.design_radius());
+  const int controls = data.width_varies
+                           ? even + fewest_graded_points
+                           : points_for(data.largest.max_length, relaxation::spacing * data.largest.design_radius());
   const std::size_t graded = data.width_varies ? 2 * loop_bytes(even) + graded_polygon_bytes(even) : 0;
-  return graded + loop_bytes(controls) + max(relax_bytes<float>(controls), relax_bytes<HostPack>(controls)) + smooth_curve_bytes(controls);
+  return graded + loop_bytes(controls) + max(relax_bytes<float>(controls), relax_bytes<HostPack>(controls)) +
+         smooth_curve_bytes(controls);
 }
 
 template <bool OnCpu>

@@ -23,7 +23,9 @@ std::string switch_key(const StageEntry& entry) {
 }
 
 UsedIf if_changed(const std::string& key) {
-  return [key](const Settings& settings) { return settings.has(key) && settings.at(key).value != settings.at(key).default_value; };
+  return [key](const Settings& settings) {
+    return settings.has(key) && settings.at(key).value != settings.at(key).default_value;
+  };
 }
 
 UsedIf if_on(const StageEntry& entry) {
@@ -45,9 +47,13 @@ bool is_shared_name(const std::string& name) {
   return name == "generator" || std::any_of(shared.table().begin(), shared.table().end(), has_name);
 }
 
-bool is_interval(const Settings& settings, const char* key) { return std::holds_alternative<Interval>(settings.at(key).value); }
+bool is_interval(const Settings& settings, const char* key) {
+  return std::holds_alternative<Interval>(settings.at(key).value);
+}
 
-std::size_t whole_lines(std::size_t bytes) { return (bytes + Arena::alignment - 1) / Arena::alignment * Arena::alignment; }
+std::size_t whole_lines(std::size_t bytes) {
+  return (bytes + Arena::alignment - 1) / Arena::alignment * Arena::alignment;
+}
 
 }  // namespace
 
@@ -64,7 +70,8 @@ void Catalog::add(const char* call, StageEntry entry) {
     check.fail(got, "lower-case letters, digits, _ and -");
   if (entry.kind == StageKind::channel) check_channels(call, {{entry.name}});
   const auto clashes = [&](const StageEntry& other) {
-    return other.kind != StageKind::road && other.name == entry.name && (other.table == entry.table || other.kind == entry.kind);
+    return other.kind != StageKind::road && other.name == entry.name &&
+           (other.table == entry.table || other.kind == entry.kind);
   };
   if (std::any_of(entries_.begin(), entries_.end(), clashes)) check.fail(got, "one that is not registered already");
   if (is_shared_name(entry.name)) check.fail(got, "one that no shared setting has");
@@ -110,7 +117,8 @@ const StageEntry& Catalog::chosen(StageKind kind, const Settings& settings) cons
     if (entry.kind == kind && entry.name == name) return entry;
   }
   Check("trackgen::make_pipeline")
-      .fail(choice_key(kind) + (" is " + quote(name)), "one of this registry's; a plugin needs Registry::make_pipeline");
+      .fail(choice_key(kind) + (" is " + quote(name)),
+            "one of this registry's; a plugin needs Registry::make_pipeline");
 }
 
 const StageEntry& Catalog::generator(const Settings& settings) const { return chosen(StageKind::generator, settings); }
@@ -122,7 +130,8 @@ std::vector<const StageEntry*> Catalog::stages_after_generator(const Settings& s
   if (is_interval(settings, "width.left") || is_interval(settings, "width.right")) {
     stages.push_back(&width);
   } else if (!width.is_builtin) {
-    check.fail("width.profile is " + quote(width.name), "width.left or width.right too, between which it varies the width");
+    check.fail("width.profile is " + quote(width.name),
+               "width.left or width.right too, between which it varies the width");
   }
   const StageEntry& relax = chosen(StageKind::relax, settings);
   if (settings.get<bool>("relax.enable")) stages.push_back(&relax);
@@ -133,13 +142,15 @@ std::vector<const StageEntry*> Catalog::stages_after_generator(const Settings& s
   }
   for (const Setting& setting : settings.table()) {
     const auto is_its_stage = [&](const StageEntry* stage) { return switch_key(*stage) == setting.key; };
-    if (setting.starts_stage && std::get<bool>(setting.value) && std::none_of(stages.begin(), stages.end(), is_its_stage))
+    if (setting.starts_stage && std::get<bool>(setting.value) &&
+        std::none_of(stages.begin(), stages.end(), is_its_stage))
       check.fail(setting.key + " is true", "a stage of this registry; a plugin needs Registry::make_pipeline");
   }
   return stages;
 }
 
-Recipe Catalog::recipe(const std::string& name, const Settings& settings, EnvArrays inputs, const CenterlineArrays* lines) const {
+Recipe Catalog::recipe(const std::string& name, const Settings& settings, EnvArrays inputs,
+                       const CenterlineArrays* lines) const {
   const std::string label = "trackgen::generate::" + name;
   SetupData data{settings, lines};
   const auto make = [&](const StageEntry& entry) {
@@ -154,7 +165,8 @@ Recipe Catalog::recipe(const std::string& name, const Settings& settings, EnvArr
     inputs.half_width.bounds = lines->left.bounds;
   }
   const AnyStage first = make(lines != nullptr ? rows_ : generator(settings));
-  Recipe recipe{label, {load_parameters<RoadParams>(settings, ""), first.length_limit, inputs}, {first}, finish_, {}, {}};
+  Recipe recipe{label, {load_parameters<RoadParams>(settings, ""), first.length_limit, inputs}, {first}, finish_, {},
+                {}};
   data.largest = recipe.planner.largest_plan();
   data.width_varies = has_widths || data.largest.width.is_set();
 
@@ -163,11 +175,13 @@ Recipe Catalog::recipe(const std::string& name, const Settings& settings, EnvArr
   if (entries[0]->kind == StageKind::width && !data.width_varies) entries.erase(entries.begin());
   if (lines != nullptr) {
     for (const GivenChannel& given : lines->channels) recipe.channels.push_back(given.spec);
-    const auto after_road = std::find_if(entries.begin(), entries.end(), [](const StageEntry* entry) { return entry->kind > StageKind::road; });
+    const auto after_road = std::find_if(entries.begin(), entries.end(),
+                                         [](const StageEntry* entry) { return entry->kind > StageKind::road; });
     entries.insert(after_road, lines->channels.size(), &row_channel_);
   }
   for (const StageEntry* entry : entries) {
-    if (entry->kind == StageKind::channel && entry != &row_channel_) recipe.channels.push_back({entry->name, entry->interpolation});
+    if (entry->kind == StageKind::channel && entry != &row_channel_)
+      recipe.channels.push_back({entry->name, entry->interpolation});
   }
   check_channels("trackgen::make_pipeline", recipe.channels);
   data.num_channels = static_cast<int>(recipe.channels.size());

@@ -69,13 +69,14 @@ GeneratorReport check_generator(const ExecSpace& exec, const Registry<ExecSpace>
   const auto smaller_batch = smaller.make_batch(exec);
   const HostTrackBatch moved = run(smaller_batch, [&] { smaller.generate(exec, smaller_batch, SeedRange{1, shift}); });
 
-  const Kokkos::View<std::int32_t*, typename ExecSpace::memory_space> mask("trackgen::check_generator::mask", checked_envs);
+  const Kokkos::View<std::int32_t*, typename ExecSpace::memory_space> mask("trackgen::check_generator::mask",
+                                                                           checked_envs);
   const auto selected = Kokkos::create_mirror_view(mask);
   for (int env = 0; env < checked_envs; ++env) selected(env) = env % 3 == 1 ? 1 : 0;
   Kokkos::deep_copy(mask, selected);
   // A mark in every raw row shows a write even where it would repeat the old values.
   const Vec2 mark{12345, -6789};
-  const auto raw = detail::Access::inner(pipeline).raw_rows();
+  const auto raw = detail::Access::parts(pipeline).raw_rows();
   Kokkos::deep_copy(raw, mark);
   const HostTrackBatch mixed = run(batch, [&] { pipeline.regenerate(exec, batch, mask, SeedRange{2}); });
   const auto raw_after = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), raw);
@@ -107,7 +108,7 @@ GeneratorReport check_generator(const ExecSpace& exec, const Registry<ExecSpace>
 
 template <class ExecSpace>
 StageReport check_stage(const ExecSpace& exec, const Registry<ExecSpace>& registry, const Settings& settings) {
-  const auto stages = detail::Access::inner(registry).stages_after_generator(settings);
+  const auto stages = detail::Access::parts(registry).stages_after_generator(settings);
   if (std::all_of(stages.begin(), stages.end(), [](const detail::StageEntry* stage) { return stage->is_builtin; })) {
     detail::Check("trackgen::check_stage")
         .fail("the settings run no stage of yours", "width.profile, relax.method or NAME.enable to be set");
@@ -121,13 +122,15 @@ StageReport check_stage(const ExecSpace& exec, const Registry<ExecSpace>& regist
   };
   const HostTrackBatch fastest = made_by(Runner::fastest);
   const HostTrackBatch rounds = made_by(Runner::rounds);
-  for (int env = 0; env < checked_envs; ++env) report.runners_agree = report.runners_agree && same_track(fastest, env, rounds, env);
-  if (!report.runners_agree) report.problems += "the two runners give other tracks; does it read memory that it has not written?\n";
+  for (int env = 0; env < checked_envs; ++env)
+    report.runners_agree = report.runners_agree && same_track(fastest, env, rounds, env);
+  if (!report.runners_agree)
+    report.problems += "the two runners give other tracks; does it read memory that it has not written?\n";
   return report;
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
-#define TRACKGEN_INSTANTIATE_CHECKS(Space) \
+#define TRACKGEN_INSTANTIATE_CHECKS(Space)                                                         \
   template GeneratorReport check_generator(const Space&, const Registry<Space>&, const Settings&); \
   template StageReport check_stage(const Space&, const Registry<Space>&, const Settings&);
 // NOLINTEND(bugprone-macro-parentheses)

@@ -14,18 +14,21 @@ class TakeRow {
   static constexpr StageKind kind = StageKind::generator;
   using Params = NoParams;
 
-  TakeRow(const StageSetup& setup, const Params& /*params*/) : TakeRow(*Access::inner(setup).lines) {}
+  TakeRow(const StageSetup& setup, const Params& /*params*/) : TakeRow(*Access::parts(setup).lines) {}
 
   double length_limit() const { return max_length_; }
   static std::size_t arena_bytes() { return 0; }
-  std::size_t kept_bytes(const StageSetup& /*setup*/) const { return DraftState::polygon_bytes(stride_) + loop_bytes(stride_); }
+  std::size_t kept_bytes(const StageSetup& /*setup*/) const {
+    return DraftState::polygon_bytes(stride_) + loop_bytes(stride_);
+  }
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, Arena /*arena*/, Draft& draft) const {
     DraftState& state = Access::inner(draft);
     const int env = state.attempt.env;
     const std::size_t first = static_cast<std::size_t>(env) * stride_;
-    const int count = counts_ != nullptr ? min(max(counts_[env], 0), stride_) : count_finite(team, {points_ + first, stride_});
+    const int count =
+        counts_ != nullptr ? min(max(counts_[env], 0), stride_) : count_finite(team, {points_ + first, stride_});
     const Row<const Vec2> row(points_ + first, count);
     if (count < 3 || count_finite(team, row) < count) return state.fail(TrackStatus::no_centerline);
     const Loop raw = take_loop(state.arena, count);
@@ -49,19 +52,22 @@ class TakeRow {
         greatest_half_width_(static_cast<float>(lines.left.bounds[1])) {}
 
   template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION void take_half_widths(const Team& team, DraftState& state, std::size_t first, int count) const {
+  KOKKOS_FORCEINLINE_FUNCTION void take_half_widths(const Team& team, DraftState& state, std::size_t first,
+                                                    int count) const {
     using P = typename Team::Pack;
     const Loop sides = state.width.values = take_loop(state.arena, count);
     fill_points(team, sides, [&](int i) TRACKGEN_INLINE_LAMBDA {
       return Vec2{finite_or_zero(left_[first + i]), finite_or_zero(right_[first + i])};
     });
     const auto extreme = [&](auto op) {
-      return reduce_packs(team, op, count, [&](int i) { return decltype(op)::join(sides.at<P>(i).x, sides.at<P>(i).y); });
+      return reduce_packs(team, op, count,
+                          [&](int i) { return decltype(op)::join(sides.at<P>(i).x, sides.at<P>(i).y); });
     };
     // The spacing goes by the widest place.
     state.plan.half_width = extreme(Max{});
     state.plan.narrowest = reduce_packs(team, Min{}, count, [&](int i) { return wider_side<P>(sides, i); });
-    if (extreme(Min{}) < least_half_width_ || state.plan.half_width > greatest_half_width_) state.fail(TrackStatus::out_of_bounds);
+    if (extreme(Min{}) < least_half_width_ || state.plan.half_width > greatest_half_width_)
+      state.fail(TrackStatus::out_of_bounds);
   }
 
   const Vec2* points_;
@@ -82,7 +88,7 @@ class TakeRowChannel {
   using Params = NoParams;
 
   TakeRowChannel(const StageSetup& setup, const Params& /*params*/) {
-    const SetupData& data = Access::inner(setup);
+    const SetupData& data = Access::parts(setup);
     const GivenChannel& given = data.lines->channels[data.earlier_channels.size()];
     values_ = given.values.data;
     stride_ = data.lines->stride;

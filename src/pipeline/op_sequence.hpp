@@ -26,22 +26,26 @@ struct StartRound {
   }
 };
 
-// A generator that launches its own kernels cannot be retried inside ours, and asking the device whether any env is left
-// would need a fence. So a fixed number of rounds is launched, each masked to what is left. The stages take its rows.
+// A generator that launches its own kernels cannot be retried inside ours, and asking the device whether any env is
+// left would need a fence. So a fixed number of rounds is launched, each masked to what is left. The stages take its
+// rows.
 template <class ExecSpace>
 class OpSequence final : public TrackKernel<ExecSpace> {
   using MemorySpace = typename ExecSpace::memory_space;
 
  public:
-  OpSequence(const ExecSpace& exec, const std::string& name, std::unique_ptr<AnyOps<ExecSpace>> ops, const Settings& settings, int max_envs)
+  OpSequence(const ExecSpace& exec, const std::string& name, std::unique_ptr<AnyOps<ExecSpace>> ops,
+             const Settings& settings, int max_envs)
       : name_(name),
         label_("trackgen::generate::" + name + "::round"),
         ops_(std::move(ops)),
         points_(load_parameters<ShapeParams>(settings, "").num_points),
-        rounds_(std::min(load_parameters<RoundParams>(settings, name + '.').rounds, load_parameters<RoadParams>(settings, "").max_attempts)),
+        rounds_(std::min(load_parameters<RoundParams>(settings, name + '.').rounds,
+                         load_parameters<RoadParams>(settings, "").max_attempts)),
         seeds_(filled_view<MemorySpace>(exec, label_ + "::seeds", max_envs, std::int32_t{0})),
         active_(filled_view<MemorySpace>(exec, label_ + "::active", max_envs, std::int32_t{0})),
-        raw_(filled_view<MemorySpace>(exec, label_ + "::out", static_cast<std::size_t>(max_envs) * points_, Vec2{NAN, NAN})) {}
+        raw_(filled_view<MemorySpace>(exec, label_ + "::out", static_cast<std::size_t>(max_envs) * points_,
+                                      Vec2{NAN, NAN})) {}
 
   // Of the stages that follow. Give run_with() their runner.
   Recipe recipe(const Catalog& catalog, Settings settings, const EnvArrays& inputs) const {
@@ -58,7 +62,8 @@ class OpSequence final : public TrackKernel<ExecSpace> {
 
   void launch(const ExecSpace& exec, const TrackJob& job) override {
     for (int round = 1; round <= rounds_; ++round) {
-      each_element(exec, label_.c_str(), static_cast<std::int64_t>(seeds_.size()), StartRound{job, seeds_.data(), active_.data(), round == 1});
+      each_element(exec, label_.c_str(), static_cast<std::int64_t>(seeds_.size()),
+                   StartRound{job, seeds_.data(), active_.data(), round == 1});
       ops_->draw(exec, {seeds_, active_, raw_});
       stages_->launch(exec, {job.rows, active_.data(), seeds_.data(), 0, round, active_.data()});
     }

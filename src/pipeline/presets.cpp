@@ -1,5 +1,5 @@
-#include <trackgen/pipeline/builtin.hpp>
 #include <trackgen/detail/core/text.hpp>
+#include <trackgen/pipeline/builtin.hpp>
 
 #include <map>
 #include <stdexcept>

@@ -11,7 +11,8 @@ using detail::Access;
 template <class ExecSpace>
 Pipeline<ExecSpace> pipeline_of(std::unique_ptr<detail::TrackKernel<ExecSpace>> kernel, const detail::Recipe& recipe,
                                 int max_envs, std::any inputs) {
-  return Access::make<Pipeline<ExecSpace>>(std::move(kernel), max_envs, recipe.planner.rules.capacity, recipe.channels, std::move(inputs));
+  return Access::make<Pipeline<ExecSpace>>(std::move(kernel), max_envs, recipe.planner.rules.capacity, recipe.channels,
+                                           std::move(inputs));
 }
 
 }  // namespace
@@ -22,33 +23,36 @@ Registry<ExecSpace>::Registry() : catalog_(detail::builtin_stages<on_cpu>()) {}
 template <class ExecSpace>
 Pipeline<ExecSpace> Registry<ExecSpace>::make_pipeline(const ExecSpace& exec, const Settings& settings, int max_envs,
                                                        const EnvInputs& inputs, Runner runner) const {
-  const detail::EnvArrays& arrays = Access::inner(inputs);
+  const detail::EnvArrays& arrays = Access::parts(inputs);
   detail::check_inputs(detail::Check::on<ExecSpace>("trackgen::make_pipeline"), max_envs, arrays);
   const std::string& name = catalog_.generator(settings).name;
   if (ops_.count(name) == 0) {
     const detail::Recipe recipe = catalog_.recipe(name, settings, arrays, nullptr);
     return pipeline_of(detail::make_runner(exec, recipe, max_envs, runner), recipe, max_envs, inputs);
   }
-  auto sequence = std::make_unique<detail::OpSequence<ExecSpace>>(exec, name, ops_.at(name)(exec, settings, max_envs), settings, max_envs);
+  auto sequence = std::make_unique<detail::OpSequence<ExecSpace>>(exec, name, ops_.at(name)(exec, settings, max_envs),
+                                                                  settings, max_envs);
   const detail::Recipe recipe = sequence->recipe(catalog_, settings, arrays);
   sequence->run_with(detail::make_runner(exec, recipe, max_envs, runner));
   return pipeline_of<ExecSpace>(std::move(sequence), recipe, max_envs, inputs);
 }
 
 template <class ExecSpace>
-Pipeline<ExecSpace> Registry<ExecSpace>::make_external_pipeline(const ExecSpace& exec, const Settings& settings, const Centerlines& lines,
-                                                                const EnvInputs& inputs, Runner runner) const {
+Pipeline<ExecSpace> Registry<ExecSpace>::make_external_pipeline(const ExecSpace& exec, const Settings& settings,
+                                                                const Centerlines& lines, const EnvInputs& inputs,
+                                                                Runner runner) const {
   const auto check = detail::Check::on<ExecSpace>("trackgen::make_external_pipeline");
-  const detail::CenterlineArrays& rows = Access::inner(lines);
+  const detail::CenterlineArrays& rows = Access::parts(lines);
   const int envs = check.rows({"points", rows.points}, rows.stride);
-  detail::check_inputs(check, envs, Access::inner(inputs), rows);
+  detail::check_inputs(check, envs, Access::parts(inputs), rows);
   if (std::holds_alternative<Interval>(settings.at("size_range").value))
     check.fail("size_range is set", "auto: your own centerlines keep their size");
   for (const std::string key : {"half_width_range", "width.left", "width.right"}) {
     if (rows.right.given && std::holds_alternative<Interval>(settings.at(key).value))
       check.fail(key + " is set", "auto: the centerlines have their own half-widths");
   }
-  const detail::Recipe recipe = catalog_.recipe("external", Settings(settings).set("max_attempts", 1), Access::inner(inputs), &rows);
+  const detail::Recipe recipe =
+      catalog_.recipe("external", Settings(settings).set("max_attempts", 1), Access::parts(inputs), &rows);
   return pipeline_of(detail::make_runner(exec, recipe, envs, runner), recipe, envs, std::pair(lines, inputs));
 }
 
@@ -60,19 +64,21 @@ Registry<ExecSpace> builtin_generators() {
 Settings default_settings() { return detail::builtin_catalog<true>().default_settings(); }
 
 template <class ExecSpace>
-Pipeline<ExecSpace> make_pipeline(const ExecSpace& exec, const Settings& settings, int max_envs, const EnvInputs& inputs) {
+Pipeline<ExecSpace> make_pipeline(const ExecSpace& exec, const Settings& settings, int max_envs,
+                                  const EnvInputs& inputs) {
   return builtin_generators<ExecSpace>().make_pipeline(exec, settings, max_envs, inputs);
 }
 
 template <class ExecSpace>
-Pipeline<ExecSpace> make_external_pipeline(const ExecSpace& exec, const Settings& settings, const Centerlines& lines, const EnvInputs& inputs) {
+Pipeline<ExecSpace> make_external_pipeline(const ExecSpace& exec, const Settings& settings, const Centerlines& lines,
+                                           const EnvInputs& inputs) {
   return Registry<ExecSpace>().make_external_pipeline(exec, settings, lines, inputs);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
-#define TRACKGEN_INSTANTIATE_REGISTRY(Space) \
-  template class Registry<Space>; \
-  template Registry<Space> builtin_generators(); \
+#define TRACKGEN_INSTANTIATE_REGISTRY(Space)                                                    \
+  template class Registry<Space>;                                                               \
+  template Registry<Space> builtin_generators();                                                \
   template Pipeline<Space> make_pipeline(const Space&, const Settings&, int, const EnvInputs&); \
   template Pipeline<Space> make_external_pipeline(const Space&, const Settings&, const Centerlines&, const EnvInputs&);
 // NOLINTEND(bugprone-macro-parentheses)

@@ -17,7 +17,8 @@ class CallingRunner final : public TrackKernel<ExecSpace> {
         workers_(exec, recipe.label, max_envs, std::clamp<int>(max_envs, 1, exec.concurrency()), recipe.bytes) {}
 
   void launch(const ExecSpace& exec, const TrackJob& job) override {
-    const Worker worker{&recipe_, {recipe_.planner, workers_.job()}, workers_.start(exec, job), workers_.arenas(), workers_.count()};
+    const Worker worker{
+        &recipe_, {recipe_.planner, workers_.job()}, workers_.start(exec, job), workers_.arenas(), workers_.count()};
     each_element(exec, label_.c_str(), workers_.count(), worker);
   }
 
@@ -34,7 +35,8 @@ class CallingRunner final : public TrackKernel<ExecSpace> {
       const int size = *queue.size;
       // Long runs keep neighbouring envs' cache lines on one core. They shorten so that workers end together.
       for (int run = 1, first = 0; (first = queue.draw(run)) < size;) {
-        for (int ticket = first; ticket < min(first + run, size); ++ticket) recipe->make_on_cpu(attempts, arenas.kept(worker), arenas.scratch(worker), queue.env(ticket));
+        for (int ticket = first; ticket < min(first + run, size); ++ticket)
+          recipe->make_on_cpu(attempts, arenas.kept(worker), arenas.scratch(worker), queue.env(ticket));
         run = max(1, min(16, (size - first) / (8 * workers)));
       }
     }
@@ -54,7 +56,9 @@ struct StartWave {
   KOKKOS_FUNCTION void operator()(std::int64_t item) const {
     const auto worker = static_cast<int>(item);
     const int ticket = first_ticket + worker;
-    wave.drafts[worker] = ticket < *queue.size ? attempts.start(attempts.first(queue.env(ticket)), wave.arenas.kept(worker)) : DraftState{};
+    wave.drafts[worker] = ticket < *queue.size
+                              ? attempts.start(attempts.first(queue.env(ticket)), wave.arenas.kept(worker))
+                              : DraftState{};
   }
 };
 
@@ -69,12 +73,14 @@ struct FinishRound {
     if (shared.attempt.number == 0) return;
     const DraftState draft = read_shared(team, shared);
     const bool is_done = attempts.finish(team, draft);
-    team.single([&] { shared = is_done ? DraftState{} : attempts.start(draft.attempt.next(), wave.arenas.kept(worker)); });
+    team.single(
+        [&] { shared = is_done ? DraftState{} : attempts.start(draft.attempt.next(), wave.arenas.kept(worker)); });
   }
 };
 
-// Each stage is a kernel. Envs go through in waves, each as large as the drafts' memory allows. Asking the device whether
-// any env is left would need a fence, so a round is launched for every attempt, and those that are not needed do nothing.
+// Each stage is a kernel. Envs go through in waves, each as large as the drafts' memory allows. Asking the device
+// whether any env is left would need a fence, so a round is launched for every attempt, and those that are not needed
+// do nothing.
 template <class ExecSpace>
 class RoundsRunner final : public TrackKernel<ExecSpace> {
  public:
@@ -156,7 +162,8 @@ void Recipe::make_on_cpu(const Attempts& attempts, Arena kept, Arena scratch, in
 }
 
 template <class ExecSpace>
-std::unique_ptr<TrackKernel<ExecSpace>> make_runner(const ExecSpace& exec, const Recipe& recipe, int max_envs, Runner runner) {
+std::unique_ptr<TrackKernel<ExecSpace>> make_runner(const ExecSpace& exec, const Recipe& recipe, int max_envs,
+                                                    Runner runner) {
   auto kernel = runner == Runner::fastest ? in_one_kernel(exec, recipe, max_envs) : nullptr;
   if (!kernel) kernel = std::make_unique<RoundsRunner<ExecSpace>>(exec, recipe, max_envs);
   // Without an env, this only makes Kokkos set up whatever the launches need.

@@ -7,6 +7,7 @@
 namespace trackgen::detail {
 
 template <class ExecSpace>
-std::unique_ptr<TrackKernel<ExecSpace>> make_runner(const ExecSpace& exec, const Recipe& recipe, int max_envs, Runner runner);
+std::unique_ptr<TrackKernel<ExecSpace>> make_runner(const ExecSpace& exec, const Recipe& recipe, int max_envs,
+                                                    Runner runner);
 
 }  // namespace trackgen::detail

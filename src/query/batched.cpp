@@ -157,7 +157,7 @@ void shape_statistics(const ExecSpace& exec, const BatchRef& tracks, const ViewO
   template void detail::collide_each(const Space&, const Field&, const ViewOf<const Shape>&, const ViewOf<Contact>&, \
                                      const EnvMask&, const ViewOf<const Location>&);
 
-#define TRACKGEN_INSTANTIATE_QUERIES(Space)                                                                                   \
+#define TRACKGEN_INSTANTIATE_QUERIES(Space)                                                                           \
   TRACKGEN_INSTANTIATE_SHAPE(Space, Vec2)                                                                             \
   TRACKGEN_INSTANTIATE_SHAPE(Space, Disc)                                                                             \
   TRACKGEN_INSTANTIATE_SHAPE(Space, Box)                                                                              \
@@ -173,7 +173,8 @@ void shape_statistics(const ExecSpace& exec, const BatchRef& tracks, const ViewO
                           const EnvMask&, const ViewOf<const Location>&);                                             \
   template void ops::look_ahead(const Space&, const BatchRef&, const ViewOf<const Pose>&,                             \
                                 const ViewOf<const Location>&, LookAhead, const ViewOf<float>&, const EnvMask&);      \
-  template void ops::channel(const Space&, const BatchRef&, int, const ViewOf<const Location>&, const ViewOf<float>&, const EnvMask&); \
+  template void ops::channel(const Space&, const BatchRef&, int, const ViewOf<const Location>&, const ViewOf<float>&, \
+                             const EnvMask&);                                                                         \
   template void ops::start_poses(const Space&, const BatchRef&, Start, const ViewOf<Pose>&, const EnvMask&,           \
                                  const EnvMask&);                                                                     \
   template void ops::shape_statistics(const Space&, const BatchRef&, const ViewOf<ShapeStatistics>&, const EnvMask&); \

@@ -11,7 +11,8 @@ const char* name(Interpolation interpolation) { return interpolation == Interpol
 void detail::check_channels(const char* call, const Channels& channels) {
   const auto refuse = [&](const std::string& why) { throw std::invalid_argument(call + (": " + why)); };
   if (channels.size() > max_channels)
-    refuse("there are " + std::to_string(channels.size()) + " channels, expected at most " + std::to_string(max_channels));
+    refuse("there are " + std::to_string(channels.size()) + " channels, expected at most " +
+           std::to_string(max_channels));
   for (auto channel = channels.begin(); channel != channels.end(); ++channel) {
     const std::string& text = channel->name;
     if (text.empty() || text.size() > max_channel_name || text[0] < 'a' ||
@@ -28,7 +29,8 @@ int detail::find_channel(const char* call, const Channels& channels, std::string
   for (std::size_t index = 0; index < channels.size(); ++index) {
     if (channels[index].name == name) return static_cast<int>(index);
   }
-  throw std::invalid_argument(call + (": there is no channel " + quote(name)) + "; the tracks have " + describe(channels));
+  throw std::invalid_argument(call + (": there is no channel " + quote(name)) + "; the tracks have " +
+                              describe(channels));
 }
 
 std::string detail::describe(const Channels& channels) {

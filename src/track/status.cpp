@@ -32,7 +32,8 @@ Words words(TrackStatus status) {
     case TrackStatus::out_of_bounds:
       return {"out_of_bounds", "the env's size or half-width is NaN or outside its declared bounds"};
     case TrackStatus::no_centerline:
-      return {"no_centerline", "the centerline has fewer than 3 points, or a point or a channel's value that is not finite"};
+      return {"no_centerline",
+              "the centerline has fewer than 3 points, or a point or a channel's value that is not finite"};
     case TrackStatus::crossing: return {"crossing", "the road passes over itself, and is otherwise sound"};
     case TrackStatus::no_layout:
       return {"no_layout",

@@ -122,12 +122,14 @@ TEST_CASE("the C interface has a batch's channels, in a copy too, and their quer
   CHECK(same(std::vector(friction.values, friction.values + expected.channel(0).size()), expected.channel(0)));
 
   std::vector<TrackgenPose> poses;
-  for (const int env : {0, 1}) poses.push_back({row(expected, expected.center(), env)[9].x, row(expected, expected.center(), env)[9].y, 0});
+  for (const int env : {0, 1})
+    poses.push_back({row(expected, expected.center(), env)[9].x, row(expected, expected.center(), env)[9].y, 0});
   std::vector<TrackgenLocation> at(2);
   std::vector<float> values(2);
   ok(trackgen_localize(batch, 1, poses.data(), nullptr, at.data(), nullptr));
   ok(trackgen_channel(batch, 1, index, at.data(), values.data(), nullptr));
-  for (const int env : {0, 1}) CHECK(std::abs(values[env] - expected.channel(0)(expected.first_point(env) + 9)) < 1e-5F);
+  for (const int env : {0, 1})
+    CHECK(std::abs(values[env] - expected.channel(0)(expected.first_point(env) + 9)) < 1e-5F);
 
   CHECK(trackgen_batch_find_channel(batch, "grip", &index) == TRACKGEN_BAD_ARGUMENT);
   CHECK(trackgen_batch_find_channel(batch, nullptr, &index) == TRACKGEN_BAD_ARGUMENT);

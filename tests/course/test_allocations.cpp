@@ -27,7 +27,8 @@ TEST_CASE("a simulator's loop does not call operator new") {
   using namespace trackgen::test;
   const Host exec;
   const int at_first = heap_allocations;
-  Course<Host> course(exec, default_settings().set("friction.range", Interval{0.5, 1}), envs, everything().distance_field(16, 16));
+  Course<Host> course(exec, default_settings().set("friction.range", Interval{0.5, 1}), envs,
+                      everything().distance_field(16, 16));
   const Kokkos::View<int*, Kokkos::HostSpace> mask("mask", envs);
   mask(1) = 1;
   course.generate(exec);

@@ -26,7 +26,8 @@ TEST_CASE("a warp's sums, scans and broadcasts reach every lane", "[warp]") {
         const std::int64_t sum = team.reduce(trackgen::detail::Sum{}, n, term);
         const float last = team.reduce(trackgen::detail::Max{}, n + 1, [](int i) { return static_cast<float>(i); });
         const trackgen::Vec2 shared = team.broadcast([&] { return trackgen::Vec2{static_cast<float>(++singles), -2}; });
-        const bool right = sum == (n > 0 ? expected.back() : 0) && last == static_cast<float>(n) && shared.x == 1 && shared.y == -2;
+        const bool right =
+            sum == (n > 0 ? expected.back() : 0) && last == static_cast<float>(n) && shared.x == 1 && shared.y == -2;
         right_lanes += right ? 1 : 0;
       });
       CHECK(scanned == expected);

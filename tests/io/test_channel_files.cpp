@@ -29,7 +29,8 @@ TEST_CASE("channels keep their values, order and interpolation in a file, and a 
   CHECK(digest(read) == digest(batch_of(tracks)));
   for (const int env : {0, 7, 499, 500, 599}) {
     const std::size_t k = read.first_point(env) + 5;
-    CHECK((env == 7 ? std::isnan(read.channel(0)(k)) : read.channel(0)(k) == made.channel(0)(made.first_point(env) + 5)));
+    CHECK(
+        (env == 7 ? std::isnan(read.channel(0)(k)) : read.channel(0)(k) == made.channel(0)(made.first_point(env) + 5)));
     CHECK((env < 500 ? std::isnan(read.channel(1)(k)) : read.channel(1)(k) == read.curvature()(k)));
   }
   check_refused("the batch has the channel friction", [&] { put_track(made, 0, tracks.back()); });

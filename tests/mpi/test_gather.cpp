@@ -104,7 +104,8 @@ TEST_CASE("the channel of the example's stage reaches rank 0, and its file") {
   const Settings settings = own_stages::make_settings(registry).set("friction.range", Interval{0.5, 1});
   const Folder folder;
   mpi::write_tracks(MPI_COMM_WORLD, folder / "a.h5", registry, settings, {7, 3}, 700);
-  CHECK_THROWS_WITH(mpi::write_tracks(MPI_COMM_WORLD, folder / "b.h5", settings, {}, 9), ContainsSubstring("a plugin needs"));
+  CHECK_THROWS_WITH(mpi::write_tracks(MPI_COMM_WORLD, folder / "b.h5", settings, {}, 9),
+                    ContainsSubstring("a plugin needs"));
   if (world().rank != 0) return;
   const HostTrackBatch read = read_batch(folder / "a.h5");
   CHECK(read.channels() == Channels{{"friction"}, {"zone", Interpolation::hold}});

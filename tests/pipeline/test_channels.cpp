@@ -9,7 +9,9 @@ using namespace trackgen::test;
 
 namespace {
 
-Settings with_friction() { return default_settings().set("friction.range", Interval{0.6, 1.1}).set("friction.span", 8); }
+Settings with_friction() {
+  return default_settings().set("friction.range", Interval{0.6, 1.1}).set("friction.span", 8);
+}
 
 std::vector<float> channel_row(const HostTrackBatch& batch, const char* name, int env) {
   const float* first = batch.channel(name).data() + batch.first_point(env);
@@ -103,7 +105,8 @@ TEST_CASE("the channels of given centerlines follow their points through resampl
     }
   }
   circle.x(7) = NAN;
-  CHECK(generate(make_external_pipeline(Device(), default_settings(), circle.lines())).status()(0) == TrackStatus::no_centerline);
+  CHECK(generate(make_external_pipeline(Device(), default_settings(), circle.lines())).status()(0) ==
+        TrackStatus::no_centerline);
 }
 
 TEST_CASE("bad channels are refused by name") {
@@ -147,7 +150,9 @@ TEST_CASE("the query interpolates or holds a channel, across the start too") {
   int wrong = 0;
   for (int i = 0; i < count; ++i) {
     const float expected = 0.25F * made.channel(0)(i) + 0.75F * made.channel(0)((i + 1) % count);
-    wrong += std::abs(x(i) - expected) < 1e-5F && quadrant(i) == made.channel(1)(i) && channel(track, 0, at(i)) == x(i) ? 0 : 1;
+    wrong += std::abs(x(i) - expected) < 1e-5F && quadrant(i) == made.channel(1)(i) && channel(track, 0, at(i)) == x(i)
+                 ? 0
+                 : 1;
   }
   CHECK(wrong == 0);
   CHECK((std::isnan(x(count)) && std::isnan(channel(track, 2, at(0))) && std::isnan(channel(track, -1, at(0)))));

@@ -15,7 +15,8 @@ struct QuirkParams {
   Quirk quirk = Quirk::none;
 
   void describe(const Parameters& p) {
-    p.choice("quirk", quirk, {"none", "not_finite", "idle", "refuses_odd_seeds", "knot", "reads_arena"}, "what it does");
+    p.choice("quirk", quirk, {"none", "not_finite", "idle", "refuses_odd_seeds", "knot", "reads_arena"},
+             "what it does");
   }
 };
 
@@ -49,7 +50,8 @@ struct Rounding : QuirkyStage {
   KOKKOS_FUNCTION void operator()(const AnyTeam& team, Arena /*arena*/, Draft& draft) const {
     const env::Loop loop = draft.outline(team);
     env::fill_points(team, loop, [&](int i) {
-      const Vec2 point = ops::funcs::direction(ops::constants::TWO_PI * static_cast<float>(i) / static_cast<float>(loop.size));
+      const Vec2 point =
+          ops::funcs::direction(ops::constants::TWO_PI * static_cast<float>(i) / static_cast<float>(loop.size));
       return quirk == Quirk::knot ? Vec2{point.x, point.x * point.y} : point;
     });
     draft.set_outline(team, loop);
@@ -71,12 +73,14 @@ struct Witness : QuirkyStage {
     team.single([&] { stale[3] = static_cast<int>(draft.seed() % 1000); });
     draft.set_channel(team, [&](int i) {
       if (quirk == Quirk::not_finite && i == 3) return INFINITY;
-      return seen(draft.center(i), draft.left(i), draft.right(i), draft.arclength(i), draft.curvature(i), draft.length()) +
+      return seen(draft.center(i), draft.left(i), draft.right(i), draft.arclength(i), draft.curvature(i),
+                  draft.length()) +
              static_cast<float>(leftover);
     });
   }
 
-  KOKKOS_FUNCTION static float seen(Vec2 center, Vec2 left, Vec2 right, float arclength, float curvature, float length) {
+  KOKKOS_FUNCTION static float seen(Vec2 center, Vec2 left, Vec2 right, float arclength, float curvature,
+                                    float length) {
     return center.x + 2 * left.y + 4 * right.x + arclength + curvature + length;
   }
 };
@@ -103,7 +107,12 @@ struct RenamedWitness : Witness {
 };
 
 Registry<Device> with_stages() {
-  return builtin_generators<Device>().add_stage<Lopsided>().add_stage<Rounding>().add_stage<Witness>().add_stage<Picky>().add_stage<NeedsWitness>();
+  return builtin_generators<Device>()
+      .add_stage<Lopsided>()
+      .add_stage<Rounding>()
+      .add_stage<Witness>()
+      .add_stage<Picky>()
+      .add_stage<NeedsWitness>();
 }
 
 Settings with_all_stages() {
@@ -125,9 +134,11 @@ int count_status(const HostTrackBatch& batch, TrackStatus status) {
 TEST_CASE("stages that are not chosen change no track, and are not in use") {
   const Settings settings = with_stages().default_settings().set("picky.quirk", "refuses_odd_seeds");
   CHECK(digest(generate_with_stages(settings, 20)) == digest(generate(default_settings(), 20)));
-  for (const char* key : {"picky.quirk", "picky.enable", "rounding.quirk", "relax.method", "width.profile", "friction.range", "friction.span"})
+  for (const char* key : {"picky.quirk", "picky.enable", "rounding.quirk", "relax.method", "width.profile",
+                          "friction.range", "friction.span"})
     CHECK(!settings.in_use(key));
-  for (const char* key : {"picky.quirk", "picky.enable", "rounding.quirk", "relax.method", "width.profile", "relax.iters"})
+  for (const char* key :
+       {"picky.quirk", "picky.enable", "rounding.quirk", "relax.method", "width.profile", "relax.iters"})
     CHECK(with_all_stages().in_use(key));
 }
 
@@ -141,10 +152,13 @@ TEST_CASE("stages of each kind shape the road, and see it as it is stored") {
     int wrong = 0;
     for (std::size_t k = batch.first_point(env); k < batch.first_point(env) + batch.count()(env); ++k) {
       const Vec2 center = batch.center()(k);
-      const auto is = [](Vec2 way, float length, float tolerance) { return std::abs(std::hypot(way.x, way.y) - length) < tolerance; };
+      const auto is = [](Vec2 way, float length, float tolerance) {
+        return std::abs(std::hypot(way.x, way.y) - length) < tolerance;
+      };
       const bool shaped = is(center, 1, 5e-3F) && is(batch.left()(k) - center, is_reversed ? 0.05F : 0.15F, 1e-5F) &&
                           is(batch.right()(k) - center, is_reversed ? 0.1F : 0.025F, 1e-5F);
-      const float seen = Witness::seen(center, batch.left()(k), batch.right()(k), batch.arclength()(k), batch.curvature()(k), batch.length()(env));
+      const float seen = Witness::seen(center, batch.left()(k), batch.right()(k), batch.arclength()(k),
+                                       batch.curvature()(k), batch.length()(env));
       wrong += shaped && batch.channel("witness")(k) == seen ? 0 : 1;
     }
     CHECK(wrong == 0);
@@ -180,10 +194,15 @@ TEST_CASE("both runners give the same bytes, in several waves and under a mask")
   const auto chosen = Kokkos::create_mirror_view(mask);
   for (int env = 0; env < count; ++env) chosen(env) = env % 4;
   Kokkos::deep_copy(mask, chosen);
-  const Settings plain = with_stages().default_settings().set("friction.range", Interval{0.5, 1}).set("max_attempts", 3);
-  for (const Settings& settings :
-       {with_all_stages().set("picky.quirk", "refuses_odd_seeds").set("max_attempts", 3), Settings(plain).set("relax.iters", 4),
-        Settings(plain).set("generator", "circuit").set("scale", 0.3).set("circuit.corners", Interval{3, 6}).set("capacity", 400)}) {
+  const Settings plain =
+      with_stages().default_settings().set("friction.range", Interval{0.5, 1}).set("max_attempts", 3);
+  for (const Settings& settings : {with_all_stages().set("picky.quirk", "refuses_odd_seeds").set("max_attempts", 3),
+                                   Settings(plain).set("relax.iters", 4),
+                                   Settings(plain)
+                                       .set("generator", "circuit")
+                                       .set("scale", 0.3)
+                                       .set("circuit.corners", Interval{3, 6})
+                                       .set("capacity", 400)}) {
     const auto made_by = [&](Runner runner) {
       auto pipeline = with_stages().make_pipeline(Device(), settings, count, {}, runner);
       const auto batch = pipeline.make_batch(Device());
@@ -202,7 +221,9 @@ TEST_CASE("the runner in rounds only launches kernels", "[tools]") {
   const Device exec = own_instance();
   auto pipeline = with_stages().make_pipeline(exec, with_all_stages().set("max_attempts", 2), 9, {}, Runner::rounds);
   const auto batch = pipeline.make_batch(exec);
-  record_events([&] { pipeline.generate(exec, batch, SeedRange{}); }).check_only_kernels(exec, "trackgen::generate::polar");
+  record_events([&] {
+    pipeline.generate(exec, batch, SeedRange{});
+  }).check_only_kernels(exec, "trackgen::generate::polar");
   exec.fence();
 }
 
@@ -212,7 +233,8 @@ TEST_CASE("check_stage passes sound stages, and finds one that reads what it has
   const StageReport stale = check_stage(Device(), with_stages(), with_all_stages().set("witness.quirk", "reads_arena"));
   CHECK((!stale.passed() && !stale.deterministic && !stale.problems.empty()));
   if (!has_gpu) CHECK(!stale.runners_agree);
-  const StageReport idle = check_stage(Device(), with_stages(), with_all_stages().set("witness.quirk", "idle").set("max_attempts", 2));
+  const StageReport idle =
+      check_stage(Device(), with_stages(), with_all_stages().set("witness.quirk", "idle").set("max_attempts", 2));
   CHECK((!idle.passed() && idle.valid == 0));
   check_refused("no stage of yours", [] { check_stage(Device(), with_stages(), with_stages().default_settings()); });
 }
@@ -220,10 +242,14 @@ TEST_CASE("check_stage passes sound stages, and finds one that reads what it has
 TEST_CASE("settings that a pipeline could not obey are refused") {
   const Settings defaults = with_stages().default_settings();
   for (const char* key : {"witness.enable", "picky.enable"})
-    check_refused(key + std::string(" is true"), [&] { make_pipeline(Device(), Settings(defaults).set(key, true), 1); });
-  check_refused("relax.method is \"rounding\"", [&] { make_pipeline(Device(), Settings(defaults).set("relax.method", "rounding"), 1); });
-  check_refused("width.left or width.right", [&] { generate_with_stages(Settings(defaults).set("width.profile", "lopsided"), 1); });
-  check_refused("there is no channel \"witness\"", [&] { generate_with_stages(Settings(defaults).set("needy.enable", true), 1); });
+    check_refused(key + std::string(" is true"),
+                  [&] { make_pipeline(Device(), Settings(defaults).set(key, true), 1); });
+  check_refused("relax.method is \"rounding\"",
+                [&] { make_pipeline(Device(), Settings(defaults).set("relax.method", "rounding"), 1); });
+  check_refused("width.left or width.right",
+                [&] { generate_with_stages(Settings(defaults).set("width.profile", "lopsided"), 1); });
+  check_refused("there is no channel \"witness\"",
+                [&] { generate_with_stages(Settings(defaults).set("needy.enable", true), 1); });
   auto pipeline = with_stages().make_pipeline(Device(), with_all_stages(), 1);
   check_refused("expected the channel witness", [&] {
     pipeline.generate(Device(), Pipeline<Device>::Batch(Device(), 1, pipeline.capacity()), SeedRange{});
@@ -231,7 +257,8 @@ TEST_CASE("settings that a pipeline could not obey are refused") {
 }
 
 TEST_CASE("a registry refuses a stage's name that is taken or cannot be a channel's") {
-  for (const char* name : {"witness", "friction", "polar", "width", "9lives", "with-dash", "a_name_of_more_than_32_characters"}) {
+  for (const char* name :
+       {"witness", "friction", "polar", "width", "9lives", "with-dash", "a_name_of_more_than_32_characters"}) {
     RenamedWitness::name = name;
     check_refused(name, [] { with_stages().add_stage<RenamedWitness>(); });
   }

@@ -10,7 +10,7 @@
 namespace trackgen::test {
 
 inline Recipe recipe_for(const Settings& settings, const Registry<Host>& registry = builtin_generators<Host>()) {
-  return Access::inner(registry).recipe("test", settings, {}, nullptr);
+  return Access::parts(registry).recipe("test", settings, {}, nullptr);
 }
 
 // make(attempts, kept, scratch, env) for each env.

@@ -8,5 +8,5 @@
 #include <iostream>
 
 #define main static inline own_stages_main  // NOLINT(readability-identifier-naming)
-#include "own_stages.cpp"  // NOLINT(bugprone-suspicious-include)
+#include "own_stages.cpp"                   // NOLINT(bugprone-suspicious-include)
 #undef main

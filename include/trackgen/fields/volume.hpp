@@ -157,7 +157,7 @@ class Volume {
     memcpy(inverse_, grid.map().mInvMatD, sizeof inverse_);
     memcpy(translation_, grid.map().mVecD, sizeof translation_);
   }
-  detail::GridRef inner() const { return grid_; }
+  KOKKOS_FUNCTION detail::GridRef inner() const { return grid_; }
   detail::ArrayInfo storage() const { return detail::info_of(blocks_); }
   detail::HostGrid on_host() const {
     if (grid_.grid == nullptr) return detail::build_grid("trackgen::Volume", {}, {}, kind_);

@@ -13,6 +13,9 @@
 namespace trackgen {
 namespace ops {
 
+/// How resample_channels gets a value between two points.
+enum class Blend { linear, nearest, previous, angle };
+
 /// Arguments that take Views to read.
 using Points = ViewOf<const Vec2>;
 using Ints = ViewOf<const std::int32_t>;

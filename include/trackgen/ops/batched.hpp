@@ -42,13 +42,13 @@ void resample_constant_spacing(const ExecSpace& exec, const Points& src, int str
 using Channel = detail::ChannelArrays;
 
 /// Makes a Channel. Use the four objects below.
-template <detail::Interp Policy>
+template <Blend Policy>
 struct ChannelPolicy {
   template <class T>
   static constexpr bool admits = std::is_same_v<T, float> ||
-                                 (Policy != detail::Interp::angle &&
+                                 (Policy != Blend::angle &&
                                   (std::is_same_v<T, Vec2> || std::is_same_v<T, Vec3> ||
-                                   (Policy != detail::Interp::linear && std::is_same_v<T, std::int32_t>)));
+                                   (Policy != Blend::linear && std::is_same_v<T, std::int32_t>)));
 
   template <class Src, class Dst>
   Channel operator()(const Src& src, const Dst& dst) const {
@@ -60,10 +60,10 @@ struct ChannelPolicy {
   }
 };
 
-inline constexpr ChannelPolicy<detail::Interp::linear> linear;
-inline constexpr ChannelPolicy<detail::Interp::nearest> nearest;
-inline constexpr ChannelPolicy<detail::Interp::previous> previous;
-inline constexpr ChannelPolicy<detail::Interp::angle> angle;
+inline constexpr ChannelPolicy<Blend::linear> linear;
+inline constexpr ChannelPolicy<Blend::nearest> nearest;
+inline constexpr ChannelPolicy<Blend::previous> previous;
+inline constexpr ChannelPolicy<Blend::angle> angle;
 
 /// Carries channels through a resample: `resample_channels(exec, tables, {linear(a, b), angle(c, d)})`.
 template <class ExecSpace>

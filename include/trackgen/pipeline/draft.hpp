@@ -28,7 +28,8 @@ class Draft {
   /// move its points.
   template <class Team>
   KOKKOS_FUNCTION env::Loop outline(const Team& team) {
-    require(kind_ == StageKind::width || kind_ == StageKind::relax, "trackgen: outline() is for a width or a relax stage");
+    require(kind_ == StageKind::width || kind_ == StageKind::relax,
+            "trackgen: outline() is for a width or a relax stage");
     if (state_.outline.size == 0) {
       const float within_limit = detail::min(state_.curve.length, state_.plan.max_length);
       state_.outline = detail::take_loop(state_.arena, state_.plan.outline_points(within_limit));
@@ -38,7 +39,8 @@ class Draft {
   }
 
   /// share(i) is a Vec2 for point i of the outline, with its left side as x and its right side as y. Each goes from 0,
-  /// for the least half-width that the settings allow, to 1 for the greatest. One that is not finite rejects the attempt.
+  /// for the least half-width that the settings allow, to 1 for the greatest. One that is not finite rejects the
+  /// attempt.
   template <class Team, class Share>
   KOKKOS_FORCEINLINE_FUNCTION void set_width(const Team& team, Share share) {
     require(kind_ == StageKind::width && !state_.width.is_set(), "trackgen: set_width() is for a width stage, once");
@@ -102,12 +104,13 @@ class Draft {
 
   /// The value at point i of the channel that StageSetup::channel_index gave this index.
   KOKKOS_FORCEINLINE_FUNCTION float channel(int index, int i) const {
-    require(index >= 0 && index < max_channels && road().has_channel(index), "trackgen: no earlier stage makes that channel");
+    require(index >= 0 && index < max_channels && road().has_channel(index),
+            "trackgen: no earlier stage makes that channel");
     return road().channel(index)[i];
   }
 
-  /// Gives the stage's own channel value(i) at each point. A value that is not finite rejects the attempt, and so does a
-  /// channel stage that does not call this.
+  /// Gives the stage's own channel value(i) at each point. A value that is not finite rejects the attempt, and so does
+  /// a channel stage that does not call this.
   template <class Team, class Value>
   KOKKOS_FORCEINLINE_FUNCTION void set_channel(const Team& team, Value value) {
     require(kind_ == StageKind::channel, "trackgen: set_channel() is for a channel stage");

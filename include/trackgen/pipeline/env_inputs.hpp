@@ -79,7 +79,7 @@ class EnvInputs {
 
  private:
   friend struct detail::Access;
-  const auto& inner() const { return arrays_; }
+  const auto& parts() const { return arrays_; }
 
   detail::KeptViews views_;
   detail::EnvArrays arrays_;
@@ -114,14 +114,15 @@ class Centerlines {
 
   /// A channel's value at each point, in rows like the points. Each value keeps its share of the lap.
   template <class View>
-  Centerlines& channel(const std::string& name, const View& values, Interpolation interpolation = Interpolation::linear) {
+  Centerlines& channel(const std::string& name, const View& values,
+                       Interpolation interpolation = Interpolation::linear) {
     arrays_.channels.push_back({{name, interpolation}, views_.keep(values)});
     return *this;
   }
 
  private:
   friend struct detail::Access;
-  const auto& inner() const { return arrays_; }
+  const auto& parts() const { return arrays_; }
 
   detail::KeptViews views_;
   detail::CenterlineArrays arrays_;

@@ -56,9 +56,14 @@ class Pipeline {
  private:
   friend struct detail::Access;
 
-  Pipeline(std::unique_ptr<detail::TrackKernel<ExecSpace>> kernel, int max_envs, int capacity, Channels channels, std::any inputs)
-      : kernel_(std::move(kernel)), max_envs_(max_envs), capacity_(capacity), channels_(std::move(channels)), inputs_(std::move(inputs)) {}
-  const auto& inner() const { return *kernel_; }
+  Pipeline(std::unique_ptr<detail::TrackKernel<ExecSpace>> kernel, int max_envs, int capacity, Channels channels,
+           std::any inputs)
+      : kernel_(std::move(kernel)),
+        max_envs_(max_envs),
+        capacity_(capacity),
+        channels_(std::move(channels)),
+        inputs_(std::move(inputs)) {}
+  const auto& parts() const { return *kernel_; }
 
   template <class Seeds>
   void launch(const ExecSpace& exec, const char* call, const Batch& batch, const PerEnv* mask, const Seeds& seeds) {
@@ -82,8 +87,9 @@ class Pipeline {
     require(batch.num_envs() <= max_envs_, "batch.num_envs()", batch.num_envs(), "at most ", max_envs_);
     require(batch.stride() >= capacity(), "batch.stride()", batch.stride(), "at least ", capacity());
     if (!batch.has_channels(channels_)) {
-      throw std::invalid_argument(std::string("trackgen::Pipeline::") + call + ": the batch has " + detail::describe(batch.channels()) +
-                                  ", expected " + detail::describe(channels_) + "; give channels() to its constructor");
+      throw std::invalid_argument(std::string("trackgen::Pipeline::") + call + ": the batch has " +
+                                  detail::describe(batch.channels()) + ", expected " + detail::describe(channels_) +
+                                  "; give channels() to its constructor");
     }
     kernel_->launch(exec, job);
   }

@@ -73,7 +73,7 @@ class Registry {
   static constexpr bool on_cpu = detail::runs_on_host<ExecSpace>;
 
   explicit Registry(detail::Catalog catalog) : catalog_(std::move(catalog)) {}
-  const auto& inner() const { return catalog_; }
+  const auto& parts() const { return catalog_; }
 
   detail::Catalog catalog_;
   std::map<std::string, Ops (*)(const ExecSpace&, const Settings&, int)> ops_;

@@ -40,10 +40,14 @@ class OpsOf final : public AnyOps<ExecSpace> {
  public:
   OpsOf(const ExecSpace& exec, const Settings& settings, int max_envs)
       : shape_(load_parameters<ShapeParams>(settings, "")),
-        generator_(exec, shape_, load_parameters<typename Generator::Params>(settings, Generator::name + std::string(".")), max_envs) {}
+        generator_(exec, shape_,
+                   load_parameters<typename Generator::Params>(settings, Generator::name + std::string(".")),
+                   max_envs) {}
 
   double length_limit() override { return generator_.length_limit(); }
-  void draw(const ExecSpace& exec, const Round<typename ExecSpace::memory_space>& round) override { generator_(exec, round); }
+  void draw(const ExecSpace& exec, const Round<typename ExecSpace::memory_space>& round) override {
+    generator_(exec, round);
+  }
 
  private:
   ShapeParams shape_;

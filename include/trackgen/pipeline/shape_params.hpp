@@ -16,7 +16,8 @@ struct ShapeParams {
   int num_points_per_segment = 30;
 
   void describe(const Parameters& p) {
-    p.number("scale", scale, detail::scale_range, "size of the loop; most generators draw one about 1.44 times this across");
+    p.number("scale", scale, detail::scale_range,
+             "size of the loop; most generators draw one about 1.44 times this across");
     p.number("num_points", num_points, {8, 16384}, "points of the raw centerline");
     p.number("num_points_per_segment", num_points_per_segment, {2, 1024}, "samples of each spline segment");
   }

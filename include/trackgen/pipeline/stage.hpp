@@ -52,14 +52,16 @@ class StageSetup {
   friend struct detail::Access;
 
   explicit StageSetup(const detail::SetupData& data) : data_(data) {}
-  const auto& inner() const { return data_; }
+  const auto& parts() const { return data_; }
 
   const detail::SetupData& data_;
 };
 
 namespace detail {
 
-inline ShapeParams shape_of(const StageSetup& setup) { return load_parameters<ShapeParams>(Access::inner(setup).settings, ""); }
+inline ShapeParams shape_of(const StageSetup& setup) {
+  return load_parameters<ShapeParams>(Access::parts(setup).settings, "");
+}
 
 // Of a stage that has none.
 struct NoParams {

@@ -25,7 +25,9 @@ enum class TrackStatus : std::uint8_t {
 };
 
 /// Whether the queries accept a track.
-TRACKGEN_FUNCTION constexpr bool is_drivable(TrackStatus status) { return status == TrackStatus::valid || status == TrackStatus::crossing; }
+TRACKGEN_FUNCTION constexpr bool is_drivable(TrackStatus status) {
+  return status == TrackStatus::valid || status == TrackStatus::crossing;
+}
 
 /// The enumerator's name.
 const char* name(TrackStatus status);

@@ -43,7 +43,8 @@ class TrackBatch {
     static_assert(Kokkos::SpaceAccessibility<ExecSpace, MemorySpace>::accessible);
     const detail::Check check("trackgen::TrackBatch");
     if (num_envs < 0 || stride < 1)
-      check.fail("num_envs is " + std::to_string(num_envs) + " and stride is " + std::to_string(stride), "at least 0 and 1");
+      check.fail("num_envs is " + std::to_string(num_envs) + " and stride is " + std::to_string(stride),
+                 "at least 0 and 1");
     detail::check_channels(check.call(), channels);
     views_.num_envs = num_envs;
     views_.stride = stride;
@@ -51,11 +52,12 @@ class TrackBatch {
       return detail::filled_view<MemorySpace>(exec, std::string("trackgen::TrackBatch::") + name, size, value);
     };
     detail::for_each_column(
-        [&](auto column, auto& view) { view = filled(column.name, views_.rows_of(column.group), column.padding); }, views_);
+        [&](auto column, auto& view) { view = filled(column.name, views_.rows_of(column.group), column.padding); },
+        views_);
     if (channels.empty()) return;
     views_.channels = filled("channels", channels.size() * views_.points(), NAN);
-    labels_ = detail::filled_view<Kokkos::HostSpace>(Kokkos::DefaultHostExecutionSpace(), "trackgen::TrackBatch::labels",
-                                                     channels.size(), detail::ChannelLabel{});
+    labels_ = detail::filled_view<Kokkos::HostSpace>(
+        Kokkos::DefaultHostExecutionSpace(), "trackgen::TrackBatch::labels", channels.size(), detail::ChannelLabel{});
     for (const ChannelSpec& channel : channels) {
       channel.name.copy(labels_(views_.num_channels).name, detail::max_channel_name);
       if (channel.interpolation == Interpolation::hold) views_.held_channels |= 1U << views_.num_channels;
@@ -98,7 +100,9 @@ class TrackBatch {
   }
   View<float> channel(std::string_view name) const { return channel(channel_index(name)); }
 
-  int channel_index(std::string_view name) const { return detail::find_channel("trackgen::TrackBatch", channels(), name); }
+  int channel_index(std::string_view name) const {
+    return detail::find_channel("trackgen::TrackBatch", channels(), name);
+  }
   /// It lasts as long as the batch's data.
   const char* channel_name(int index) const { return labels_(checked(index)).name; }
   Interpolation channel_interpolation(int index) const {
@@ -108,7 +112,8 @@ class TrackBatch {
   /// For making another batch like this one.
   Channels channels() const {
     Channels all;
-    for (int index = 0; index < num_channels(); ++index) all.push_back({channel_name(index), channel_interpolation(index)});
+    for (int index = 0; index < num_channels(); ++index)
+      all.push_back({channel_name(index), channel_interpolation(index)});
     return all;
   }
 
@@ -155,7 +160,8 @@ void deep_copy(const ExecSpace& exec, const TrackBatch<ToSpace>& to, const Track
   };
   if (to.num_envs() != from.num_envs() || to.stride() != from.stride()) check.fail("to has " + shape(to), shape(from));
   if (const Channels wanted = from.channels(); !to.has_channels(wanted))
-    check.fail("to has " + detail::describe(to.channels()), detail::describe(wanted) + "; give from.channels() to its constructor");
+    check.fail("to has " + detail::describe(to.channels()),
+               detail::describe(wanted) + "; give from.channels() to its constructor");
   const auto copy = [&](auto /*column*/, const auto& mine, const auto& theirs) {
     detail::copy_bytes<ToSpace, FromSpace>(exec, mine.data(), theirs.data(), mine.size() * sizeof *mine.data());
   };

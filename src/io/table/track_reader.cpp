@@ -150,8 +150,7 @@ struct TrackReader::State {
   TrackRef read_track(std::int64_t t) {
     const std::int64_t first = datasets.offset.at(t);
     const std::int64_t end = datasets.offset.at(t + 1);
-    if (end < first || end > points)
-      throw h5::Error("/tracks/offset is out of order at track " + std::to_string(t));
+    if (end < first || end > points) throw h5::Error("/tracks/offset is out of order at track " + std::to_string(t));
     const std::int64_t count = end - first;
     if (count > max_points_in_track) {
       refuse("has a track of " + std::to_string(count) + " points, and the limit is " +

@@ -1,6 +1,6 @@
-#include <trackgen/pipeline/builtin.hpp>
 #include <trackgen/io/config.hpp>
 #include <trackgen/io/track_file.hpp>
+#include <trackgen/pipeline/builtin.hpp>
 
 #include "io/pending_file.hpp"
 #include "io/table/datasets.hpp"

@@ -20,8 +20,7 @@ class WindowedDataset {
   void open(hid_t file) {
     if (!exists_in(file)) throw Error("it has no dataset " + name_);
     dataset_ = Id(H5Dopen2(file, name_.c_str(), H5P_DEFAULT));
-    if (H5Tget_class(Id(H5Dget_type(dataset_))) != Rows::kind)
-      throw Error(name_ + " does not hold " + Rows::kind_name);
+    if (H5Tget_class(Id(H5Dget_type(dataset_))) != Rows::kind) throw Error(name_ + " does not hold " + Rows::kind_name);
     const Id space(H5Dget_space(dataset_));
     Shape shape = Rows::shape(0);
     const bool has_rank = H5Sget_simple_extent_ndims(space) == Rows::rank;
@@ -33,8 +32,7 @@ class WindowedDataset {
 
   void open(hid_t file, std::int64_t size) {
     open(file);
-    if (size_ != size)
-      throw Error(name_ + " has " + std::to_string(size_) + " rows, expected " + std::to_string(size));
+    if (size_ != size) throw Error(name_ + " has " + std::to_string(size_) + " rows, expected " + std::to_string(size));
   }
 
   hid_t id() const { return dataset_; }

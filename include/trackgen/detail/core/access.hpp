@@ -24,6 +24,12 @@ struct Access {
     return object.inner(arguments...);
   }
 
+  // The same for what only the host reads.
+  template <class Class>
+  static const auto& parts(const Class& object) {
+    return object.parts();
+  }
+
   // One of its Views, by which an op checks the memory space.
   template <class Class>
   static auto storage(const Class& object) {

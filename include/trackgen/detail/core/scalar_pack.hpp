@@ -2,9 +2,9 @@
 
 // float as a pack of one lane. See pack.hpp.
 
+#include <trackgen/core/span.hpp>
 #include <trackgen/core/vec2.hpp>
 #include <trackgen/detail/core/isa.hpp>
-#include <trackgen/core/span.hpp>
 
 #include <cmath>
 #include <cstdint>

@@ -13,8 +13,8 @@ class EasedKnots {
 
   // The lap is `spans` times the distance between knots.
   template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION EasedKnots(const Team& team, Arena& arena, std::uint32_t seed, std::uint32_t salt, float spans,
-                                         int points)
+  KOKKOS_FORCEINLINE_FUNCTION EasedKnots(const Team& team, Arena& arena, std::uint32_t seed, std::uint32_t salt,
+                                         float spans, int points)
       : knots_(take_loop(arena, max(static_cast<int>(spans), 3))),
         knots_per_point_(static_cast<float>(knots_.size) / static_cast<float>(points)) {
     fill_points(team, knots_, [&](int k) TRACKGEN_INLINE_LAMBDA {

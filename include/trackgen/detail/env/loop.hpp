@@ -2,8 +2,8 @@
 
 #include <trackgen/detail/core/fixed_point.hpp>
 #include <trackgen/detail/core/math.hpp>
-#include <trackgen/exec/arena.hpp>
 #include <trackgen/detail/exec/team.hpp>
+#include <trackgen/exec/arena.hpp>
 
 namespace trackgen::detail {
 

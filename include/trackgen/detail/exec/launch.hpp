@@ -1,8 +1,8 @@
 #pragma once
 
 #include <trackgen/detail/core/check.hpp>
-#include <trackgen/exec/arena.hpp>
 #include <trackgen/detail/exec/team.hpp>
+#include <trackgen/exec/arena.hpp>
 #include <trackgen/exec/kernel_options.hpp>
 
 #include <algorithm>

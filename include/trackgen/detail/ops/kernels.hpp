@@ -9,7 +9,7 @@
 
 namespace trackgen::detail {
 
-enum class Interp { linear, nearest, previous, angle };
+using ops::Blend;
 
 // One channel of resample_channels, as elements of `words` 32-bit words.
 struct ChannelArrays {
@@ -17,7 +17,7 @@ struct ChannelArrays {
   ArrayInfo dst;
   int words;
   bool is_integer;
-  Interp interp;
+  Blend blend;
 };
 
 struct FillValue {

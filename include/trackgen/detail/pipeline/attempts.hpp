@@ -27,7 +27,8 @@ struct Attempts {
   KOKKOS_FORCEINLINE_FUNCTION bool finish(const Team& team, const DraftState& draft) const {
     // Retrying a loop that is over capacity would let the capacity choose a seed's track.
     const bool is_last = draft.status == TrackStatus::valid || draft.status == TrackStatus::over_capacity ||
-                         draft.status == TrackStatus::out_of_bounds || draft.attempt.number == planner.rules.max_attempts;
+                         draft.status == TrackStatus::out_of_bounds ||
+                         draft.attempt.number == planner.rules.max_attempts;
     const bool one_attempt = job->round > 0;
     if (!is_last) return one_attempt;
     store_road(team, draft, job->rows);

@@ -15,7 +15,7 @@ struct StageEntry {
   // Null for a generator that is a sequence of ops.
   AnyStage (*make)(const StageSetup& setup, const std::string& prefix);
   Interpolation interpolation = Interpolation::linear;
-  std::string table = name;      // of its parameters
+  std::string table = name;  // of its parameters
   std::string own_switch{};  // a parameter that turns it on by being set, in place of `enable`
   bool is_builtin = false;
 
@@ -25,7 +25,8 @@ struct StageEntry {
 // The stages of a registry, and how settings choose among them.
 class Catalog {
  public:
-  // `rows` stands in for the generator where the centerlines are in memory, and `row_channel` copies one of their channels.
+  // `rows` stands in for the generator where the centerlines are in memory, and `row_channel` copies one of their
+  // channels.
   Catalog(std::vector<StageEntry> builtin, StageEntry rows, StageEntry row_channel, FinishOnCpu finish);
 
   void add(const char* call, StageEntry entry);
@@ -36,7 +37,8 @@ class Catalog {
   std::vector<const StageEntry*> stages_after_generator(const Settings& settings) const;
 
   // `lines` is null unless the centerlines are in memory.
-  Recipe recipe(const std::string& name, const Settings& settings, EnvArrays inputs, const CenterlineArrays* lines) const;
+  Recipe recipe(const std::string& name, const Settings& settings, EnvArrays inputs,
+                const CenterlineArrays* lines) const;
 
  private:
   std::vector<std::string> names(StageKind kind) const;
@@ -57,7 +59,8 @@ Catalog builtin_catalog();
 template <class Stage, class = void>
 inline constexpr Interpolation interpolation_of = Interpolation::linear;
 template <class Stage>
-inline constexpr Interpolation interpolation_of<Stage, std::void_t<decltype(Stage::interpolation)>> = Stage::interpolation;
+inline constexpr Interpolation interpolation_of<Stage, std::void_t<decltype(Stage::interpolation)>> =
+    Stage::interpolation;
 
 // A built-in stage may take from the draft's arena itself.
 template <class Stage, class = void>
@@ -74,7 +77,7 @@ void call_stage(const AnyStage& any, Arena scratch, DraftState& draft) {
 
 template <class Stage, bool OnCpu>
 AnyStage make_stage(const StageSetup& setup, const std::string& prefix) {
-  const auto params = load_parameters<typename Stage::Params>(Access::inner(setup).settings, prefix);
+  const auto params = load_parameters<typename Stage::Params>(Access::parts(setup).settings, prefix);
   AnyStage any;
   any.type = &typeid(Stage);
   any.object = std::shared_ptr<const void>(new Stage(setup, params));
@@ -98,9 +101,11 @@ AnyStage make_stage(const StageSetup& setup, const std::string& prefix) {
 // Compiles the stage in the calling source file.
 template <class Stage, bool OnCpu>
 StageEntry entry_of() {
-  static_assert(!TRACKGEN_HAS_FAST_MATH || sizeof(Stage) == 0,
-                "trackgen: the source file of a generator or a stage must not use fast maths, which breaks the validity checks");
-  return {Stage::name, Stage::kind, &declare_parameters<typename Stage::Params>, &make_stage<Stage, OnCpu>, interpolation_of<Stage>};
+  static_assert(
+      !TRACKGEN_HAS_FAST_MATH || sizeof(Stage) == 0,
+      "trackgen: the source file of a generator or a stage must not use fast maths, which breaks the validity checks");
+  return {Stage::name, Stage::kind, &declare_parameters<typename Stage::Params>, &make_stage<Stage, OnCpu>,
+          interpolation_of<Stage>};
 }
 
 }  // namespace TRACKGEN_ISA

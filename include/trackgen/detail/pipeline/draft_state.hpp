@@ -113,7 +113,9 @@ struct DraftState {
     resample(team, from, width.values, width.arc, sides);
     if (!plan.width.is_set()) return sides;
     // A range belongs to its side as seen in the direction of travel.
-    const auto scaled = [&](Vec2 v) TRACKGEN_INLINE_LAMBDA { return plan.half_width * (reversed ? Vec2{v.y, v.x} : v); };
+    const auto scaled = [&](Vec2 v) TRACKGEN_INLINE_LAMBDA {
+      return plan.half_width * (reversed ? Vec2{v.y, v.x} : v);
+    };
     const Vec2 least = scaled(plan.width.least);
     const Vec2 range = scaled(plan.width.greatest) - least;
     fill_packs(team, sides, [&](int i) TRACKGEN_INLINE_LAMBDA {

@@ -60,15 +60,19 @@ struct FusedStages {
 
   // Returns false if the recipe has a stage that is not built in.
   bool take(const Recipe& recipe) {
-    return std::all_of(recipe.stages.begin() + 1, recipe.stages.end(), [&](const AnyStage& any) { return stages.take(any); });
+    return std::all_of(recipe.stages.begin() + 1, recipe.stages.end(),
+                       [&](const AnyStage& any) { return stages.take(any); });
   }
 
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Arena kept, Arena scratch, int env) const {
     for (Attempt attempt = attempts.first(env);; attempt = attempt.next()) {
       DraftState draft = attempts.start(attempt, kept);
-      run_stage(generator, -1, team, scratch, draft);
-      stages.run(team, scratch, draft);
+      // One branch round both lets the compiler see the curve's form, and leave out the code for the others.
+      if (draft.is_alive()) {
+        run_stage(generator, -1, team, scratch, draft);
+        stages.run(team, scratch, draft);
+      }
       if (attempts.finish(team, draft)) return;
     }
   }
@@ -127,7 +131,8 @@ class FusedKernel final : public TrackKernel<Gpu> {
   }
 
   void launch(const Gpu& exec, const TrackJob& job) override {
-    launch_warps(exec, label_, workers_.count(), FusedOnWarps<Generator>{stages_, workers_.start(exec, job), workers_.arenas()});
+    launch_warps(exec, label_, workers_.count(),
+                 FusedOnWarps<Generator>{stages_, workers_.start(exec, job), workers_.arenas()});
   }
 
  private:
@@ -172,7 +177,8 @@ struct StageOnDraft {
 
 template <class Stage>
 void launch_stage(const Gpu& exec, const AnyStage& any, const Wave& wave) {
-  launch_warps(exec, any.label, wave.size, WaveOnWarps<StageOnDraft<Stage>>{{any.as<Stage>(), any.channel, wave}, wave.size});
+  launch_warps(exec, any.label, wave.size,
+               WaveOnWarps<StageOnDraft<Stage>>{{any.as<Stage>(), any.channel, wave}, wave.size});
 }
 
 }  // namespace TRACKGEN_ISA

@@ -20,7 +20,9 @@ struct WidthRange {
   Vec2 least{1, 1};  // left as x, and right as y
   Vec2 greatest{1, 1};
 
-  KOKKOS_FORCEINLINE_FUNCTION bool is_set() const { return least.x != 1 || least.y != 1 || greatest.x != 1 || greatest.y != 1; }
+  KOKKOS_FORCEINLINE_FUNCTION bool is_set() const {
+    return least.x != 1 || least.y != 1 || greatest.x != 1 || greatest.y != 1;
+  }
 
   // The bounds of the wider side, which is the local half-width that relaxation and thickness go by.
   KOKKOS_FORCEINLINE_FUNCTION float narrowest() const { return max(least.x, least.y); }
@@ -95,7 +97,9 @@ struct RoadPlan : RoadRules {
   }
 
   // The points of an outline: the evenly spaced loop on which a varying width is worked out.
-  KOKKOS_FORCEINLINE_FUNCTION int outline_points(float length) const { return max(points_for(length, 0.6F * narrowest), 4); }
+  KOKKOS_FORCEINLINE_FUNCTION int outline_points(float length) const {
+    return max(points_for(length, 0.6F * narrowest), 4);
+  }
 
   int max_points() const { return min(capacity, points_for(max_length, spacing())); }
 

@@ -43,7 +43,8 @@ KOKKOS_FUNCTION void store_road(const Team& team, const DraftState& draft, const
   TRACKGEN_GPU_UNROLL(1)
   for (int index = 0; index < rows.num_channels; ++index) {
     const bool made = road.has_channel(index);
-    write(rows.channel(index), NAN, [=, values = road.channel(index)](int i) TRACKGEN_INLINE_LAMBDA { return made ? values[i] : NAN; });
+    write(rows.channel(index), NAN,
+          [=, values = road.channel(index)](int i) TRACKGEN_INLINE_LAMBDA { return made ? values[i] : NAN; });
   }
   team.single([&] {
     rows.count[env] = count;

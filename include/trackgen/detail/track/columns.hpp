@@ -72,8 +72,7 @@ void for_each_column(Visit visit, Tracks&... tracks) {
   visit(PerPoint<Vec2>{"center", 0, InFile::required, no_point}, tracks.center...);
   visit(PerPoint<Vec2>{"left", 1, InFile::required, no_point}, tracks.left...);
   visit(PerPoint<Vec2>{"right", 2, InFile::required, no_point}, tracks.right...);
-  if constexpr (WithDerived)
-    visit(PerPoint<Vec2>{"tangent", 3, InFile::derived, no_point}, tracks.tangent...);
+  if constexpr (WithDerived) visit(PerPoint<Vec2>{"tangent", 3, InFile::derived, no_point}, tracks.tangent...);
   visit(PerPoint<float>{"curvature", 4, InFile::required, NAN}, tracks.curvature...);
   visit(PerPoint<float>{"arclength", 5, InFile::required, NAN}, tracks.arclength...);
   if constexpr (WithDerived) visit(PerTrack<std::int32_t>{"count", 6, InFile::derived, 0}, tracks.count...);

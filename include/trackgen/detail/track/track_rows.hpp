@@ -1,7 +1,7 @@
 #pragma once
 
-#include <trackgen/detail/core/random.hpp>
 #include <trackgen/core/span.hpp>
+#include <trackgen/detail/core/random.hpp>
 #include <trackgen/track/track_batch.hpp>
 
 #include <cstring>

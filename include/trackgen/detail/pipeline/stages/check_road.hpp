@@ -14,7 +14,7 @@ class CheckRoad {
 
   CheckRoad() = default;
   CheckRoad(const StageSetup& setup, const Params& /*params*/) : max_points_(setup.max_points()) {
-    const RoadPlan& plan = Access::inner(setup).largest;
+    const RoadPlan& plan = Access::parts(setup).largest;
     max_test_points_ = points_for(plan.max_length, plan.test_spacing());
   }
 
@@ -53,7 +53,8 @@ class CheckRoad {
   }
 
   template <class Team>
-  KOKKOS_FUNCTION static bool thick_enough(const Team& team, Arena arena, Loop loop, float length, float half_width, Loop sides) {
+  KOKKOS_FUNCTION static bool thick_enough(const Team& team, Arena arena, Loop loop, float length, float half_width,
+                                           Loop sides) {
     constexpr float enough = 0.98F;
     const float edge = length / static_cast<float>(loop.size);
     if (sides.size > 0) return is_thick_everywhere(team, arena, loop, edge, sides, enough);

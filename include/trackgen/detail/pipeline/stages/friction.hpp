@@ -16,14 +16,15 @@ class Friction {
     float span = 20;
 
     void describe(const Parameters& p) {
-      p.interval("range", range, {0, 100}, "the channel friction varies along the lap between these; auto: no such channel");
+      p.interval("range", range, {0, 100},
+                 "the channel friction varies along the lap between these; auto: no such channel");
       p.number("span", span, {4, 1e4}, "distance from one random friction to the next, in half-widths");
     }
   };
 
   Friction() = default;
   Friction(const StageSetup& setup, const Params& params) : params_(params) {
-    const RoadPlan& plan = Access::inner(setup).largest;
+    const RoadPlan& plan = Access::parts(setup).largest;
     max_knots_ = points_for(plan.max_length, plan.half_width * params.span);
   }
 

@@ -12,7 +12,7 @@ class LayRoad {
   using Params = NoParams;
 
   LayRoad() = default;
-  LayRoad(const StageSetup& setup, const Params& /*params*/) : num_channels_(Access::inner(setup).num_channels) {}
+  LayRoad(const StageSetup& setup, const Params& /*params*/) : num_channels_(Access::parts(setup).num_channels) {}
 
   static std::size_t arena_bytes() { return 0; }
 

@@ -22,14 +22,16 @@ class RandomWidth {
   };
 
   RandomWidth() = default;
-  RandomWidth(const StageSetup& setup, const Params& params) : params_(params), max_points_(setup.max_outline_points()) {}
+  RandomWidth(const StageSetup& setup, const Params& params)
+      : params_(params), max_points_(setup.max_outline_points()) {}
 
   std::size_t arena_bytes() const { return EasedKnots::bytes(max_points_) + 2 * loop_bytes(max_points_); }
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, Arena arena, Draft& draft) const {
     const Loop even = draft.outline(team);
-    const EasedKnots knots(team, arena, draft.seed(), 0x2545F491U, draft.length() / draft.half_width() / params_.span, even.size);
+    const EasedKnots knots(team, arena, draft.seed(), 0x2545F491U, draft.length() / draft.half_width() / params_.span,
+                           even.size);
     const Loop corners = take_loop(arena, even.size);
     if (params_.corners > 0) mark_corners(team, arena, even, corners);
     draft.set_width(team, [&](int i) TRACKGEN_INLINE_LAMBDA {
