@@ -148,7 +148,7 @@ inline trackgen::Registry<> make_registry() {
 
 inline trackgen::Settings make_settings(const trackgen::Registry<>& registry) {
   auto settings = registry.default_settings();
-  settings.set("generator", "hull").set("half_width", 0.04);
+  settings.set("generator", "voronoi").set("half_width", 0.04);
   settings.set("width.left", trackgen::Interval{0.7, 1.3}).set("width.right", trackgen::Interval{0.7, 1.3});
   settings.set("width.profile", "waves").set("relax.method", "smoothing");
   settings.set("zone.enable", true).set("straights.enable", true);

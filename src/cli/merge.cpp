@@ -1,5 +1,6 @@
 #include <trackgen/detail/core/text.hpp>
 #include <trackgen/io/config.hpp>
+#include <trackgen/pipeline/builtin.hpp>
 
 #include "commands.hpp"
 #include "files.hpp"
@@ -49,9 +50,11 @@ Settings settings_of(const std::string& path, const TrackReader& reader) {
 
 void require_same_run(const std::string& path, const Settings& settings, const std::string& other_path,
                       const Settings& other) {
+  // Numbers are compared as they are shown, so 1 is 1.0. A file lacks the keys that it leaves at their defaults.
+  static const Settings defaults = default_settings();
   const auto shown = [](const Settings& table, const std::string& key) {
-    // Equal numbers are shown alike, whether a file has 1 or 1.0.
-    return table.has(key) ? to_string(table.at(key).value) : "not set";
+    const Settings& source = table.has(key) ? table : defaults;
+    return source.has(key) ? to_string(source.at(key).value) : "not set";
   };
   // A key with two values says more than the keys that come and go with it.
   for (const bool in_both : {true, false}) {

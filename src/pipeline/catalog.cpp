@@ -155,6 +155,7 @@ Recipe Catalog::recipe(const std::string& name, const Settings& settings, EnvArr
   SetupData data{settings, lines};
   const auto make = [&](const StageEntry& entry) {
     AnyStage stage = entry.make(Access::make<StageSetup>(data), entry.prefix());
+    stage.is_builtin = entry.is_builtin;
     stage.label = label + "::" + entry.name;
     return stage;
   };

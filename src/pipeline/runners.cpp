@@ -78,6 +78,13 @@ struct FinishRound {
   }
 };
 
+// A CPU runs in rounds to check a stage. One that reads what it has not written then gives other bytes than it does in
+// one kernel, as it would on a GPU.
+void scribble(Arena arena, std::size_t bytes) {
+  const auto words = static_cast<int>(bytes / sizeof(float));
+  std::fill_n(arena.take<float>(words).run(0, words), words, 0.123F);
+}
+
 // Each stage is a kernel. Envs go through in waves, each as large as the drafts' memory allows. Asking the device
 // whether any env is left would need a fence, so a round is launched for every attempt, and those that are not needed
 // do nothing.
@@ -117,7 +124,9 @@ class RoundsRunner final : public TrackKernel<ExecSpace> {
     }
     if constexpr (runs_on_host<ExecSpace>) {
       each_element(exec, stage.label.c_str(), wave.size, [&](std::int64_t worker) {
-        stage.call(stage, wave.arenas.scratch(static_cast<int>(worker)), wave.drafts[worker]);
+        const Arena scratch = wave.arenas.scratch(static_cast<int>(worker));
+        if (!stage.is_builtin) scribble(scratch, stage.scratch_bytes);
+        stage.call(stage, scratch, wave.drafts[worker]);
       });
     }
   }

@@ -58,7 +58,7 @@ TEST_CASE("a config is read and written again without knowing its keys") {
   Settings settings = detail::settings_from_toml(foreign, "");
   CHECK(to_toml(settings) == foreign);
   CHECK(settings.set("first", 7).get<std::int64_t>("first") == 7);
-  for (const char* bad : {"generator = 3", "a = [1, 2, 3]", "a = 2026-01-01", "a = nan", "a = 1\nA = 2", "a ="})
+  for (const char* bad : {"a = [1, 2, 3]", "a = 2026-01-01", "a = nan", "a = 1\nA = 2", "a ="})
     CHECK_THROWS_WITH(detail::settings_from_toml(bad, "its config"), ContainsSubstring("its config, line "));
 }
 

@@ -109,7 +109,8 @@ TEST_CASE("a plugin's parameters come from TOML and assignments, within their ra
   const float length = generate_with_plugins(settings, 1, 1).length()(0);
   apply_assignment(settings, "fused.radius=4");
   CHECK(std::abs(generate_with_plugins(settings, 1, 1).length()(0) / length - 2) < 0.02);
-  CHECK_THAT(to_toml(settings), ContainsSubstring("[fused]\nradius = 4") && !ContainsSubstring("[launched]"));
+  CHECK_THAT(to_toml(settings),
+             ContainsSubstring("[fused]\nflaw = \"none\"\nradius = 4.0") && !ContainsSubstring("[launched]"));
   CHECK_THROWS_WITH(apply_assignment(settings, "fused.radius=6"), "fused.radius is 6, expected a number from 0.1 to 5");
   CHECK_THROWS_WITH(make_pipeline(Host(), settings, 1), ContainsSubstring("a plugin needs Registry::make_pipeline"));
 }

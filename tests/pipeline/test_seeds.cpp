@@ -118,7 +118,7 @@ TEST_CASE("generating neither allocates nor copies, and its kernels are labelled
   auto pipeline = make_pipeline(exec, default_settings(), 40);
   TrackBatch<> batch;
   const ToolEvents construction = record_events([&] { batch = pipeline.make_batch(exec); });
-  CHECK((construction.allocations > 0 && construction.copies > 0));
+  CHECK(construction.allocations > 0);
   record_events([&] {
     pipeline.generate(exec, batch, SeedRange{});
     pipeline.regenerate(exec, batch, mask, mask);

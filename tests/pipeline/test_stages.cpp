@@ -67,10 +67,8 @@ struct Witness : QuirkyStage {
   template <class AnyTeam>
   KOKKOS_FUNCTION void operator()(const AnyTeam& team, Arena arena, Draft& draft) const {
     if (quirk == Quirk::idle) return;
-    // What an earlier env left there.
-    const Span<int> stale = arena.take<int>(64);
-    const int leftover = team.broadcast([&] { return quirk == Quirk::reads_arena ? stale[3] % 1000 : 0; });
-    team.single([&] { stale[3] = static_cast<int>(draft.seed() % 1000); });
+    const Span<int> unwritten = arena.take<int>(64);
+    const int leftover = quirk == Quirk::reads_arena ? unwritten[3] % 1000 : 0;
     draft.set_channel(team, [&](int i) {
       if (quirk == Quirk::not_finite && i == 3) return INFINITY;
       return seen(draft.center(i), draft.left(i), draft.right(i), draft.arclength(i), draft.curvature(i),
@@ -231,8 +229,8 @@ TEST_CASE("check_stage passes sound stages, and finds one that reads what it has
   const StageReport sound = check_stage(Device(), with_stages(), with_all_stages());
   CHECK((sound.passed() && sound.problems.empty() && sound.valid == 64));
   const StageReport stale = check_stage(Device(), with_stages(), with_all_stages().set("witness.quirk", "reads_arena"));
-  CHECK((!stale.passed() && !stale.deterministic && !stale.problems.empty()));
-  if (!has_gpu) CHECK(!stale.runners_agree);
+  // A GPU has only one runner for these.
+  if (!has_gpu) CHECK((!stale.passed() && !stale.runners_agree && !stale.problems.empty()));
   const StageReport idle =
       check_stage(Device(), with_stages(), with_all_stages().set("witness.quirk", "idle").set("max_attempts", 2));
   CHECK((!idle.passed() && idle.valid == 0));

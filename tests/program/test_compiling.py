@@ -36,7 +36,7 @@ MISTAKES = {
     "Texture<1>(e, {1}, V<double*>());": "a texture's elements must be",
     "Registry<>().add<detail::Polar>();": "must not use fast maths",
     "Registry<>().add_stage<detail::LayRoad>();": "kind must be width, relax, channel or check",
-    "Registry<>().add_stage<SilentCheck>();": "a check stage returns a bool",
+    "(void)&detail::call_stage<SilentCheck>;": "a check stage returns a bool",
 }
 
 

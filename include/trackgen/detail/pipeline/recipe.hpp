@@ -29,6 +29,7 @@ struct AnyStage {
   std::string label;
   const std::type_info* type = nullptr;
   std::shared_ptr<const void> object;
+  bool is_builtin = false;
   std::size_t kept_bytes = 0;
   std::size_t scratch_bytes = 0;
   int channel = -1;         // of a channel stage

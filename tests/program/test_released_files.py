@@ -1,0 +1,39 @@
+"""Files that 55db806, the release of format version 1, wrote."""
+
+import json
+import tomllib
+from pathlib import Path
+
+import h5py
+import numpy as np
+
+from program import TESTS, datasets, generate, run
+
+GENERATED = TESTS / "data/55db806_generated.h5"
+IMPORTED = TESTS / "data/55db806_imported.h5"
+
+
+def config_of(path):
+    with h5py.File(path) as file:
+        return file.attrs["config"]
+
+
+def test_generated_tracks_are_read_whole_and_their_config_makes_them_again():
+    Path("old.toml").write_text(config_of(GENERATED))
+    generate("again.h5", "--config", "old.toml")
+    run("merge", GENERATED, "--output", "copy.h5")
+    old = {name: data.tobytes() for name, data in datasets(GENERATED).items()}
+    for name in ("again.h5", "copy.h5"):
+        assert {name: data.tobytes() for name, data in datasets(name).items()} == old
+        assert tomllib.loads(config_of(name)) == tomllib.loads(config_of(GENERATED))
+    generate("next.h5", "--config", "old.toml", "--first", 3)
+    assert json.loads(run("merge", "next.h5", GENERATED, "--output", "all.h5", "--json").stdout)["valid"] == 6
+
+
+def test_an_imported_track_keeps_its_name_place_and_widths():
+    assert json.loads(run("drive", IMPORTED, "--json").stdout)["finished"] == 1
+    run("export", IMPORTED, "--format", "tum", "--output", "out")
+    rows = np.loadtxt("out/ring.csv", delimiter=",")
+    assert np.allclose(rows[0], [500060, 4000000, 3, 4], rtol=0, atol=1e-3)
+    assert len(rows) == len(datasets(IMPORTED)["points/center"])
+    assert "is not a shard" in run("merge", IMPORTED, "--output", "all.h5", status=2).stderr
