@@ -54,6 +54,7 @@ function(trackgen_add_example name library expected)
   endforeach()
 endfunction()
 
+trackgen_add_example(first_lap trackgen::trackgen "8 of 8 cars lapped")
 trackgen_add_example(reset_envs trackgen::trackgen "1024 of 1024 tracks are sound")
 trackgen_add_example(own_inputs trackgen::trackgen "all gentle")
 trackgen_add_example(polar_from_ops trackgen::trackgen "the same, bit for bit")

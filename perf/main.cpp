@@ -51,6 +51,8 @@ int main(int argc, char** argv) {
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   trackgen::detail::start_kokkos(0);
   benchmark::AddCustomContext("simd", trackgen::build_info().simd);
+  benchmark::AddCustomContext("kokkos", trackgen::build_info().kokkos_version);
+  benchmark::AddCustomContext("compiler", TRACKGEN_COMPILER);
   add_scaling();
   add_textures();
   add_queries();

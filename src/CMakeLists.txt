@@ -7,7 +7,7 @@ endif()
 set(stages generators/builtin.cpp pipeline/builtin_stages.cpp)
 set(queries fields/texture_kernels.cpp query/batched.cpp query/border_index.cpp query/distance_field.cpp)
 set(TRACKGEN_DIGESTED_KERNELS ${stages} ${queries} PARENT_SCOPE)
-set(launchers course/course.cpp course/drive.cpp exec/launch.cpp pipeline/runners.cpp pipeline/workers.cpp)
+set(launchers course/course.cpp exec/launch.cpp pipeline/runners.cpp pipeline/workers.cpp)
 set(setup
   core/check.cpp
   core/start.cpp
@@ -29,6 +29,7 @@ trackgen_add_library(trackgen trackgen core ops/ops.cpp)
 trackgen_add_unit(trackgen stages ${stages})
 trackgen_add_unit(trackgen queries ${queries} OPTIONS ${maytrap})
 trackgen_add_unit(trackgen launchers ${launchers} OPTIONS ${maytrap})
+trackgen_add_unit(trackgen drive course/drive.cpp OPTIONS ${maytrap})
 trackgen_add_unit(trackgen setup COLD ${setup})
 target_compile_features(trackgen PUBLIC cxx_std_17)
 target_compile_definitions(trackgen

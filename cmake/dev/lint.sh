@@ -102,9 +102,9 @@ lint() {
   say actionlint
   actionlint .github/workflows/*.yml
   say ruff
-  ruff check --config tests/ruff.toml --no-cache tests examples spack
+  ruff check --config tests/ruff.toml --no-cache tests examples perf spack
   say mypy
-  mypy --ignore-missing-imports --disallow-untyped-defs --cache-dir build/mypy tests/tools examples/c
+  mypy --ignore-missing-imports --disallow-untyped-defs --cache-dir build/mypy tests/tools examples/c perf
   # Spack gives a recipe its names by a star import, and its license hides Python's own.
   mypy --ignore-missing-imports --disallow-untyped-defs --disable-error-code name-defined \
     --disable-error-code call-arg --cache-dir build/mypy spack/spack_repo/trackgen/packages/trackgen/package.py

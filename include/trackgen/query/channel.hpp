@@ -10,8 +10,8 @@ inline namespace TRACKGEN_ISA {
 KOKKOS_FORCEINLINE_FUNCTION float channel(const TrackView& track, int index, const Location& at) {
   if (index < 0 || index >= track.num_channels() || !detail::belongs(at, track)) return NAN;
   const detail::Station s = track.station(at.arclength);
-  const auto values = track.channel_row(index);
-  return track.holds_channel(index) ? values[s.segment] : s.mix(values[s.segment], values[s.next]);
+  const float from = track.channel(index, s.segment);
+  return track.holds_channel(index) ? from : s.mix(from, track.channel(index, s.next));
 }
 
 }  // namespace TRACKGEN_ISA

@@ -62,7 +62,7 @@ void bake_distance(const ExecSpace& exec, const DistanceJob& job, const ViewOf<c
 }  // namespace detail
 
 /// Each env's distance to the nearer edge of its road, positive on the road. It is exact at the centres of the
-/// texels, and NaN for an env that is not baked or has no valid track. Copies share their data.
+/// texels, and NaN for an env that is not baked or has no drivable track. Copies share their data.
 template <class MemorySpace = Kokkos::DefaultExecutionSpace::memory_space>
 class DistanceField {
  public:

@@ -39,6 +39,8 @@ class TrackView : public detail::TrackGeometry {
   /// At point i, for 0 <= i < count().
   KOKKOS_FORCEINLINE_FUNCTION Vec2 point(int i) const { return center().points[i]; }
   KOKKOS_FORCEINLINE_FUNCTION float curvature(int i) const { return Span<const float>(curvature_, count_)[i]; }
+  /// For 0 <= index < num_channels().
+  KOKKOS_FORCEINLINE_FUNCTION float channel(int index, int i) const { return channel_row(index)[i]; }
   KOKKOS_FORCEINLINE_FUNCTION float left_width(int i) const { return detail::length(left().points[i] - point(i)); }
   KOKKOS_FORCEINLINE_FUNCTION float right_width(int i) const { return detail::length(right().points[i] - point(i)); }
 };

@@ -71,7 +71,7 @@ HostBand bake_band(const Check& check, const std::vector<Vec2>& left, const std:
 
 }  // namespace detail
 
-/// Works on the host, and allocates and fences. An env without a valid track throws std::invalid_argument.
+/// Works on the host, and allocates and fences. An env without a drivable track throws std::invalid_argument.
 template <class ExecSpace, class TrackSpace>
 TrackVolume<typename ExecSpace::memory_space> bake_volume(const ExecSpace& exec, const TrackBatch<TrackSpace>& tracks,
                                                           int env, const BandOptions& options) {

@@ -62,7 +62,7 @@ class Trackgen(CMakePackage, CudaPackage, ROCmPackage):
         depends_on("tomlplusplus@3:", when=reads_settings)
     depends_on("mpi", when="+mpi")
     with when("+io"):
-        depends_on("hdf5@1.10.3:")
+        depends_on("hdf5@1.10.7:")
         depends_on("libpng")
         depends_on("pugixml@1.11:")
         depends_on("yaml-cpp@0.7:")
