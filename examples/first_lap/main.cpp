@@ -13,7 +13,7 @@ int main(int argc, char** argv) {
 
   constexpr int envs = 8;
   const auto options =
-      trackgen::CourseOptions().car_size(/*length=*/2.9F, /*width=*/1.4F).look_ahead({/*points=*/1, /*spacing=*/2.5F});
+      trackgen::CourseOptions().car_size(/*length=*/2.9F, /*width=*/1.4F).look_ahead({/*points=*/2, /*spacing=*/2});
   trackgen::Course<> course(exec, settings, envs, options);
   course.generate(exec, trackgen::SeedRange{/*base=*/1});
 
@@ -22,8 +22,9 @@ int main(int argc, char** argv) {
   const auto poses = course.poses();
   const auto ahead = course.look_ahead();
   const auto drive = KOKKOS_LAMBDA(int car) {
-    const float forward = ahead(car * trackgen::LookAhead::values_per_point);
-    const float to_left = ahead(car * trackgen::LookAhead::values_per_point + 1);
+    const int second_point = (2 * car + 1) * trackgen::LookAhead::values_per_point;
+    const float forward = ahead(second_point);
+    const float to_left = ahead(second_point + 1);
     const float curvature = 2 * to_left / (forward * forward + to_left * to_left);
     trackgen::Pose& pose = poses(car);
     pose.heading += curvature * speed * dt;
