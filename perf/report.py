@@ -20,9 +20,16 @@ Baselines = dict[str, str]
 
 def run_benchmarks(build: Path, folder: Path) -> tuple[Seconds, Baselines, dict]:
     """The best time per item of each benchmark, what each is compared with, and Google Benchmark's context."""
-    options = [f"repetitions={REPETITIONS}", "min_time=0.05", "enable_random_interleaving=true", f"out={folder / 'run.json'}"]
+    options = [
+        f"repetitions={REPETITIONS}",
+        "min_time=0.05",
+        "enable_random_interleaving=true",
+        f"out={folder / 'run.json'}",
+    ]
     command = [str(build / "perf/trackgen_perf"), *(f"--benchmark_{option}" for option in options)]
-    printed = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True, env={**os.environ, "OMP_NUM_THREADS": "1"}).stdout
+    printed = subprocess.run(
+        command, stdout=subprocess.PIPE, text=True, check=True, env={**os.environ, "OMP_NUM_THREADS": "1"}
+    ).stdout
     results = json.loads((folder / "run.json").read_text())
     seconds: Seconds = {}
     for run in results["benchmarks"]:
@@ -46,7 +53,12 @@ def time_program(build: Path, folder: Path) -> Seconds:
         for name, (items, arguments) in jobs.items():
             (folder / "tracks.h5").unlink(missing_ok=True)
             start = time.perf_counter()
-            subprocess.run([str(build / "trackgen"), *arguments.split(), "--output", "tracks.h5"], cwd=folder, capture_output=True, check=True)
+            subprocess.run(
+                [str(build / "trackgen"), *arguments.split(), "--output", "tracks.h5"],
+                cwd=folder,
+                capture_output=True,
+                check=True,
+            )
             seconds[name] = min(seconds[name], (time.perf_counter() - start) / items)
     return seconds
 

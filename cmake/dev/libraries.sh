@@ -75,16 +75,18 @@ provide_libraries() {
   esac
   provide_commands "${CC:-gcc}=gcc" cmake=cmake ninja=ninja-build
   if is_gpu "$1"; then
+    local may_leave_out=false
+    [[ ! -d $SOURCES || -n ${CI-} ]] || may_leave_out=true
     missing=$(missing_libraries "$2" | xargs)
-    if [[ -d $SOURCES ]] && { lists "$missing" libhdf5-dev || lists "$missing" libpng-dev; }; then
+    if $may_leave_out && { lists "$missing" libhdf5-dev || lists "$missing" libpng-dev; }; then
       say "HDF5 or libpng is missing, so this build has no track files and no program"
       POSSIBLE_PARTS=$(tr ' ' '\n' <<<"$2" | grep -vxE 'io|program|mpi' | xargs)
     fi
-    if [[ -d $SOURCES ]] && lists "$missing" libicu-dev; then
+    if $may_leave_out && lists "$missing" libicu-dev; then
       say "ICU is missing, so this build has no track files, no program and no C interface"
       POSSIBLE_PARTS=$(tr ' ' '\n' <<<"$2" | grep -vxE 'io|program|mpi|c' | xargs)
     fi
-    if [[ -d $SOURCES ]] && lists "$missing" zlib1g-dev; then
+    if $may_leave_out && lists "$missing" zlib1g-dev; then
       say "zlib is missing, so this build has no volumes"
       POSSIBLE_PARTS=${POSSIBLE_PARTS/volumes/}
     fi

@@ -48,7 +48,7 @@ bundle_flags() {
 }
 
 tidy() {
-  local tests examples united folder files
+  local programs optional core
   rm -rf build/lint && mkdir -p build/lint/src
   bundle_flags >build/lint/compile_flags.txt
   # The analyzer is slow, and sees the library through src.
@@ -56,21 +56,19 @@ tidy() {
     "HeaderFilterRegex: '^$ROOT/(include/trackgen|src|tests|examples|perf)/'" >build/lint/.clang-tidy
   sed 's|^Checks: -\(.*\)|Checks: \1, -clang-analyzer-cplusplus.NewDeleteLeaks|' build/lint/.clang-tidy >build/lint/src/.clang-tidy
 
-  mapfile -t tests < <(find "$ROOT/tests" -name 'test_*.cpp' -not -path '*/mpi/*' -not -name test_allocations.cpp | sort)
-  mapfile -t examples < <(find "$ROOT/examples" -name '*.cpp' | sort)
-  mapfile -t united < <(find "$ROOT"/{src,perf} -name '*.cpp' -not -name mpi_main.cpp | sort)
+  # These have a global operator or symbol, or instantiate the library's templates, so they cannot go in a namespace.
+  local global=("$ROOT"/tests/{course/test_allocations,ops/on_teams,pipeline/lax_plugin,fuzz/fuzz_import}.cpp)
+  # tests/released is frozen, and was checked when it was the examples.
+  mapfile -t programs < <(find "$ROOT"/{tests,examples} -name '*.cpp' -not -path '*/released/*' | sort |
+    grep -vxF "$(printf '%s\n' "${global[@]}")")
+  mapfile -t optional < <(find "$ROOT"/src/{io,mpi,cli,c} -name '*.cpp' -not -name mpi_main.cpp | sort -r)
+  mapfile -t core < <(find "$ROOT/src" -name '*.cpp' | sort | grep -vxF "$(printf '%s\n' "${optional[@]}")")
   {
-    bundle first "${tests[@]:0:${#tests[@]}/2}"
-    bundle second "${tests[@]:${#tests[@]}/2}"
-    bundle examples "${examples[@]}"
-    for folder in $(dirname "${united[@]#"$ROOT"/}" | sort -u); do
-      mapfile -t files < <(printf '%s\n' "${united[@]}" | grep "/$folder/[^/]*$")
-      unite "$folder" "${files[@]}"
-    done
-    # What has a main() or a global operator, or instantiates the library's templates, does not go in a namespace.
-    unite tests "$ROOT"/tests/{course/test_allocations,fuzz/fuzz_import,mpi/test_gather,ops/on_teams,pipeline/lax_plugin}.cpp
-    unite main "$ROOT/tests/support/main.cpp"
-    unite src/main "$ROOT/src/cli/mpi_main.cpp"
+    unite src/optional "${optional[@]}"
+    bundle first "${programs[@]:0:${#programs[@]}*3/5}"
+    bundle second "${programs[@]:${#programs[@]}*3/5}"
+    unite src/core "${core[@]}"
+    unite perf "$ROOT"/perf/*.cpp "${global[@]}"
   } | xargs -d '\n' -n 1 -P "$JOBS" clang-tidy-14 --quiet -p build/lint
   clang-tidy-14 --quiet -p build/release examples/c/tracks.c
 }

@@ -8,10 +8,8 @@
 #include <trackgen/pipeline/checks.hpp>
 #include <trackgen/trackgen.hpp>
 
-namespace trackgen {
-
 /// The algorithms on one env, which the ops and the built-in generators call too.
-namespace env {
+namespace trackgen::env {
 
 using detail::loop_bytes;
 using detail::take_loop;
@@ -31,5 +29,4 @@ using detail::self_intersections_bytes;
 using detail::spline_loop;
 using detail::spline_loop_bytes;
 
-}  // namespace env
-}  // namespace trackgen
+}  // namespace trackgen::env

@@ -45,6 +45,7 @@ RoadPlanner::RoadPlanner(const RoadParams& road, double generator_length_limit, 
     throw std::invalid_argument("a track could have " + shortest(most_points) + " points, and the limit is " +
                                 std::to_string(max_capacity) + "; raise half_width or spacing, or lower scale");
   }
+  rules.max_outline_points = largest.outline_points(largest.max_length);
   if (rules.capacity == 0)
     rules.capacity = std::max(4, static_cast<int>(std::ceil(largest.max_length / largest.spacing())));
 }

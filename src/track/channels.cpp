@@ -8,6 +8,11 @@ namespace trackgen {
 
 const char* name(Interpolation interpolation) { return interpolation == Interpolation::hold ? "hold" : "linear"; }
 
+bool detail::is_channel_name(const std::string& name) {
+  return !name.empty() && name.size() <= max_channel_name && name[0] >= 'a' &&
+         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == std::string::npos;
+}
+
 void detail::check_channels(const char* call, const Channels& channels) {
   const auto refuse = [&](const std::string& why) { throw std::invalid_argument(call + (": " + why)); };
   if (channels.size() > max_channels)
@@ -15,8 +20,7 @@ void detail::check_channels(const char* call, const Channels& channels) {
            std::to_string(max_channels));
   for (auto channel = channels.begin(); channel != channels.end(); ++channel) {
     const std::string& text = channel->name;
-    if (text.empty() || text.size() > max_channel_name || text[0] < 'a' ||
-        text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string::npos) {
+    if (!is_channel_name(text)) {
       refuse("a channel is named " + quote(text.substr(0, 80)) +
              ", expected a lower-case letter and then at most 31 of those, digits and _");
     }

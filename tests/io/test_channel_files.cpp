@@ -35,3 +35,12 @@ TEST_CASE("channels keep their values, order and interpolation in a file, and a 
   }
   check_refused("the batch has the channel friction", [&] { put_track(made, 0, tracks.back()); });
 }
+
+TEST_CASE("a batch without envs keeps its channels in a file") {
+  const Channels channels{{"zone", Interpolation::hold}, {"grip"}};
+  const Folder folder;
+  TrackWriter writer(folder / "a.h5", default_settings());
+  writer.append(HostTrackBatch(Host(), 0, 1, channels));
+  writer.commit();
+  CHECK(read_batch(folder / "a.h5").channels() == channels);
+}

@@ -136,7 +136,7 @@ void run_func(Case& c) {
   if (func == "cross2") apply(c, &cross2, v("a"), v("b"));
   if (func == "nan0") apply(c, &nan0, f("x"));
   if (func == "safe_normalize2") apply(c, &safe_normalize2, v("v"));
-  if (func == "catmull_rom") apply(c, &catmull_rom, v("p0"), v("p1"), v("p2"), v("p3"), f("u"));
+  if (func == "catmull_rom") apply(c, &ops::funcs::catmull_rom, v("p0"), v("p1"), v("p2"), v("p3"), f("u"));
   if (func == "segments_cross") apply(c, &segments_cross, v("a"), v("b"), v("c"), v("d"));
 }
 

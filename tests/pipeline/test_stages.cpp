@@ -36,6 +36,7 @@ struct Lopsided : QuirkyStage {
 
   template <class AnyTeam>
   KOKKOS_FUNCTION void operator()(const AnyTeam& team, Arena /*arena*/, Draft& draft) const {
+    if (quirk == Quirk::idle) return;
     draft.set_width(team, [&](int i) { return Vec2{7, quirk == Quirk::not_finite && i == 3 ? INFINITY : -7}; });
   }
 };
@@ -49,10 +50,11 @@ struct Rounding : QuirkyStage {
   template <class AnyTeam>
   KOKKOS_FUNCTION void operator()(const AnyTeam& team, Arena /*arena*/, Draft& draft) const {
     const env::Loop loop = draft.outline(team);
-    env::fill_points(team, loop, [&](int i) {
+    // Point by point, which leaves it to set_outline to renew the wrap-around.
+    team.for_each(loop.size, [&](int i) {
       const Vec2 point =
           ops::funcs::direction(ops::constants::TWO_PI * static_cast<float>(i) / static_cast<float>(loop.size));
-      return quirk == Quirk::knot ? Vec2{point.x, point.x * point.y} : point;
+      loop.set(i, quirk == Quirk::knot ? Vec2{point.x, point.x * point.y} : point);
     });
     draft.set_outline(team, loop);
   }
@@ -174,7 +176,7 @@ TEST_CASE("a refusal is retried, and is the status if it is the last attempt's")
   }
 }
 
-TEST_CASE("no stage can pass off an unsound road or an unset channel as valid") {
+TEST_CASE("no stage can pass off an unsound road or an unset width or channel as valid") {
   const auto status_with = [](const char* key, const char* quirk) {
     const HostTrackBatch batch = generate_with_stages(with_all_stages().set("max_attempts", 2).set(key, quirk), 4);
     CHECK(count_status(batch, batch.status()(0)) == 4);
@@ -182,6 +184,7 @@ TEST_CASE("no stage can pass off an unsound road or an unset channel as valid") 
   };
   CHECK(status_with("rounding.quirk", "knot") == TrackStatus::tangled);
   CHECK(status_with("lopsided.quirk", "not_finite") == TrackStatus::rejected);
+  CHECK(status_with("lopsided.quirk", "idle") == TrackStatus::rejected);
   CHECK(status_with("witness.quirk", "not_finite") == TrackStatus::rejected);
   CHECK(status_with("witness.quirk", "idle") == TrackStatus::rejected);
 }

@@ -19,8 +19,9 @@ LIBRARY = BUILD / "lib/libtrackgen_c.so"
         [BUILD / "examples/c/tracks_c"],
         [BUILD / "examples/c/tracks_fortran"],
         [sys.executable, TESTS.parent / "examples/c/tracks.py", LIBRARY],
+        [sys.executable, TESTS / "released/c/tracks.py", LIBRARY],
     ],
-    ids=["c", "fortran", "numpy"],
+    ids=["c", "fortran", "numpy", "released numpy"],
 )
 def test_an_example_agrees_with_the_program(command):
     *lines, last = subprocess.check_output(command, text=True).splitlines()

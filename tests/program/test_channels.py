@@ -54,7 +54,10 @@ def test_imported_columns_reach_the_file_and_merge_says_that_it_is_imported():
     run("import", "ring.csv", "--output", "a.h5", *sets(channels="grip,zone:hold"))
     with h5py.File("a.h5") as file:
         channels = file["points/channels"]
-        assert [(name, data.attrs["interpolation"]) for name, data in channels.items()] == [("grip", "linear"), ("zone", "hold")]
+        assert [(name, data.attrs["interpolation"]) for name, data in channels.items()] == [
+            ("grip", "linear"),
+            ("zone", "hold"),
+        ]
         assert np.allclose(channels["grip"][:], file["points/center"][:, 0] / 50, atol=1e-3)
     assert "its tracks are imported" in run("merge", "a.h5", "--output", "b.h5", status=2).stderr
 
@@ -69,7 +72,10 @@ def test_a_channel_that_h5py_added_is_kept_by_merge_if_every_shard_has_it():
     for first in (0, 5):
         generate(f"{first}.h5", "--count", 5, "--first", first)
     add_channel("0.h5", "wear")
-    assert "the channel wear in 0.h5, and no channels in 5.h5" in run("merge", "0.h5", "5.h5", "--output", "c.h5", status=2).stderr
+    assert (
+        "the channel wear in 0.h5, and no channels in 5.h5"
+        in run("merge", "0.h5", "5.h5", "--output", "c.h5", status=2).stderr
+    )
     add_channel("5.h5", "wear")
     run("merge", "0.h5", "5.h5", "--output", "c.h5")
     with h5py.File("c.h5") as file:
@@ -79,9 +85,20 @@ def test_a_channel_that_h5py_added_is_kept_by_merge_if_every_shard_has_it():
 
 @pytest.mark.parametrize(
     "name, options, cause",
-    [("Wear", {}, 'named "Wear"'), ("wear", {"rows": 3}, "has 3 rows"), ("wear", {"interpolation": "cubic"}, "linear or hold")],
+    [
+        ("wear", {"rows": 3}, "has 3 rows"),
+        ("wear", {"interpolation": "cubic"}, "linear or hold"),
+    ],
 )
 def test_a_bad_channel_is_named(name, options, cause):
     generate("a.h5", "--count", 2)
     add_channel("a.h5", name, **options)
     assert cause in run("info", "a.h5", status=2).stderr
+
+
+def test_other_objects_among_the_channels_are_ignored():
+    generate("a.h5", "--count", 2, *FRICTION)
+    add_channel("a.h5", "Not a channel")
+    with h5py.File("a.h5", "r+") as file:
+        file.create_group("points/channels/notes")
+    assert json.loads(run("info", "a.h5", "--json").stdout)["channels"] == {"friction": "linear"}

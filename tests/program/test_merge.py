@@ -2,11 +2,11 @@ import json
 import os
 import random
 import subprocess
-import tomllib
 from pathlib import Path
 
 import h5py
 import pytest
+import tomllib
 
 from program import PROGRAM, TESTS, datasets, generate, run, sets
 
@@ -44,7 +44,10 @@ def test_a_shard_of_the_first_release_joins_one_of_today():
     with h5py.File(TESTS / "data/format_v1.h5") as file:
         Path("old.toml").write_text(file.attrs["config"])
         old = tomllib.loads(file.attrs["config"])
-    subprocess.run([PROGRAM, "generate", "--config", "old.toml", "--first", str(old["first"] + old["count"]), "--output", "new.h5"], capture_output=True)
+    subprocess.run(
+        [PROGRAM, "generate", "--config", "old.toml", "--first", str(old["first"] + old["count"]), "--output", "new.h5"],
+        capture_output=True,
+    )
     summary = run("merge", "new.h5", TESTS / "data/format_v1.h5", "--output", "all.h5", "--json", status=3).stdout
     assert json.loads(summary)["count"] == 2 * old["count"]
 

@@ -10,7 +10,9 @@ from program import TESTS, run
 ROOT = TESTS.parent
 LAYERS = "compat core exec env ops fields track query pipeline generators course io c mpi cli".split()
 DOCS = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
-PUBLIC_HEADERS = [path for path in (ROOT / "include/trackgen").rglob("*.hpp") if "detail" not in path.relative_to(ROOT).parts]
+PUBLIC_HEADERS = [
+    path for path in (ROOT / "include/trackgen").rglob("*.hpp") if "detail" not in path.relative_to(ROOT).parts
+]
 
 
 def layer_of(path):
@@ -76,7 +78,16 @@ def test_the_released_examples_are_unedited():
 
 def test_a_failing_example_fails_its_test_whatever_it_prints():
     def passes(script):
-        command = [os.environ["TRACKGEN_CMAKE"], "-DEXPECTED=^fine", "-P", TESTS / "run_example.cmake", "--", "sh", "-c", script]
+        command = [
+            os.environ["TRACKGEN_CMAKE"],
+            "-DEXPECTED=^fine",
+            "-P",
+            TESTS / "run_example.cmake",
+            "--",
+            "sh",
+            "-c",
+            script,
+        ]
         return subprocess.run(command, capture_output=True).returncode == 0
 
     assert [passes("echo fine"), passes("echo fine && exit 1"), passes("echo wrong")] == [True, False, False]

@@ -1,11 +1,11 @@
 """Files that 55db806, the release of format version 1, wrote."""
 
 import json
-import tomllib
 from pathlib import Path
 
 import h5py
 import numpy as np
+import tomllib
 
 from program import TESTS, datasets, generate, run
 

@@ -57,7 +57,7 @@ inline std::string bytes_of(const HostTrackBatch& batch, int env, bool with_padd
   const auto append = [&](const auto& view, std::size_t first, std::size_t count) {
     bytes.append(reinterpret_cast<const char*>(view.data() + first), count * sizeof view(0));
   };
-  batch.zip_views(batch, [&](const auto& view, const auto& /*same*/) {
+  batch.zip_views(batch, [&](auto& view, auto& /*same*/) {
     if (view.size() == static_cast<std::size_t>(batch.num_envs())) {
       append(view, env, 1);
     } else {

@@ -40,7 +40,7 @@ class Draft {
 
   /// share(i) is a Vec2 for point i of the outline, with its left side as x and its right side as y. Each goes from 0,
   /// for the least half-width that the settings allow, to 1 for the greatest. One that is not finite rejects the
-  /// attempt.
+  /// attempt, and so does a width stage that does not call this.
   template <class Team, class Share>
   KOKKOS_FORCEINLINE_FUNCTION void set_width(const Team& team, Share share) {
     require(kind_ == StageKind::width && !state_.width.is_set(), "trackgen: set_width() is for a width stage, once");
@@ -78,7 +78,10 @@ class Draft {
   KOKKOS_FUNCTION void set_outline(const Team& team, env::Loop points) {
     require(kind_ == StageKind::relax && state_.curve.form != detail::Curve::Form::spline,
             "trackgen: set_outline() is for a relax stage, once");
-    require(points.size >= 3, "trackgen: set_outline() needs 3 points or more");
+    require(points.size >= 3 && points.size <= state_.plan.max_outline_points,
+            "trackgen: set_outline() needs from 3 to StageSetup::max_outline_points() points");
+    team.barrier();
+    detail::close(team, points);
     const env::Loop sides = half_widths(team);
     const detail::SmoothCurve curve = detail::smooth_curve(team, state_.arena, points);
     const float tightest = team.reduce(detail::Max{}, curve.controls.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
@@ -173,7 +176,9 @@ KOKKOS_FORCEINLINE_FUNCTION void run_stage(const Stage& stage, int channel, cons
   } else if (!stage(team, scratch, draft)) {
     state.fail(TrackStatus::rejected);
   }
-  if (Stage::kind == StageKind::channel && !state.road.has_channel(channel)) state.fail(TrackStatus::rejected);
+  const bool left_undone = (Stage::kind == StageKind::channel && !state.road.has_channel(channel)) ||
+                           (Stage::kind == StageKind::width && !state.width.is_set());
+  if (left_undone) state.fail(TrackStatus::rejected);
   team.barrier();
 }
 

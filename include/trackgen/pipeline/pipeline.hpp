@@ -89,7 +89,7 @@ class Pipeline {
     if (!batch.has_channels(channels_)) {
       throw std::invalid_argument(std::string("trackgen::Pipeline::") + call + ": the batch has " +
                                   detail::describe(batch.channels()) + ", expected " + detail::describe(channels_) +
-                                  "; give channels() to its constructor");
+                                  "; make it with the pipeline's channels");
     }
     kernel_->launch(exec, job);
   }

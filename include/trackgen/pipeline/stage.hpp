@@ -38,7 +38,7 @@ struct SetupData {
 class StageSetup {
  public:
   /// The most points that Draft::outline has, and that Draft::set_outline takes.
-  int max_outline_points() const { return data_.largest.outline_points(data_.largest.max_length); }
+  int max_outline_points() const { return data_.largest.max_outline_points; }
 
   /// The greatest Draft::count.
   int max_points() const { return data_.largest.max_points(); }

@@ -35,6 +35,8 @@ namespace detail {
 
 inline constexpr std::size_t max_channel_name = 32;
 
+bool is_channel_name(const std::string& name);
+
 // Throws std::invalid_argument for a bad or repeated name, or too many.
 void check_channels(const char* call, const Channels& channels);
 

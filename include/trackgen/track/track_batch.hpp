@@ -132,7 +132,11 @@ class TrackBatch {
       if (column.code >= 0) visit(mine, theirs);
     };
     detail::for_each_column(visit_public, views_, detail::Access::inner(other));
-    for (int index = 0; index < num_channels(); ++index) visit(channel(index), other.channel(channel_name(index)));
+    for (int index = 0; index < num_channels(); ++index) {
+      const auto mine = channel(index);
+      const auto theirs = other.channel(channel_name(index));
+      visit(mine, theirs);
+    }
   }
 
  private:
@@ -161,7 +165,7 @@ void deep_copy(const ExecSpace& exec, const TrackBatch<ToSpace>& to, const Track
   if (to.num_envs() != from.num_envs() || to.stride() != from.stride()) check.fail("to has " + shape(to), shape(from));
   if (const Channels wanted = from.channels(); !to.has_channels(wanted))
     check.fail("to has " + detail::describe(to.channels()),
-               detail::describe(wanted) + "; give from.channels() to its constructor");
+               detail::describe(wanted) + "; make it with the same channels as from");
   const auto copy = [&](auto /*column*/, const auto& mine, const auto& theirs) {
     detail::copy_bytes<ToSpace, FromSpace>(exec, mine.data(), theirs.data(), mine.size() * sizeof *mine.data());
   };

@@ -116,7 +116,7 @@ bool exists(hid_t file, const std::string& path) {
          check(H5Lexists(file, path.c_str(), H5P_DEFAULT)) > 0;
 }
 
-std::vector<std::string> members_of(hid_t file, const char* path) {
+std::vector<std::string> datasets_in(hid_t file, const char* path) {
   const Id group(H5Gopen2(file, path, H5P_DEFAULT));
   unsigned order = 0;
   check(H5Pget_link_creation_order(Id(H5Gget_create_plist(group)), &order));
@@ -126,6 +126,10 @@ std::vector<std::string> members_of(hid_t file, const char* path) {
     return 0;
   };
   check(H5Literate(group, order != 0 ? H5_INDEX_CRT_ORDER : H5_INDEX_NAME, H5_ITER_INC, nullptr, add, &names));
+  const auto is_other = [&](const std::string& name) {
+    return H5Iget_type(Id(H5Oopen(group, name.c_str(), H5P_DEFAULT))) != H5I_DATASET;
+  };
+  names.erase(std::remove_if(names.begin(), names.end(), is_other), names.end());
   return names;
 }
 

@@ -125,8 +125,8 @@ void create_group(hid_t file, const char* path, bool keeps_order);
 // For an absolute path of two parts.
 bool exists(hid_t file, const std::string& path);
 
-// The names in a group: as they were added if it keeps that order, and otherwise sorted.
-std::vector<std::string> members_of(hid_t file, const char* path);
+// The names of a group's datasets: as they were added if it keeps that order, and otherwise sorted.
+std::vector<std::string> datasets_in(hid_t file, const char* path);
 
 void write_attribute(hid_t object, const char* name, const std::string& text);
 void write_attribute(hid_t object, const char* name, int number);

@@ -111,7 +111,9 @@ struct TrackReader::State {
   void open_channels() {
     if (!h5::exists(file, detail::channels_group)) return;
     Channels found;
-    for (const std::string& member : h5::members_of(file, detail::channels_group)) found.push_back({member});
+    for (const std::string& member : h5::datasets_in(file, detail::channels_group)) {
+      if (detail::is_channel_name(member)) found.push_back({member});  // Anything else is another program's.
+    }
     detail::check_channels(path.c_str(), found);
     for (const ChannelSpec& spec : found) {
       auto& channel = datasets.add_channel(spec);

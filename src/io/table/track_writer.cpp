@@ -137,6 +137,15 @@ void TrackWriter::append(const TrackRef& track) {
 void TrackWriter::mark_imported() { open_state().imported = true; }
 
 void TrackWriter::append(const HostTrackBatch& batch) {
+  if (batch.num_envs() == 0) {
+    // It still has its channels.
+    TrackRef none;
+    for (int index = 0; index < batch.num_channels(); ++index)
+      none.channels.push_back({batch.channel_name(index), batch.channel_interpolation(index), nullptr});
+    State& state = open_state();
+    detail::unite_channels("trackgen::TrackWriter::append", state.channels, none);
+    state.attempt([&] { state.append_channels(none); });
+  }
   for (int env = 0; env < batch.num_envs(); ++env) append(track_of(batch, env));
 }
 

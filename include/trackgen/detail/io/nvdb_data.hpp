@@ -7,9 +7,7 @@
 #include <string>
 #include <vector>
 
-namespace trackgen {
-
-namespace detail {
+namespace trackgen::detail {
 
 struct HostChannel {
   std::string name;
@@ -30,5 +28,4 @@ void write_nvdb(const std::string& path, const NvdbData& data, Compression compr
 
 std::string grid_type_name(std::uint32_t type);
 
-}  // namespace detail
-}  // namespace trackgen
+}  // namespace trackgen::detail

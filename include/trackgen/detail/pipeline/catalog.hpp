@@ -81,7 +81,7 @@ AnyStage make_stage(const StageSetup& setup, const std::string& prefix) {
   AnyStage any;
   any.type = &typeid(Stage);
   any.object = std::shared_ptr<const void>(new Stage(setup, params));
-  const Stage& stage = any.as<Stage>();
+  const auto& stage = any.as<Stage>();
   any.scratch_bytes = stage.arena_bytes();
   if constexpr (says_kept_bytes<Stage>) {
     any.kept_bytes = stage.kept_bytes(setup);

@@ -36,6 +36,7 @@ struct RoadRules {
   bool relax_enable = true;
   int max_attempts = 64;
   int capacity = 0;
+  int max_outline_points = 0;
   float relax_margin = 0.15F;
   WidthRange width;
 };
