@@ -17,16 +17,20 @@ TEST_CASE("the tools see an allocation, a copy and a kernel") {
   CHECK((events.allocations > 0 && events.copies > 0 && events.kernels.back().first == "trackgen::ops::fill"));
 }
 
-TEST_CASE("the tools see a fence, and a kernel on another instance", "[fences]") {
-  if (!sees_fences_and_instances) SKIP("this Kokkos does not report them, so no test checks for them");
+TEST_CASE("the tools see a fence", "[fences]") {
+  if (!sees_fences_and_instances) SKIP("this Kokkos does not report fences, so no test checks for them");
   const Device exec = own_instance();
   CHECK(record_events([&] { exec.fence(); }).fences > 0);
+}
+
+TEST_CASE("a kernel on another instance is seen", "[instances]") {
+  if (!sees_fences_and_instances || !(has_gpu || (is_openmp() && Device().concurrency() > 1)))
+    SKIP("this Kokkos or back end cannot tell instances apart, so no test checks them");
+  const Device exec = own_instance();
   const auto values = zeros<float>(4);
-  const auto instance_of = [&](const Device& where) {
-    const std::uint32_t instance = record_events([&] { ops::fill(where, values, 1.0F); }).kernels.at(0).second;
-    where.fence();
-    return instance;
-  };
-  CHECK(instance_of(exec) == Kokkos::Tools::Experimental::device_id(exec));
-  CHECK(instance_of(exec) != instance_of(Device()));
+  for (const bool on_own : {true, false}) {
+    const ToolEvents events = record_events([&] { ops::fill(on_own ? exec : Device(), values, 1.0F); });
+    Kokkos::fence();
+    CHECK(events.used_another_instance(exec) != on_own);
+  }
 }

@@ -6,33 +6,54 @@
 
 #include <catch2/catch_test_macros.hpp>
 
+#include <algorithm>
+#include <filesystem>
+#include <future>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
 namespace trackgen::test {
 
-// Kokkos 3.4 reports neither, and has one instance of a host space. There the test `fences` says that it is skipped.
+// Kokkos 3.4 reports neither, and has one instance of a host space. There the tests `fences` and `instances` say that
+// they are skipped.
 inline constexpr bool sees_fences_and_instances = KOKKOS_VERSION >= 40100;
 
 struct ToolEvents {
   int allocations = 0;
   int copies = 0;
   int fences = 0;
+  bool woke_threads = false;
   std::vector<std::pair<std::string, std::uint32_t>> kernels;  // label and device
+
+  // The tools give all of a host's instances one number. But own_instance() has one thread, and the default one more.
+  template <class ExecSpace>
+  bool used_another_instance(const ExecSpace& exec) const {
+    const auto is_elsewhere = [&](const auto& kernel) {
+      return kernel.second != Kokkos::Tools::Experimental::device_id(exec);
+    };
+    return std::any_of(kernels.begin(), kernels.end(), is_elsewhere) || (exec.concurrency() == 1 && woke_threads);
+  }
 
   template <class ExecSpace>
   void check_only_kernels(const ExecSpace& exec, const std::string& label_prefix) const {
     CHECK(allocations == 0);
     CHECK(copies == 0);
     if (sees_fences_and_instances) CHECK(fences == 0);
+    if (sees_fences_and_instances) CHECK(!used_another_instance(exec));
     CHECK(!kernels.empty());
-    for (const auto& kernel : kernels) {
-      CHECK(kernel.first.substr(0, label_prefix.size()) == label_prefix);
-      if (sees_fences_and_instances) CHECK(kernel.second == Kokkos::Tools::Experimental::device_id(exec));
-    }
+    for (const auto& kernel : kernels) CHECK(kernel.first.substr(0, label_prefix.size()) == label_prefix);
   }
 };
+
+inline bool is_openmp() { return Device::name() == std::string("OpenMP"); }
+
+inline std::set<std::string> running_threads() {
+  std::set<std::string> threads;
+  for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) threads.insert(thread.path());
+  return threads;
+}
 
 template <class Call>
 ToolEvents record_events(Call call) {
@@ -49,14 +70,26 @@ ToolEvents record_events(Call call) {
     if (std::string(label).find("Kokkos::Tools") == std::string::npos) ++events.fences;
   });
 #endif
-  call();
+  if (sees_fences_and_instances && is_openmp()) {
+    // A new thread has no pool yet, so a kernel on several threads must start some.
+    std::async(std::launch::async, [&] {
+      const std::set<std::string> before = running_threads();
+      call();
+      const std::set<std::string> after = running_threads();
+      events.woke_threads = !std::includes(before.begin(), before.end(), after.begin(), after.end());
+    }).get();
+  } else {
+    call();
+  }
   tools::set_callbacks({});
   return std::exchange(events, {});
 }
 
 // An instance other than the default one, where Kokkos has such a thing.
 inline Device own_instance() {
-#if KOKKOS_VERSION >= 40100
+#if KOKKOS_VERSION >= 40100 && defined(KOKKOS_ENABLE_DEFAULT_DEVICE_TYPE_OPENMP)
+  return Device(1);  // Without nested parallelism, partition_space would give the default one.
+#elif KOKKOS_VERSION >= 40100
   return Kokkos::Experimental::partition_space(Device(), std::vector<int>{1})[0];
 #else
   return {};

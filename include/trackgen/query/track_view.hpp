@@ -7,8 +7,10 @@ namespace trackgen {
 /// An argument that takes a TrackBatch in any memory. It does not keep the batch alive.
 struct BatchRef : detail::BatchInfo {
   template <class MemorySpace>
-  BatchRef(const TrackBatch<MemorySpace>& batch)
-      : BatchInfo{detail::TrackRows(batch), detail::info_of(batch.center())} {}
+  BatchRef(const TrackBatch<MemorySpace>& batch) : BatchInfo() {
+    rows = detail::TrackRows(batch);
+    storage = detail::info_of(batch.center());
+  }
 };
 
 inline namespace TRACKGEN_ISA {

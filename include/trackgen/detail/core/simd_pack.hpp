@@ -136,7 +136,15 @@ struct Lanes<SimdPack> {
 };
 
 TRACKGEN_SIMD_INLINE SimdPack abs(SimdPack a) { return xsimd::abs(a.lanes); }
-TRACKGEN_SIMD_INLINE SimdPack floor(SimdPack a) { return xsimd::floor(a.lanes); }
+TRACKGEN_SIMD_INLINE SimdPack floor(SimdPack a) {
+#if defined(__SSE2__) && !defined(__SSE4_1__)
+  // Here xsimd goes through integers, which traps on a huge number. From 2^23 on, every float is whole.
+  const auto small = xsimd::abs(a.lanes) < 0x1p23F;
+  return xsimd::select(small, xsimd::floor(xsimd::select(small, a.lanes, SimdPack(0.0F).lanes)), a.lanes);
+#else
+  return xsimd::floor(a.lanes);
+#endif
+}
 TRACKGEN_SIMD_INLINE SimdPack sqrt(SimdPack a) { return xsimd::sqrt(a.lanes); }
 TRACKGEN_SIMD_INLINE SimdPack select(SimdMask where, SimdPack yes, SimdPack no) {
   return xsimd::select(where.lanes, yes.lanes, no.lanes);
