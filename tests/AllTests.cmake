@@ -7,7 +7,6 @@ target_compile_options(trackgen_test_lax_plugin PRIVATE -O2 -ffp-contract=fast $
 
 list(APPEND course course/test_allocations.cpp)
 list(APPEND exec exec/test_warp.cpp)
-list(APPEND generators generators/test_any_settings.cpp generators/test_circuit.cpp generators/test_repulsive.cpp)
 list(APPEND ops ops/test_properties.cpp)
 list(APPEND pipeline
   pipeline/test_gpu_kernels.cpp
@@ -31,6 +30,8 @@ if(TRACKGEN_ENABLE_VOLUMES)
   set_source_files_properties(io/test_nvdb.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
     COMPILE_DEFINITIONS NANOVDB_USE_ZIP COMPILE_OPTIONS "-Wno-array-bounds;-fwrapv") # as in src
 endif()
+trackgen_add_unit(trackgen_tests generators
+  generators/test_any_settings.cpp generators/test_circuit.cpp generators/test_repulsive.cpp)
 trackgen_add_unit(trackgen_tests query ${query})
 trackgen_add_unit(trackgen_tests env core/test_math.cpp env/test_geometry.cpp env/test_relax.cpp env/test_resample.cpp)
 trackgen_add_unit(trackgen_tests io
@@ -78,8 +79,8 @@ foreach(subject IN LISTS subjects)
     COMMAND ${TRACKGEN_TEST_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/program/test_${subject}.py)
   set_tests_properties(program.${subject} PROPERTIES ENVIRONMENT
     "TRACKGEN_PROGRAM=$<TARGET_FILE:trackgen_program>;TRACKGEN_CMAKE=${CMAKE_COMMAND};TRACKGEN_MPIEXEC=${MPIEXEC_EXECUTABLE}")
-  if(subject STREQUAL "c_interface")
-    # Python cannot load a sanitized library.
+  if(subject MATCHES "^(c_interface|project|compiling|spack)$")
+    # Python cannot load a sanitized library, and the others are not about the built code.
     set_tests_properties(program.${subject} PROPERTIES LABELS unsanitized)
   endif()
 endforeach()

@@ -4,6 +4,7 @@
 
 #include <trackgen/core/vec2.hpp>
 #include <trackgen/core/vec3.hpp>
+#include <trackgen/detail/compat/kokkos.hpp>
 
 #include <cstdint>
 #include <cstring>

@@ -1,0 +1,47 @@
+#include "tool_events.hpp"
+
+#include <filesystem>
+#include <future>
+#include <set>
+
+namespace trackgen::test {
+namespace {
+
+std::set<std::string> running_threads() {
+  std::set<std::string> threads;
+  for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) threads.insert(thread.path());
+  return threads;
+}
+
+}  // namespace
+
+ToolEvents record_events(const std::function<void()>& call) {
+  namespace tools = Kokkos::Tools::Experimental;
+  static ToolEvents events;
+  tools::set_allocate_data_callback([](auto, const char*, const void*, std::uint64_t) { ++events.allocations; });
+  tools::set_begin_deep_copy_callback(
+      [](auto, const char*, const void*, auto, const char*, const void*, std::uint64_t) { ++events.copies; });
+  tools::set_begin_parallel_for_callback(
+      [](const char* label, std::uint32_t device, std::uint64_t*) { events.kernels.emplace_back(label, device); });
+#if KOKKOS_VERSION >= 40100
+  tools::set_begin_fence_callback([](const char* label, std::uint32_t, std::uint64_t*) {
+    // Kokkos itself fences around a tool's callbacks.
+    if (std::string(label).find("Kokkos::Tools") == std::string::npos) ++events.fences;
+  });
+#endif
+  if (sees_fences_and_instances && is_openmp()) {
+    // A new thread has no pool yet, so a kernel on several threads must start some.
+    std::async(std::launch::async, [&] {
+      const std::set<std::string> before = running_threads();
+      call();
+      const std::set<std::string> after = running_threads();
+      events.woke_threads = !std::includes(before.begin(), before.end(), after.begin(), after.end());
+    }).get();
+  } else {
+    call();
+  }
+  tools::set_callbacks({});
+  return std::exchange(events, {});
+}
+
+}  // namespace trackgen::test
