@@ -36,6 +36,8 @@ trackgen_add_unit(trackgen_tests query ${query})
 trackgen_add_unit(trackgen_tests env core/test_math.cpp env/test_geometry.cpp env/test_relax.cpp env/test_resample.cpp)
 trackgen_add_unit(trackgen_tests io
   io/test_channel_files.cpp io/test_config.cpp io/test_export.cpp io/test_import.cpp io/test_track_file.cpp)
+trackgen_add_test(unit.long ${threads} trackgen_tests "[long]")
+set_tests_properties(unit.long PROPERTIES LABELS unsanitized)
 trackgen_add_test(warp ${team_threads} trackgen_tests "[warp]")
 
 # The digest test again, with its own build of the kernels. The library supplies only the rest. CI's lanes between them
@@ -79,8 +81,8 @@ foreach(subject IN LISTS subjects)
     COMMAND ${TRACKGEN_TEST_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/program/test_${subject}.py)
   set_tests_properties(program.${subject} PROPERTIES ENVIRONMENT
     "TRACKGEN_PROGRAM=$<TARGET_FILE:trackgen_program>;TRACKGEN_CMAKE=${CMAKE_COMMAND};TRACKGEN_MPIEXEC=${MPIEXEC_EXECUTABLE}")
-  if(subject MATCHES "^(c_interface|project|compiling|spack)$")
-    # Python cannot load a sanitized library, and the others are not about the built code.
+  if(subject MATCHES "^(c_interface|project|compiling|spack|tracks|circuits)$")
+    # Python cannot load a sanitized library. The others check the sources, or audit many tracks.
     set_tests_properties(program.${subject} PROPERTIES LABELS unsanitized)
   endif()
 endforeach()

@@ -177,7 +177,7 @@ TEST_CASE("the repulsive filter has its spectrum", "[repulsive]") {
   }
 }
 
-TEST_CASE("repulsive tracks are long, dense and different", "[repulsive]") {
+TEST_CASE("repulsive tracks are long, dense and different", "[repulsive][long]") {
   constexpr int count = 48;
   const HostTrackBatch batch = generate(with({}), count);
   int first_tries = 0;
@@ -199,7 +199,7 @@ TEST_CASE("repulsive tracks are long, dense and different", "[repulsive]") {
   CHECK(areas.size() > count / 2);
 }
 
-TEST_CASE("a denser repulsive loop gets the points and the time that it needs", "[repulsive]") {
+TEST_CASE("a denser repulsive loop gets the points and the time that it needs", "[repulsive][long]") {
   Settings dense = with({{"grow_mult_min", 7.0}, {"grow_mult_max", 7.5}});
   dense.set("half_width", 0.05).set("max_attempts", 1);
   const auto valid_of_20 = [](const Settings& settings) {
@@ -212,7 +212,7 @@ TEST_CASE("a denser repulsive loop gets the points and the time that it needs", 
   CHECK(valid_of_20(dense.set("repulsive.flow_points", 128).set("repulsive.ratchet_rate", 0.024)) < 14);
 }
 
-TEST_CASE("a repulsive loop has the size and the length that were asked for", "[repulsive]") {
+TEST_CASE("a repulsive loop has the size and the length that were asked for", "[repulsive][long]") {
   const Polygon plain(grow(with({})));
   const double length = reference::perimeter(plain);
   CHECK(reach(plain) < 0.35 * 4.9029);
@@ -229,7 +229,7 @@ TEST_CASE("a repulsive loop has the size and the length that were asked for", "[
   for (int i = 0; i < coarse.size(); ++i) CHECK(std::abs(coarse[i] - fine[2048 * i]) < 1e-5);
 }
 
-TEST_CASE("each repulsive parameter changes the loop", "[repulsive]") {
+TEST_CASE("each repulsive parameter changes the loop", "[repulsive][long]") {
   const Changes changes{{"domain_frac", 0.4},
                         {"domain_init_ratio", 5.0},
                         {"grow_mult_min", 4.0},

@@ -115,7 +115,7 @@ TEST_CASE("a plugin's parameters come from TOML and assignments, within their ra
   CHECK_THROWS_WITH(make_pipeline(Host(), settings, 1), ContainsSubstring("a plugin needs Registry::make_pipeline"));
 }
 
-TEST_CASE("check_generator passes sound generators, and names each flaw") {
+TEST_CASE("check_generator passes sound generators, and names each flaw", "[long]") {
   const Registry<Host> registry = with_plugins();
   Settings settings = registry.default_settings();
   for (const std::string& generator : settings.at("generator").choices) {
