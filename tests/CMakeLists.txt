@@ -33,7 +33,6 @@ trackgen_private_options(trackgen_tests)
 trackgen_precompile(trackgen_tests PRIVATE <Kokkos_Core.hpp> <catch2/catch_test_macros.hpp> <random>)
 
 # The tests that depend on the back end, by the unit that they are compiled in. AllTests.cmake has the others.
-# Keep these apart from the others: with both in one unit, nvcc 13's front end never ends.
 set(conformance ops/test_conformance.cpp fields/test_texture_conformance.cpp)
 set(course course/test_course.cpp)
 set(exec exec/test_launch.cpp exec/test_rollout.cpp exec/test_tool_events.cpp)
@@ -93,6 +92,12 @@ if(TRACKGEN_TEST_ALL)
   include(AllTests.cmake)
 endif()
 list(APPEND conformance generators/test_conformance.cpp)
-foreach(unit IN ITEMS conformance course exec fields ops pipeline)
+if(TRACKGEN_GPU)
+  # nvcc 13 never ends on a unit that has one of these and another test.
+  target_sources(trackgen_tests PRIVATE ${conformance})
+else()
+  trackgen_add_unit(trackgen_tests conformance ${conformance})
+endif()
+foreach(unit IN ITEMS course exec fields ops pipeline)
   trackgen_add_unit(trackgen_tests ${unit} ${${unit}})
 endforeach()
