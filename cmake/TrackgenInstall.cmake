@@ -59,6 +59,6 @@ function(trackgen_install_package)
   # A program written for one release works with every later one.
   write_basic_package_version_file(trackgenConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
   install(FILES ${PROJECT_BINARY_DIR}/trackgenConfig.cmake ${PROJECT_BINARY_DIR}/trackgenConfigVersion.cmake
-    cmake/TrackgenKernelOptions.cmake cmake/TrackgenNanoVDB.cmake cmake/TrackgenXsimd.cmake
+    cmake/TrackgenHDF5.cmake cmake/TrackgenKernelOptions.cmake cmake/TrackgenNanoVDB.cmake cmake/TrackgenXsimd.cmake
     DESTINATION ${TRACKGEN_CONFIG_DIR})
 endfunction()

@@ -13,6 +13,11 @@ if(TRACKGEN_ENABLE_VOLUMES)
   target_link_libraries(trackgen_perf PRIVATE trackgen::volumes)
 endif()
 
+if(TRACKGEN_GPU)
+  target_sources(trackgen_perf PRIVATE launch_shapes.cpp)
+  target_compile_definitions(trackgen_perf PRIVATE TRACKGEN_GPU_BENCHMARKS)
+endif()
+
 # The rest measures a CPU's packs and threads.
 if(TRACKGEN_ENABLE_IO AND NOT TRACKGEN_GPU)
   add_library(trackgen_perf_scalar OBJECT scalar_stages.cpp)

@@ -30,14 +30,22 @@ void add_textures();
 void add_volumes();
 void add_queries();
 void add_rollouts();
+void add_launch_shapes();
 
 // Asks for the ratio of two benchmarks' rates to be printed after the run.
 void compare(const std::string& name, const std::string& baseline);
 
-// Registers body(state), which must call count_items.
+// Registers body(state), which must call count_items. If it throws, the others still run.
 template <class Body>
 void add(const std::string& name, Body body) {
-  benchmark::RegisterBenchmark(name.c_str(), body)->UseRealTime()->Unit(benchmark::kMillisecond);
+  const auto guarded = [body](benchmark::State& state) {
+    try {
+      body(state);
+    } catch (const std::exception& error) {
+      state.SkipWithError(error.what());
+    }
+  };
+  benchmark::RegisterBenchmark(name.c_str(), guarded)->UseRealTime()->Unit(benchmark::kMillisecond);
 }
 
 // An item is a track, a sample or a query.

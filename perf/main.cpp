@@ -16,11 +16,17 @@ std::vector<std::pair<std::string, std::string>> comparisons;
 // The console's table, and then the ratios, between each benchmark's best repetition.
 class RatioReporter : public benchmark::ConsoleReporter {
  public:
+  bool all_ran = true;
+
   RatioReporter() : ConsoleReporter(OO_Tabular) {}
 
   void ReportRuns(const std::vector<Run>& runs) override {
     for (const Run& run : runs) {
       if (run.run_type != Run::RT_Iteration) continue;
+      if (run.counters.count("items") == 0) {
+        all_ran = false;
+        continue;
+      }
       double& best = rates_[run.run_name.function_name];
       best = std::max(best, run.counters.at("items").value);
     }
@@ -49,7 +55,7 @@ int main(int argc, char** argv) {
   using namespace trackgen::perf;
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
-  trackgen::detail::start_kokkos(0);
+  const trackgen::detail::KokkosScope kokkos(0);
   benchmark::AddCustomContext("simd", trackgen::build_info().simd);
   benchmark::AddCustomContext("kokkos", trackgen::build_info().kokkos_version);
   benchmark::AddCustomContext("compiler", TRACKGEN_COMPILER);
@@ -65,7 +71,10 @@ int main(int argc, char** argv) {
   add_stages();
   add_ops();
 #endif
+#ifdef TRACKGEN_GPU_BENCHMARKS
+  add_launch_shapes();
+#endif
   RatioReporter reporter;
   benchmark::RunSpecifiedBenchmarks(&reporter);
-  Kokkos::finalize();
+  return reporter.all_ran ? 0 : 1;
 }

@@ -1,12 +1,18 @@
-"""Runs the benchmarks once, and writes the figures into docs/performance.md: report.py BUILD_FOLDER PAGE.
+"""Builds, tests and times a configured folder, and writes one page about it. The page is written whatever fails.
 
-In the page, a comment `<!-- figures: PATTERN -->` is followed by the table of the benchmarks whose names match.
+With --docs, the figures also go into that page of the manual. There, a comment `<!-- figures: PATTERN -->` is followed
+by the table of the benchmarks whose names match.
 """
 
+from __future__ import annotations
+
+import argparse
 import json
 import math
 import os
+import platform
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,25 +24,35 @@ Seconds = dict[str, float]
 Baselines = dict[str, str]
 
 
-def run_benchmarks(build: Path, folder: Path) -> tuple[Seconds, Baselines, dict]:
-    """The best time per item of each benchmark, what each is compared with, and Google Benchmark's context."""
-    options = [
-        f"repetitions={REPETITIONS}",
-        "min_time=0.05",
-        "enable_random_interleaving=true",
-        f"out={folder / 'run.json'}",
-    ]
-    command = [str(build / "perf/trackgen_perf"), *(f"--benchmark_{option}" for option in options)]
-    printed = subprocess.run(
-        command, stdout=subprocess.PIPE, text=True, check=True, env={**os.environ, "OMP_NUM_THREADS": "1"}
-    ).stdout
+def output_of(*command: object, **variables: str) -> tuple[bool, str]:
+    """Whether it succeeds, and all that it prints, which is also shown."""
+    words, environment, lines = [str(word) for word in command], {**os.environ, **variables}, []
+    with subprocess.Popen(
+        words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env=environment, text=True, errors="replace"
+    ) as process:
+        for line in process.stdout or []:
+            sys.stderr.write(line)
+            lines.append(line)
+    return process.returncode == 0, "".join(lines)
+
+
+def run_benchmarks(build: Path, folder: Path) -> tuple[Seconds, Baselines, dict, str]:
+    """The best time per item of each benchmark, what each is compared with, Google Benchmark's context, and what failed."""
+    options = [f"repetitions={REPETITIONS}", "min_time=0.05", "enable_random_interleaving=true", f"out={folder}/run.json"]
+    _, printed = output_of(build / "perf/trackgen_perf", *(f"--benchmark_{option}" for option in options), OMP_NUM_THREADS="1")
+    if "Ratios of items" not in printed:
+        return {}, {}, {}, printed or "The benchmarks ended without a word."
     results = json.loads((folder / "run.json").read_text())
     seconds: Seconds = {}
+    failures = set()
     for run in results["benchmarks"]:
-        if run["run_type"] == "iteration":
-            name = run["run_name"].removesuffix("/real_time")
+        name = run["run_name"].removesuffix("/real_time")
+        if "error_message" in run:
+            failures.add(f"{name}: {run['error_message']}\n")
+        elif run["run_type"] == "iteration":
             seconds[name] = min(seconds.get(name, math.inf), 1 / run["items"])
-    return seconds, dict(re.findall(r"^ *[\d.]+  (\S+) to (\S+)$", printed, re.MULTILINE)), results["context"]
+    baselines = dict(re.findall(r"^ *[\d.]+  (\S+) to (\S+)$", printed, re.MULTILINE))
+    return seconds, baselines, results["context"], "".join(sorted(failures))
 
 
 def time_program(build: Path, folder: Path) -> Seconds:
@@ -87,23 +103,68 @@ def table(pattern: str, seconds: Seconds, baselines: Baselines) -> str:
 
 def describe_machine(context: dict) -> str:
     fields = dict(re.findall(r"^(.*?)\s*: (.*)$", Path("/proc/cpuinfo").read_text(), re.MULTILINE))
-    processor = f"{fields.get('model name', 'unknown')}, family {fields.get('cpu family', 'unknown')}"
+    name = fields.get("model name", f"{platform.machine()}, part {fields.get('CPU part', 'unknown')}")
+    processor = name + (f", family {fields['cpu family']}, model {fields['model']}" if "cpu family" in fields else "")
     rows = [("Processor", "Cores", "SIMD", "Compiler", "Kokkos"), ("---",) * 5]
-    rows.append((processor, str(context["num_cpus"]), context["simd"], context["compiler"], context["kokkos"]))
+    rows.append((processor, str(os.cpu_count()), *(context.get(key, "unknown") for key in ("simd", "compiler", "kokkos"))))
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
 
-def main(build: Path, page: Path) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        seconds, baselines, context = run_benchmarks(build, Path(folder))
-        seconds |= time_program(build, Path(folder))
-    baselines["program/generate/threads:2"] = "program/generate/threads:1"
+def describe_software() -> str:
+    commands = [
+        ["git", "-C", str(Path(__file__).parent), "describe", "--always", "--dirty"],
+        ["nvidia-smi", "--query-gpu=name,compute_cap,memory.total,driver_version", "--format=csv"],
+        ["nvcc", "--version"],
+        ["rocm-smi", "--showproductname"],
+        ["hipcc", "--version"],
+    ]
+    answers = [subprocess.run(words, capture_output=True, text=True).stdout for words in commands if shutil.which(words[0])]
+    return platform.platform() + "\n" + "".join(answers)
+
+
+def section(title: str, text: str, most_lines: int = 200) -> str:
+    return f"\n## {title}\n\n````text\n" + "\n".join(text.splitlines()[-most_lines:]) + "\n````\n"
+
+
+def main(build: Path, report: Path, jobs: int, docs: Path | None) -> bool:
+    """Returns whether all went well."""
+    seconds: Seconds = {}
+    baselines: Baselines = {}
+    context: dict = {}
+    passed, printed = output_of("cmake", "--build", build, "--parallel", jobs)
+    if passed:
+        passed, printed = output_of("ctest", "--test-dir", build, "-LE", "package", "--output-on-failure", "--timeout", 1200)
+        results = "".join(re.findall(r"^ *\d+/\d+ (Test .*\n)", printed, re.MULTILINE))
+        body = section("The tests passed" if passed else "TESTS FAILED", results)
+        if not passed:
+            body += section("What they printed", re.sub(r"(?m)^ *(Start +\d+:|\d+/\d+ Test .* Passed).*\n", "", printed), 600)
+        with tempfile.TemporaryDirectory() as folder:
+            seconds, baselines, context, failures = run_benchmarks(build, Path(folder))
+            try:
+                seconds |= time_program(build, Path(folder)) if (build / "trackgen").exists() else {}
+            except subprocess.CalledProcessError as error:
+                failures += f"{error}\n{error.stderr.decode(errors='replace')}"
+        baselines["program/generate/threads:2"] = "program/generate/threads:1"
+        passed = passed and not failures
+        body += section("BENCHMARKS FAILED", failures) if failures else ""
+        body += f"\n## Benchmarks\n\nThe best of {REPETITIONS}.\n\n{table('.*', seconds, baselines)}" if seconds else ""
+    else:
+        body = section("THE BUILD FAILED", printed)
+    report.write_text(f"# trackgen: {build.name}\n\n{describe_machine(context)}{section('Software', describe_software())}{body}")
+    print(f"wrote {report}")
 
     def fill(comment: re.Match) -> str:
         return comment[1] + (describe_machine(context) if comment[2] == "machine" else table(comment[2], seconds, baselines))
 
-    page.write_text(re.sub(r"(<!-- figures: (.*) -->\n)(?:\|.*\n)*", fill, page.read_text()))
+    if docs and passed:
+        docs.write_text(re.sub(r"(<!-- figures: (.*) -->\n)(?:\|.*\n)*", fill, docs.read_text()))
+    return passed
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve(), Path(sys.argv[2]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path)
+    parser.add_argument("report", type=Path)
+    parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--docs", type=Path)
+    sys.exit(0 if main(**vars(parser.parse_args())) else 1)

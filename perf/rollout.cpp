@@ -54,6 +54,18 @@ void time_rollout(benchmark::State& bench, int samples, int steps, int per_run) 
   count_items(bench, total(rollout.ages()));
 }
 
+// An item is a run.
+void time_finished(benchmark::State& bench, int samples, Guard guard) {
+  const two_body::State state = two_body::initial_state(samples);
+  const Rollout<> rollout(Space(), samples);
+  Kokkos::deep_copy(rollout.alive(), 0);
+  Kokkos::deep_copy(rollout.live_count(), 0);
+  constexpr int runs = 100;
+  time_call(bench, runs, [&](const Space& exec) {
+    for (int run = 0; run < runs; ++run) rollout.run(exec, packed(state, two_body::Step()), 1, guard);
+  });
+}
+
 void time_control(benchmark::State& bench, int samples, int steps) {
   const two_body::State start = two_body::initial_state(samples);
   const Columns state("state", samples);
@@ -73,6 +85,9 @@ void time_control(benchmark::State& bench, int samples, int steps) {
 }  // namespace
 
 void add_rollouts() {
+  add("finished/65536/guarded", [](benchmark::State& state) { time_finished(state, 65536, Guard::on); });
+  add("finished/65536/unguarded", [](benchmark::State& state) { time_finished(state, 65536, Guard::off); });
+  compare("finished/65536/guarded", "finished/65536/unguarded");
   for (const auto& size : {std::pair(1024, 400), {65536, 400}, {detail::runs_on_host<Space> ? 65536 : 1 << 20, 4000}}) {
     const int samples = size.first;
     const int steps = size.second;

@@ -35,7 +35,7 @@ void time_stage(benchmark::State& state, const Settings& settings, std::size_t i
     for (detail::DraftState draft : drafts) {
       draft.arena = arenas.kept(count);  // in the cache, as in a pipeline
       if (index == recipe.stages.size()) {
-        recipe.finish(attempts, draft);
+        recipe.finish.call(attempts, draft);
       } else {
         recipe.stages[index].call(recipe.stages[index], arenas.scratch(count), draft);
       }

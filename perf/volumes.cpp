@@ -9,7 +9,7 @@ namespace {
 
 using Space = Kokkos::DefaultExecutionSpace;
 
-Volume<> shell() {
+Kokkos::View<Vec3i*> shell() {
   std::vector<Vec3i> voxels;
   for (int x = -118; x <= 118; ++x) {
     for (int y = -118; y <= 118; ++y) {
@@ -19,12 +19,22 @@ Volume<> shell() {
       }
     }
   }
-  return Volume<>::from_voxels(Space(), Kokkos::View<Vec3i*, Kokkos::HostSpace>(voxels.data(), voxels.size()));
+  return detail::to_view<Vec3i, Space::memory_space>(Space(), "shell", voxels.data(), voxels.size());
+}
+
+void time_building(benchmark::State& state, bool on_device) {
+  const auto voxels = shell();
+  const auto size = static_cast<int>(voxels.size());
+  const VolumeBuilder<> builder(Space(), VolumeCapacity::for_box({-118, -118, -118}, {118, 118, 118}, size));
+  time_call(state, size, [&](const Space& exec) {
+    if (on_device) return builder.rebuild(exec, voxels);
+    Volume<>::from_voxels(exec, voxels);
+  });
 }
 
 void time_shell(benchmark::State& state, bool adjoint) {
   constexpr int samples = 1000000;
-  const Volume<> volume = shell();
+  const auto volume = Volume<>::from_voxels(Space(), shell());
   const auto data = random_view(volume.voxel_count(), [](auto random) { return random(); });
   const auto points = random_view(samples, [](auto random) {
     const float z = 2 * random() - 1;
@@ -44,6 +54,9 @@ void time_shell(benchmark::State& state, bool adjoint) {
 }  // namespace
 
 void add_volumes() {
+  add("volume/rebuild/shell", [](benchmark::State& state) { time_building(state, true); });
+  add("volume/from_voxels/shell", [](benchmark::State& state) { time_building(state, false); });
+  compare("volume/rebuild/shell", "volume/from_voxels/shell");
   add("volume/linear/shell", [](benchmark::State& state) { time_shell(state, false); });
   add("volume/adjoint/shell", [](benchmark::State& state) { time_shell(state, true); });
 }

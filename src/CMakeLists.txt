@@ -7,7 +7,7 @@ endif()
 set(stages generators/builtin.cpp pipeline/builtin_stages.cpp)
 set(queries fields/texture_kernels.cpp query/batched.cpp query/border_index.cpp query/distance_field.cpp)
 set(TRACKGEN_DIGESTED_KERNELS ${stages} ${queries} PARENT_SCOPE)
-set(launchers course/course.cpp exec/launch.cpp pipeline/runners.cpp pipeline/workers.cpp)
+set(launchers core/call.cpp course/course.cpp exec/launch.cpp pipeline/runners.cpp pipeline/workers.cpp)
 set(setup
   core/check.cpp
   core/start.cpp
@@ -55,8 +55,8 @@ endif()
 
 if(TRACKGEN_ENABLE_VOLUMES)
   trackgen_add_library(trackgen_volumes volumes volumes)
-  trackgen_add_unit(trackgen_volumes volumes fields/volume.cpp fields/volume_kernels.cpp query/track_volume.cpp
-    OPTIONS ${maytrap})
+  trackgen_add_unit(trackgen_volumes volumes
+    fields/volume.cpp fields/volume_builder.cpp fields/volume_kernels.cpp query/track_volume.cpp OPTIONS ${maytrap})
   # As C++20, g++ 12 warns falsely about NanoVDB's vector of threads. NanoVDB adds 1 to the greatest voxel for a
   # bounding box, which may be the greatest int.
   trackgen_add_unit(trackgen_volumes nanovdb COLD fields/grid.cpp io/nvdb_file.cpp io/nvdb_grid.cpp

@@ -6,10 +6,8 @@ target_link_libraries(trackgen_test_lax_plugin PRIVATE trackgen::trackgen)
 target_compile_options(trackgen_test_lax_plugin PRIVATE -O2 -ffp-contract=fast $<$<BOOL:${TRACKGEN_ARCH}>:-march=${TRACKGEN_ARCH}>)
 
 list(APPEND course course/test_allocations.cpp)
-list(APPEND exec exec/test_warp.cpp)
 list(APPEND ops ops/test_properties.cpp)
 list(APPEND pipeline
-  pipeline/test_gpu_kernels.cpp
   pipeline/test_inputs.cpp
   pipeline/test_plugins.cpp
   pipeline/test_settings.cpp
@@ -32,6 +30,9 @@ if(TRACKGEN_ENABLE_VOLUMES)
 endif()
 trackgen_add_unit(trackgen_tests generators
   generators/test_any_settings.cpp generators/test_circuit.cpp generators/test_repulsive.cpp)
+trackgen_add_unit(trackgen_tests warps exec/test_warp.cpp pipeline/test_gpu_kernels.cpp)
+target_sources(trackgen_tests PRIVATE support/fiber_warp.cpp)
+set_source_files_properties(support/fiber_warp.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 trackgen_add_unit(trackgen_tests query ${query})
 trackgen_add_unit(trackgen_tests env core/test_math.cpp env/test_geometry.cpp env/test_relax.cpp env/test_resample.cpp)
 trackgen_add_unit(trackgen_tests io
@@ -65,7 +66,7 @@ if(NOT TRACKGEN_TEST_PYTHON)
   message(FATAL_ERROR "The tests need a python3 with h5py, pytest, scipy and shapely")
 endif()
 
-set(subjects generate bad_input tracks circuits gallery merge channels released_files drive import export project compiling spack)
+set(subjects generate bad_input clusters dev tracks circuits gallery merge channels released_files drive import export project compiling spack)
 if(TRACKGEN_ENABLE_C AND TRACKGEN_C_TYPE STREQUAL "SHARED" AND TRACKGEN_BUILD_EXAMPLES)
   list(APPEND subjects c_interface)
 endif()
@@ -81,7 +82,7 @@ foreach(subject IN LISTS subjects)
     COMMAND ${TRACKGEN_TEST_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/program/test_${subject}.py)
   set_tests_properties(program.${subject} PROPERTIES ENVIRONMENT
     "TRACKGEN_PROGRAM=$<TARGET_FILE:trackgen_program>;TRACKGEN_CMAKE=${CMAKE_COMMAND};TRACKGEN_MPIEXEC=${MPIEXEC_EXECUTABLE}")
-  if(subject MATCHES "^(c_interface|project|compiling|spack|tracks|circuits)$")
+  if(subject MATCHES "^(c_interface|project|compiling|spack|dev|clusters|tracks|circuits)$")
     # Python cannot load a sanitized library. The others check the sources, or audit many tracks.
     set_tests_properties(program.${subject} PROPERTIES LABELS unsanitized)
   endif()

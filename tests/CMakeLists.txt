@@ -23,7 +23,8 @@ trackgen_private_options(trackgen_test_main)
 
 # Two programs check these.
 add_library(trackgen_test_digests OBJECT)
-trackgen_add_unit(trackgen_test_digests digests course/test_digests.cpp fields/test_digests.cpp pipeline/test_digests.cpp)
+trackgen_add_unit(trackgen_test_digests digests
+  core/test_packs.cpp course/test_digests.cpp fields/test_digests.cpp pipeline/test_digests.cpp)
 target_link_libraries(trackgen_test_digests PRIVATE trackgen_test_main)
 trackgen_private_options(trackgen_test_digests)
 
@@ -34,7 +35,7 @@ trackgen_precompile(trackgen_tests PRIVATE <Kokkos_Core.hpp> <catch2/catch_test_
 
 # The tests that depend on the back end, by the unit that they are compiled in. AllTests.cmake has the others.
 set(conformance ops/test_conformance.cpp fields/test_texture_conformance.cpp)
-set(course course/test_course.cpp)
+set(course course/test_course.cpp course/test_regions.cpp)
 set(exec exec/test_launch.cpp exec/test_rollout.cpp exec/test_tool_events.cpp)
 set(fields fields/test_textures.cpp)
 set(ops ops/test_contracts.cpp)
@@ -47,7 +48,7 @@ else()
 endif()
 if(TRACKGEN_ENABLE_VOLUMES)
   list(APPEND conformance fields/test_volume_conformance.cpp)
-  list(APPEND fields fields/test_volumes.cpp)
+  list(APPEND fields fields/test_volume_builder.cpp fields/test_volumes.cpp)
   target_link_libraries(trackgen_tests PRIVATE trackgen::volumes)
 endif()
 if(TRACKGEN_ENABLE_C)
@@ -85,7 +86,7 @@ elseif(NOT TRACKGEN_GPU)
   trackgen_add_test(teams ${team_threads} trackgen_tests "[teams]")
 endif()
 
-if(TRACKGEN_INSTALL)
+if(TRACKGEN_INSTALL AND NOT CMAKE_CROSSCOMPILING)
   add_subdirectory(package)
 endif()
 if(TRACKGEN_TEST_ALL)

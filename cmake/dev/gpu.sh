@@ -5,6 +5,13 @@ is_gpu() { [[ $1 == cuda || $1 == hip ]]; }
 
 nvidia_capability() { nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | grep -m 1 -xE '[0-9.]+'; }
 
+amd_target() { PATH=$PATH:/opt/rocm/bin rocminfo 2>/dev/null | grep -m 1 -oP 'Name: +gfx\K\w+'; }
+
+# The back end for this machine's GPU, if it has one.
+machine_backend() {
+  if can_run cuda; then echo cuda; elif can_run hip; then echo hip; else echo openmp; fi
+}
+
 can_run() {
   case $1 in
     cuda) [[ -n $(nvidia_capability) ]] ;;
@@ -36,12 +43,18 @@ provide_cuda() {
 provide_hip() {
   [[ ! -x /opt/rocm/bin/hipcc ]] || PATH=$PATH:/opt/rocm/bin
   provide_commands hipcc=hipcc
-  GPU_ARCH=${TRACKGEN_GPU_ARCH:-VEGA908}
+  local target
+  target=$(amd_target) || target=908
+  case ${target^^} in
+    90[68A]) GPU_ARCH=VEGA${target^^} ;; # names that Kokkos 3 knows too
+    *) GPU_ARCH=AMD_GFX${target^^} ;;
+  esac
+  GPU_ARCH=${TRACKGEN_GPU_ARCH:-$GPU_ARCH}
   # Or hipcc looks for a GPU at every call.
   export HCC_AMDGPU_TARGET=${HCC_AMDGPU_TARGET:-gfx$(sed -E 's/^(VEGA|NAVI|AMD_GFX)//; s/_APU//' <<<"$GPU_ARCH" | tr A a)}
 }
 
-# patch_kokkos_for_cuda TREE VERSION. Kokkos 3 predates today's nvcc and, until 3.7.02, compute capability 9.0.
+# patch_kokkos_for_cuda TREE VERSION. Kokkos predates nvcc 13 until 4.7.01, and compute capability 9.0 until 3.7.02.
 patch_kokkos_for_cuda() {
   local patches=()
   case $2 in
@@ -50,8 +63,11 @@ patch_kokkos_for_cuda() {
     3.7.0[01]) patches=(kokkos3-{default-arch,hopper} kokkos3.7-hopper-option) ;;
   esac
   if [[ $(nvcc --version) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 13)); then
-    [[ $2 == 3.4.* ]] || die "Kokkos $2 does not compile with CUDA 13; unset KOKKOS_SOURCE_DIR, or name a later Kokkos"
-    patches+=(kokkos3-cuda13)
+    case $2 in
+      3.4.*) patches+=(kokkos3-cuda13) ;;
+      4.6.*) patches+=(kokkos4-cuda13) ;;
+      3.* | 4.[0-5].*) die "Kokkos $2 does not compile with CUDA 13; unset KOKKOS_SOURCE_DIR, or name a later Kokkos" ;;
+    esac
   fi
   apply_patches "$1" "${patches[@]}"
 }

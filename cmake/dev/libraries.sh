@@ -1,117 +1,126 @@
 # shellcheck shell=bash
 # The libraries besides Kokkos: taken from the system, else built from $SOURCES, else installed.
 
-LIBRARY_PREFIX=$DEPS/libraries/usr
-
-# By Debian package: the folder in $SOURCES, and then the CMake package and target of a library of headers, ...
+# By Debian package: the name of its source, and then the CMake package and target of a library of headers, ...
 declare -A HEADERS_OF=(
   [libxsimd-dev]="xsimd xsimd xsimd"
   [nlohmann-json3-dev]="json nlohmann_json nlohmann_json::nlohmann_json"
   [libtomlplusplus-dev]="tomlplusplus tomlplusplus tomlplusplus::tomlplusplus"
   [libcli11-dev]="cli11 CLI11 CLI11::CLI11"
 )
-# ... or the Debian suite and the CMake options of one that is compiled.
+# ... or the CMake options of one that is compiled. Catch2 builds five times as fast in large units, unoptimised.
 declare -A SOURCE_OF=(
-  [libcatch2-dev]="catch2 bookworm-backports -DBUILD_TESTING=OFF -DCATCH_INSTALL_DOCS=OFF"
-  [libbenchmark-dev]="benchmark bookworm -DBENCHMARK_ENABLE_TESTING=OFF -DBENCHMARK_ENABLE_WERROR=OFF"
-  [libpugixml-dev]="pugixml bookworm"
-  [libyaml-cpp-dev]="yaml-cpp bookworm -DYAML_CPP_BUILD_TESTS=OFF -DYAML_CPP_BUILD_TOOLS=OFF"
+  [libcatch2-dev]="catch2 -DBUILD_TESTING=OFF -DCATCH_INSTALL_DOCS=OFF -DCMAKE_CXX_FLAGS_RELEASE=-DNDEBUG
+    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=60"
+  [libbenchmark-dev]="benchmark -DBENCHMARK_ENABLE_TESTING=OFF -DBENCHMARK_ENABLE_WERROR=OFF"
+  [libpugixml-dev]="pugixml"
+  [libyaml-cpp-dev]="yaml-cpp -DYAML_CPP_BUILD_TESTS=OFF -DYAML_CPP_BUILD_TOOLS=OFF"
+  [zlib1g-dev]="zlib -DZLIB_BUILD_EXAMPLES=OFF"
 )
 
-# Debian 12's own NanoVDB has no OnIndex grid.
-unpack_nanovdb() {
-  say "fetching NanoVDB from Debian unstable"
-  debian_unpack sid "$1" libnanovdb-dev ||
-    give_up "cannot fetch NanoVDB; copy the folder nanovdb/nanovdb of OpenVDB 13 to $SOURCES/nanovdb/include/nanovdb"
+# declare_headers PREFIX PACKAGE TARGET FOLDER: a CMake package for a folder of headers.
+declare_headers() {
+  mkdir -p "$1/share/$2"
+  printf '%s\n' "if(NOT TARGET $3)" "add_library($3 INTERFACE IMPORTED)" "target_include_directories($3 INTERFACE \"$4\")" \
+    'endif()' >"$1/share/$2/$2Config.cmake"
 }
 
-fetch_sources() {
-  local package name suite download=$DEPS/download/library
-  for package in "${!HEADERS_OF[@]}" "${!SOURCE_OF[@]}"; do
-    read -r name suite _ <<<"${HEADERS_OF[$package]-${SOURCE_OF[$package]-}}"
-    [[ ! -d $SOURCES/$name ]] || continue
-    say "fetching $name"
-    rm -rf "$download"
-    mkdir -p "$download/usr" "$SOURCES"
+# from_source CAN_HAVE PACKAGE...: builds those whose source the first command can have.
+from_source() {
+  local package words
+  for package in "${@:2}"; do
+    read -rd '' -a words <<<"${HEADERS_OF[$package]-${SOURCE_OF[$package]-}}" || true
+    { ((${#words[@]} > 0)) && "$1" "${words[0]}" && find_source "${words[0]}"; } || continue
     if [[ -v HEADERS_OF[$package] ]]; then
-      debian_unpack bookworm "$download" "$package"
+      declare_headers "$LIBRARY_PREFIX" "${words[@]:1}" "$TREE/include"
     else
-      debian_get deb-src "$suite" "$download" source --download-only --only-source "$name" &&
-        tar -xf "$download"/*.orig.tar.?z -C "$download/usr" --strip-components=1
-    fi || give_up "cannot fetch $name from Debian 12; docs/building.md says how to fill $SOURCES by hand"
-    mv -T "$download/usr" "$SOURCES/$name"
+      install_project "${words[0]}" "$TREE" "$LIBRARY_PREFIX" -DCMAKE_CXX_STANDARD=17 "${words[@]:1}"
+    fi
   done
-  if [[ ! -d $SOURCES/nanovdb ]]; then
-    rm -rf "$download"
-    unpack_nanovdb "$download"
-    mv -T "$download/usr" "$SOURCES/nanovdb"
-  fi
-  [[ -d $SOURCES/kokkos ]] || unpack_debian_kokkos "$SOURCES"
-  say "the sources are in $SOURCES"
 }
 
-# use_headers FOLDER PACKAGE TARGET
-use_headers() {
-  mkdir -p "$LIBRARY_PREFIX/share/$2"
-  printf '%s\n' "if(NOT TARGET $3)" "add_library($3 INTERFACE IMPORTED)" \
-    "target_include_directories($3 INTERFACE \"$SOURCES/$1/include\")" 'endif()' >"$LIBRARY_PREFIX/share/$2/$2Config.cmake"
+# No package manager has the NanoVDB that the volumes need. Its source is OpenVDB's tree, or a prefix.
+provide_nanovdb() {
+  local headers
+  need_source nanovdb
+  for headers in "$TREE"/{include/nanovdb,nanovdb/nanovdb,nanovdb,.} ""; do [[ ! -f $headers/NanoVDB.h ]] || break; done
+  [[ -n $headers ]] || die "$TREE has no NanoVDB.h"
+  mkdir -p "$LIBRARY_PREFIX/include"
+  cp -rT "$headers" "$LIBRARY_PREFIX/include/nanovdb"
 }
 
-# Prints the Debian package of each library that CMake cannot find for these parts.
-missing_libraries() {
+# Sets PREFIXES, for CMake to search, and FIND_OPTIONS, which keep it out of the folder that it may have come from.
+# conda-forge's libraries need its C++ library, which is newer than most systems' and also serves their compilers.
+# Its Fortran compiler knows only an old C library.
+update_prefixes() {
+  PREFIXES=$LIBRARY_PREFIX
+  FIND_OPTIONS=("-DCMAKE_IGNORE_PREFIX_PATH=$CONDA_PROGRAMS" "${TOOLCHAIN_OPTIONS[@]}")
+  [[ -d $CONDA_LIBRARIES/lib && ${#TOOLCHAIN_OPTIONS[@]} == 0 ]] || return 0
+  PREFIXES+=";$CONDA_LIBRARIES"
+  local flags="-L$CONDA_LIBRARIES/lib -Wl,-rpath,$CONDA_LIBRARIES/lib,--allow-shlib-undefined"
+  [[ ${LDFLAGS-} == *"$flags"* ]] || export LDFLAGS="$flags ${LDFLAGS-}"
+}
+
+# find_missing PARTS: sets MISSING to the Debian package of each library that CMake cannot find for these parts.
+find_missing() {
+  update_prefixes
   rm -rf "$DEPS/probe"
   quietly probe cmake -S "$ROOT/cmake/dev/probe" -B "$DEPS/probe" -G Ninja "-DPARTS=${1// /;}" \
-    "-DCMAKE_PREFIX_PATH=$LIBRARY_PREFIX" || die "CMake cannot configure a small C++ project: see above"
-  cat "$DEPS/probe/missing.txt"
+    "-DCMAKE_PREFIX_PATH=$PREFIXES" "-DSEES_SYSTEM=$SEES_SYSTEM" "${FIND_OPTIONS[@]}" ||
+    die "CMake cannot configure a small C++ project: see above"
+  read -ra MISSING <"$DEPS/probe/missing.txt" || true
 }
 
-# provide_libraries PRESET PARTS. Sets POSSIBLE_PARTS, which leaves out only what a GPU node may lack.
-provide_libraries() {
-  local missing package packages=() source
-  POSSIBLE_PARTS=$2
-  case ${CXX:-g++} in
-    clang++) provide_commands clang++=clang ;;
-    *) provide_commands "${CXX:-g++}=g++" ;;
-  esac
-  provide_commands "${CC:-gcc}=gcc" cmake=cmake ninja=ninja-build
-  if is_gpu "$1"; then
-    local may_leave_out=false
-    [[ ! -d $SOURCES || -n ${CI-} ]] || may_leave_out=true
-    missing=$(missing_libraries "$2" | xargs)
-    if $may_leave_out && { lists "$missing" libhdf5-dev || lists "$missing" libpng-dev; }; then
-      say "HDF5 or libpng is missing, so this build has no track files and no program"
-      POSSIBLE_PARTS=$(tr ' ' '\n' <<<"$2" | grep -vxE 'io|program|mpi' | xargs)
-    fi
-    if $may_leave_out && lists "$missing" libicu-dev; then
-      say "ICU is missing, so this build has no track files, no program and no C interface"
-      POSSIBLE_PARTS=$(tr ' ' '\n' <<<"$2" | grep -vxE 'io|program|mpi|c' | xargs)
-    fi
-    if $may_leave_out && lists "$missing" zlib1g-dev; then
-      say "zlib is missing, so this build has no volumes"
-      POSSIBLE_PARTS=${POSSIBLE_PARTS/volumes/}
-    fi
-    missing=$(missing_libraries "$POSSIBLE_PARTS")
-  else
-    missing=$(missing_libraries "simd $2")
-  fi
+# try_missing PARTS COMMAND...: runs the command on what is missing, and looks again.
+try_missing() {
+  ((${#MISSING[@]} > 0)) || return 0
+  "${@:2}" "${MISSING[@]}"
+  find_missing "$1"
+}
 
-  for package in $missing; do
-    read -ra source <<<"${HEADERS_OF[$package]-${SOURCE_OF[$package]-none}}"
-    if [[ -v HEADERS_OF[$package] && -d $SOURCES/${source[0]}/include ]]; then
-      use_headers "${source[@]}"
-    elif [[ -d $SOURCES/${source[0]} ]]; then
-      install_project "${source[0]}" "$SOURCES/${source[0]}" "$LIBRARY_PREFIX" -DCMAKE_CXX_STANDARD=17 "${source[@]:2}"
-    elif [[ $package == libnanovdb-dev && -d $SOURCES/nanovdb/include ]]; then
-      mkdir -p "$LIBRARY_PREFIX/include"
-      cp -r "$SOURCES/nanovdb/include/nanovdb" "$LIBRARY_PREFIX/include"
-    elif [[ $package == libnanovdb-dev ]]; then
-      unpack_nanovdb "$DEPS/libraries"
-    elif [[ $package == libcatch2-dev ]]; then
-      say "fetching Catch2 3" # Debian 12 has it only in its backports
-      debian_unpack bookworm-backports "$DEPS/libraries" libcatch2-dev/bookworm-backports || packages+=("$package")
-    else
-      packages+=("$package")
-    fi
-  done
-  apt_install "${packages[@]}"
+# Sets POSSIBLE_PARTS to these parts, less those that a GPU node without a network may have to do without.
+leave_out_parts() {
+  local missing=${MISSING[*]}
+  if lists "$missing" libhdf5-dev || lists "$missing" libpng-dev; then
+    say "HDF5 or libpng is missing, so this build has no track files and no program"
+    POSSIBLE_PARTS=$(tr ' ' '\n' <<<"$POSSIBLE_PARTS" | grep -vxE 'io|program|mpi' | xargs)
+  fi
+  if lists "$missing" libicu-dev; then
+    say "ICU is missing, so this build has no track files, no program and no C interface"
+    POSSIBLE_PARTS=$(tr ' ' '\n' <<<"$POSSIBLE_PARTS" | grep -vxE 'io|program|mpi|c' | xargs)
+  fi
+  if lists "$missing" zlib1g-dev; then
+    say "zlib is missing, so this build has no volumes"
+    POSSIBLE_PARTS=${POSSIBLE_PARTS/volumes/}
+  fi
+}
+
+# provide_libraries PRESET PARTS. Sets POSSIBLE_PARTS and PREFIXES.
+provide_libraries() {
+  local compiler target parts=$2
+  read -ra compiler <<<"${CXX:-c++}"
+  target=$("${compiler[@]}" -dumpmachine)
+  LIBRARY_PREFIX=$DEPS/libraries/$target-$("${compiler[@]}" -dumpversion)
+  # conda-forge's compilers, and those for another processor, have a C library of their own.
+  SEES_SYSTEM=true
+  [[ $target != *conda* && ${#TOOLCHAIN_OPTIONS[@]} == 0 ]] || SEES_SYSTEM=false
+  is_gpu "$1" || parts+=" simd"
+  POSSIBLE_PARTS=$2
+
+  find_missing "$parts"
+  ! lists "${MISSING[*]}" libnanovdb-dev || { provide_nanovdb && find_missing "$parts"; }
+  [[ ! -d $SOURCES ]] || try_missing "$parts" from_source has_local_source
+  if $SEES_SYSTEM && uses_apt; then
+    try_missing "$parts" from_apt
+    try_missing "$parts" from_source true
+  fi
+  ((${#TOOLCHAIN_OPTIONS[@]} > 0)) || try_missing "$parts" from_conda
+  try_missing "$parts" from_source true
+  if is_gpu "$1" && [[ -d $SOURCES && -z ${CI-} ]]; then
+    leave_out_parts
+    find_missing "$POSSIBLE_PARTS"
+  fi
+  # conda-forge has no SUMO. The tests say which exports they could then not check.
+  [[ ${MISSING[*]} != sumo ]] || MISSING=()
+  ((${#MISSING[@]} == 0)) || ask_for "${MISSING[@]}"
 }

@@ -89,9 +89,9 @@ compile_headers() {
 
 lint() {
   provide_commands clang-tidy-14=clang-tidy-14 clang++-14=clang-14 shellcheck=shellcheck mypy=mypy
-  dpkg -s libomp-14-dev >/dev/null 2>&1 || apt_install libomp-14-dev
-  have ruff || provide_conda ruff ruff
-  have actionlint || provide_conda actionlint actionlint
+  provide libomp-14-dev logged apt dpkg -s libomp-14-dev
+  have ruff || provide_conda ruff ruff=0.16.9
+  have actionlint || provide_conda actionlint actionlint=1.7.12
   cd "$ROOT" || exit
 
   say clang-format

@@ -5,6 +5,8 @@
 #include <trackgen.h>
 #include "core/start.hpp"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <cstring>
 #include <mutex>
@@ -28,6 +30,10 @@ struct Session {
 
 inline Session session;
 
+// A fork waits for the call that is under way, or the child would have a lock that nobody releases.
+inline const int guards_forks =
+    ::pthread_atfork([] { session.mutex.lock(); }, [] { session.mutex.unlock(); }, [] { session.mutex.unlock(); });
+
 // Of a fixed size, so that reporting an error cannot fail.
 inline thread_local char last_error[2048];
 
@@ -42,9 +48,12 @@ template <class Call>
 int guarded(Call call) noexcept {
   try {
     const std::lock_guard lock(session.mutex);
+    const detail::FullTeams teams;
     call();
     return TRACKGEN_OK;
   } catch (const BadState& error) {
+    return report(TRACKGEN_BAD_STATE, error.what());
+  } catch (const detail::LostInFork& error) {
     return report(TRACKGEN_BAD_STATE, error.what());
   } catch (const std::invalid_argument& error) {
     return report(TRACKGEN_BAD_ARGUMENT, error.what());
@@ -59,6 +68,7 @@ int guarded(Call call) noexcept {
 template <class Call>
 int with_kokkos(Call call) noexcept {
   return guarded([&] {
+    if (detail::is_lost_in_fork()) throw detail::LostInFork("trackgen");
     if (!Kokkos::is_initialized()) {
       throw BadState(session.saw_kokkos ? "Kokkos has been finalised" : "call trackgen_initialize first");
     }
@@ -88,8 +98,8 @@ void destroy(Handle* handle) noexcept {
   if (handle == nullptr) return;
   guarded([&] {
     --session.handles;
-    // Freeing a View after the host code has finalised Kokkos would abort.
-    if (Kokkos::is_initialized()) delete handle;
+    // Freeing a View after the host code has finalised Kokkos would abort, and after a fork it could wait for ever.
+    if (Kokkos::is_initialized() && !detail::is_lost_in_fork()) delete handle;
   });
 }
 

@@ -41,6 +41,7 @@ const char* trackgen_explain_status(std::int32_t status) {
 int trackgen_initialize(std::int32_t threads) {
   return guarded([&] {
     detail::Check("trackgen_initialize").between("threads", threads, 0, detail::max_threads);
+    if (detail::is_lost_in_fork()) throw detail::LostInFork("trackgen_initialize");
     if (!Kokkos::is_initialized()) {
       if (session.saw_kokkos || detail::kokkos_is_finalized())
         throw BadState("Kokkos has been finalised, and cannot start again");
@@ -55,7 +56,7 @@ int trackgen_initialize(std::int32_t threads) {
 int trackgen_finalize() {
   return guarded([] {
     if (session.initializations == 0) throw BadState("trackgen_finalize has no matching trackgen_initialize");
-    if (session.initializations == 1 && session.owns_kokkos && Kokkos::is_initialized()) {
+    if (session.initializations == 1 && session.owns_kokkos && Kokkos::is_initialized() && !detail::is_lost_in_fork()) {
       if (session.handles > 0) {
         throw BadState("destroy all handles before trackgen_finalize; " + std::to_string(session.handles) +
                        " are left");

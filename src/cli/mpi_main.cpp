@@ -19,14 +19,19 @@ int default_threads() {
   return std::clamp(std::min(cores / neighbours, detail::count_cores()), 1, detail::max_threads);
 }
 
-ExitStatus generate(const GenerateOptions& options, bool is_root) {
+ExitStatus generate(const GenerateOptions& options, bool is_root, bool allows_threads) {
   const int gpu = mpi::choose_gpu(MPI_COMM_WORLD);
   const int threads = default_threads();
   Request request;
   std::optional<detail::KokkosScope> kokkos;
   together(MPI_COMM_WORLD, [&] {
     request = make_request(options);
-    kokkos.emplace(options.threads > 0 || detail::environment_sets_threads() ? options.threads : threads, gpu);
+    const bool is_chosen = options.threads > 0 || detail::environment_sets_threads();
+    kokkos.emplace(is_chosen ? options.threads : allows_threads ? threads : 1, gpu);
+    if (!allows_threads && (gpu >= 0 || Kokkos::DefaultHostExecutionSpace().concurrency() > 1)) {
+      throw std::invalid_argument(
+          "this MPI gives only MPI_THREAD_SINGLE, so a rank can have neither threads nor a GPU; use --threads 1 on a CPU");
+    }
   });
 
   const Stopwatch watch;
@@ -55,7 +60,7 @@ int main(int argc, char** argv) {
     Command command;
     together(MPI_COMM_WORLD, [&] { command = parse_arguments(Program::mpi, argc, argv); });
     if (const auto* answer = std::get_if<Answer>(&command)) return rank == 0 ? run(*answer) : done;
-    return generate(std::get<GenerateOptions>(command), rank == 0);
+    return generate(std::get<GenerateOptions>(command), rank == 0, support >= MPI_THREAD_FUNNELED);
   };
   // Every failure reaches rank 0, which alone reports it.
   const int status = run_program(body, rank == 0);

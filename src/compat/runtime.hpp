@@ -4,10 +4,58 @@
 
 #include <trackgen/detail/compat/kokkos.hpp>
 
+#ifdef KOKKOS_ENABLE_OPENMP
+#include <omp.h>
+#endif
+
+#include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <new>
+#include <string_view>
 
 namespace trackgen::detail {
+
+// Without OpenMP these do nothing.
+namespace openmp {
+
+#ifdef KOKKOS_ENABLE_OPENMP
+
+inline bool exchange_dynamic(bool dynamic) {
+  const bool before = omp_get_dynamic() != 0;
+  if (before != dynamic) omp_set_dynamic(dynamic ? 1 : 0);
+  return before;
+}
+
+// Returns whether parallel regions were off.
+inline bool switch_on() {
+  if (omp_get_max_active_levels() > 0) return false;
+  omp_set_max_active_levels(1);
+  return true;
+}
+
+inline void switch_off() { omp_set_max_active_levels(0); }
+
+inline int default_threads() { return omp_get_max_threads(); }
+
+inline int threads_granted(int wanted) {
+  int granted = 1;
+#pragma omp parallel num_threads(wanted) default(none) shared(granted)
+  if (omp_get_thread_num() == 0) granted = omp_get_num_threads();
+  return granted;
+}
+
+#else
+
+inline bool exchange_dynamic(bool /*dynamic*/) { return false; }
+inline bool switch_on() { return false; }
+inline void switch_off() {}
+inline int default_threads() { return 0; }
+inline int threads_granted(int wanted) { return wanted; }
+
+#endif
+
+}  // namespace openmp
 
 // Zero threads, or a negative GPU, leaves that choice to Kokkos.
 inline void initialize_kokkos(int threads, int gpu = -1) {
@@ -44,6 +92,43 @@ inline int count_gpus() {
 #endif
   return gpus;
 }
+
+// Those among which Kokkos chooses by its device_id.
+inline int count_visible_gpus() {
+  const char* chosen = KOKKOS_VERSION >= 30700 ? std::getenv("KOKKOS_VISIBLE_DEVICES") : nullptr;
+  if (chosen == nullptr || count_gpus() == 0) return count_gpus();
+  const std::string_view list(chosen);
+  return static_cast<int>(std::count(list.begin(), list.end() - (list.empty() ? 0 : 1), ',')) + 1;
+}
+
+// For an address in a GPU's memory. It is -1 if that is not known, or if there is only one.
+inline int gpu_that_holds([[maybe_unused]] const void* address) {
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+  static const bool several = count_gpus() > 1;
+  if (!several || address == nullptr) return -1;
+#endif
+#if defined(KOKKOS_ENABLE_CUDA)
+  if (cudaPointerAttributes found{}; cudaPointerGetAttributes(&found, address) == cudaSuccess) return found.device;
+#elif defined(KOKKOS_ENABLE_HIP)
+  if (hipPointerAttribute_t found{}; hipPointerGetAttributes(&found, address) == hipSuccess) return found.device;
+#endif
+  return -1;
+}
+
+#if defined(KOKKOS_ENABLE_CUDA) && KOKKOS_VERSION >= 40300 && KOKKOS_VERSION < 50000
+struct IdleTeam {
+  KOKKOS_FUNCTION void operator()(const Kokkos::TeamPolicy<Kokkos::Cuda>::member_type& /*team*/) const {}
+};
+
+// These versions call cudaMalloc at every launch of teams, until the instance has some level-1 scratch.
+inline void prepare_for_teams(const Kokkos::Cuda& exec) {
+  Kokkos::parallel_for("trackgen::prepare_for_teams",
+                       Kokkos::TeamPolicy<Kokkos::Cuda>(exec, 1, 1).set_scratch_size(1, Kokkos::PerTeam(8)), IdleTeam{});
+}
+#endif
+
+template <class ExecSpace>
+void prepare_for_teams(const ExecSpace& /*exec*/) {}
 
 // False if the execution space surely cannot read this address.
 template <class ExecSpace>

@@ -1,6 +1,8 @@
 #include <trackgen/detail/core/check.hpp>
 #include <trackgen/detail/core/text.hpp>
 
+#include "compat/runtime.hpp"
+
 #include <climits>
 #include <cmath>
 #include <stdexcept>
@@ -46,6 +48,10 @@ void Check::usable(Named argument) const {
   if (!(on_host_ ? array.host_can_access : array.device_can_access)) {
     fail(std::string(argument.name) + " is in " + array.space + " memory",
          "memory that the execution space can access");
+  }
+  if (gpu_ >= 0 && !array.host_can_access) {
+    if (const int holder = gpu_that_holds(array.address); holder >= 0 && holder != gpu_)
+      fail(std::string(argument.name) + " is on GPU " + std::to_string(holder), "GPU " + std::to_string(gpu_));
   }
   if (!array.contiguous) fail(std::string(argument.name) + " is strided", "contiguous elements");
 }

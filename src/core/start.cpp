@@ -41,12 +41,15 @@ void start_kokkos(int threads, int gpu) {
     throw std::runtime_error(std::string("this build needs a GPU, and ") + Kokkos::DefaultExecutionSpace::name() +
                              " finds none");
   }
-  // Kokkos 3 refuses a thread count that differs from this variable's.
-  if (threads > 0) ::unsetenv("KOKKOS_NUM_THREADS");
   if (threads == 0) threads = threads_in_environment();
   // OpenMP counts the cores itself, since binding its threads narrows this one's own. Threads would take one.
-  if (threads == 0 && std::string(Kokkos::DefaultHostExecutionSpace::name()) == "Threads")
-    threads = std::min(count_cores(), max_threads);
+  if (threads == 0) threads = openmp::default_threads();
+  if (threads == 0) threads = count_cores();
+  const FullTeams teams;
+  threads = openmp::threads_granted(std::min(threads, max_threads));
+  // Kokkos 3 refuses a thread count that differs from this variable's.
+  if (const char* text = std::getenv("KOKKOS_NUM_THREADS"); text != nullptr && text != std::to_string(threads))
+    ::unsetenv("KOKKOS_NUM_THREADS");
   initialize_kokkos(threads, gpu);
 }
 

@@ -88,6 +88,7 @@ Course<ExecSpace>::Course(const ExecSpace& exec, Pipeline<ExecSpace> pipeline, c
 template <class ExecSpace>
 Course<ExecSpace>::Course(const ExecSpace& exec, const TrackBatch<memory_space>& tracks, const CourseOptions& options)
     : options_(checked(options, tracks.num_envs())), tracks_(tracks) {
+  const detail::Call call(exec, "trackgen::Course");
   const std::size_t envs = num_envs();
   const std::size_t all_cars = envs * cars();
   const auto filled = [&](const char* name, std::size_t size, auto value) {
@@ -127,9 +128,10 @@ auto Course<ExecSpace>::channel_values(int index) const -> View<float> {
 
 template <class ExecSpace>
 void Course<ExecSpace>::regenerate(const ExecSpace& exec, const PerEnv& mask) {
-  detail::each_element(exec, "trackgen::Course::regenerate", num_envs(),
+  const detail::Call check(exec, "trackgen::Course::regenerate");
+  detail::each_element(exec, check.call(), num_envs(),
                        detail::DrawTrackSeed{tracks_.seed().data(), track_seeds_.data()});
-  regenerate(exec, mask, PerEnv(track_seeds_));
+  renew(exec, mask, PerEnv(track_seeds_));
 }
 
 template <class ExecSpace>
@@ -145,7 +147,7 @@ void Course<ExecSpace>::reset(const ExecSpace& exec, const EnvMask& mask, const 
 template <class ExecSpace>
 void Course<ExecSpace>::begin(const ExecSpace& exec, const EnvMask& mask, bool new_tracks,
                               const ViewOf<const Pose>& poses) {
-  const auto check = detail::Check::on<ExecSpace>(new_tracks ? "trackgen::Course::refresh" : "trackgen::Course::reset");
+  const detail::Call check(exec, new_tracks ? "trackgen::Course::refresh" : "trackgen::Course::reset");
   const bool mask_of_cars = !new_tracks && mask.size == poses_.size();
   check.exactly({"mask", mask}, mask_of_cars ? poses_.size() : num_envs());
   check.exactly({"poses", poses}, poses_.size());
@@ -156,16 +158,21 @@ void Course<ExecSpace>::begin(const ExecSpace& exec, const EnvMask& mask, bool n
       detail::ForgetRace{mask.data, mask_of_cars, cars(), (new_tracks ? tracks_.seed() : start_seeds_).data(),
                          start_seeds_.data(), locations_.data(), progress_.data(), poses.data, poses_.data()});
   if (!poses.given) ops::start_poses(exec, tracks_, options_.start_, poses_, start_seeds_, mask);
-  observe(exec, 0, mask);
+  observe(exec, check.call(), 0, mask);
 }
 
 template <class ExecSpace>
-void Course<ExecSpace>::observe(const ExecSpace& exec, float dt, const EnvMask& mask) {
-  const detail::Check check("trackgen::Course::step");
+void Course<ExecSpace>::step(const ExecSpace& exec, float dt) {
+  const detail::Call check(exec, "trackgen::Course::step");
   check.number("dt", dt, 0, 1e9F);
+  observe(exec, check.call(), dt, {});
+}
+
+template <class ExecSpace>
+void Course<ExecSpace>::observe(const ExecSpace& exec, const char* call, float dt, const EnvMask& mask) {
   ops::localize(exec, tracks_, poses_, locations_, locations_, mask);
   ops::advance(exec, tracks_, locations_, dt, options_.checkpoints_, progress_, mask);
-  detail::each_element(exec, check.call(), static_cast<std::int64_t>(poses_.size()),
+  detail::each_element(exec, call, static_cast<std::int64_t>(poses_.size()),
                        detail::BoxAtPose{poses_.data(), options_.size_, boxes_.data()});
   if (options_.field_) {
     ops::collide(exec, field_, boxes_, contacts_, mask);

@@ -107,7 +107,7 @@ struct DriveStep {
 template <class ExecSpace>
 std::vector<DriveResult> drive(const ExecSpace& exec, const Indexed& index, const DriveOptions& options) {
   using Memory = typename ExecSpace::memory_space;
-  const auto check = Check::on<ExecSpace>("trackgen::drive");
+  const Check check("trackgen::drive");
   check.between("laps", options.laps(), 1, 10000);
   check.between("max_steps", options.max_steps(), 1, INT_MAX);
   check.number("steering_lock", options.steering_lock(), 0, 1.5F);

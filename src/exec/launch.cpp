@@ -39,13 +39,10 @@ void fill_words(const ExecSpace& exec, void* data, std::size_t size, const void*
 
 }  // namespace
 
-const std::string& label_of(const char* name) {
-  thread_local std::string label(128, ' ');
-  return label.assign(name);
-}
-
 template <class ExecSpace>
 void run_on_host(const ExecSpace& exec, const char* label, std::int64_t size, HostWork work, const void* body) {
+  if (!is_serial<ExecSpace> && is_lost_in_fork()) throw LostInFork(label);
+  const FullTeams teams;
   const auto shares = static_cast<int>(std::min<std::int64_t>(size, exec.concurrency()));
   Kokkos::RangePolicy<ExecSpace, Kokkos::IndexType<int>> policy(exec, 0, shares);
   policy.set_chunk_size(1);

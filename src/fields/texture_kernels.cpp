@@ -217,7 +217,7 @@ void TextureKernels<ExecSpace>::update(const ExecSpace& exec, const Check& check
 template <class ExecSpace>
 void TextureKernels<ExecSpace>::sample(const ExecSpace& exec, const TextureLayout& layout,
                                        const TextureSamples& samples, const ArrayInfo& out) {
-  const auto check = Check::on<ExecSpace>("trackgen::ops::sample_texture");
+  const Call check(exec, "trackgen::ops::sample_texture");
   const TexturePoints in = checked_points(check, layout, samples);
   check.exactly({"out", out}, in.size);
   check.apart({{"out", out}}, {{"points", samples.points}, {"lod", samples.lod}, {"the texture", samples.storage}});
@@ -231,7 +231,7 @@ template <class ExecSpace>
 void TextureKernels<ExecSpace>::adjoint(const ExecSpace& exec, const TextureLayout& layout,
                                         const TextureSamples& samples, const ArrayInfo& cotangents,
                                         const ArrayInfo& to_points, const ViewOf<float>& to_lod) {
-  const auto check = Check::on<ExecSpace>("trackgen::ops::sample_texture_adjoint");
+  const Call check(exec, "trackgen::ops::sample_texture_adjoint");
   const TexturePoints in = checked_points(check, layout, samples);
   for (const Named& array : {Named{"cotangents", cotangents}, {"grad_points", to_points}, {"grad_lod", to_lod}})
     check.exactly(array, in.size);

@@ -166,7 +166,7 @@ VolumePoints<S> checked_points(const Check& check, const VolumeSamples& samples)
 template <class ExecSpace>
 void lookup_voxels(const ExecSpace& exec, GridRef grid, const ArrayInfo& storage, const ViewOf<const Vec3i>& voxels,
                    const ViewOf<std::int32_t>& out) {
-  const auto check = Check::on<ExecSpace>("trackgen::ops::volume_lookup_index");
+  const Call check(exec, "trackgen::ops::volume_lookup_index");
   check.usable({"the volume", storage});
   check.usable({"voxels", voxels});
   check.exactly({"out", out}, voxels.size);
@@ -177,7 +177,7 @@ void lookup_voxels(const ExecSpace& exec, GridRef grid, const ArrayInfo& storage
 
 template <class S, class ExecSpace>
 void sample_volume(const ExecSpace& exec, const VolumeSamples& samples, const ArrayInfo& out) {
-  const auto check = Check::on<ExecSpace>("trackgen::ops::volume_sample_index");
+  const Call check(exec, "trackgen::ops::volume_sample_index");
   const VolumePoints<S> in = checked_points<S>(check, samples);
   check.exactly({"out", out}, in.size);
   check.apart({{"out", out}}, {{"points", samples.points}, {"data", samples.data}});
@@ -187,7 +187,7 @@ void sample_volume(const ExecSpace& exec, const VolumeSamples& samples, const Ar
 
 template <class S, class ExecSpace>
 void sample_volume_adjoint(const ExecSpace& exec, const VolumeSamples& samples, const VolumeGradients& gradients) {
-  const auto check = Check::on<ExecSpace>("trackgen::ops::volume_sample_index_adjoint");
+  const Call check(exec, "trackgen::ops::volume_sample_index_adjoint");
   const VolumePoints<S> in = checked_points<S>(check, samples);
   const std::int64_t num_sums = (std::int64_t{samples.voxel_count} + 1) * samples.components;
   const Named to_points{"gradients.points", gradients.points};

@@ -32,10 +32,10 @@ void for_each_builtin_generator(Visit visit) {
 }
 
 // Compiles them in the calling source file.
-template <bool OnCpu>
+template <bool OnCpu, class Shape = LaunchShape<>>
 Catalog with_builtin_generators(Catalog catalog) {
   for_each_builtin_generator([&](auto tag) {
-    StageEntry entry = entry_of<typename decltype(tag)::type, OnCpu>();
+    StageEntry entry = entry_of<typename decltype(tag)::type, OnCpu, Shape>();
     entry.is_builtin = true;
     catalog.add("trackgen::builtin_generators", entry);
   });

@@ -232,7 +232,7 @@ class Layout {
     return reduce_packs(team_, Sum{}, trial_.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
       const P turns[] = {turn_at<P>(trial_, i), turn_at<P>(trial_, i + 1)};
       P needed = select(turns[0] * turns[1] > 0.0F, P(link), P(0.0F));
-      for (const P turn : turns) {
+      for (const P& turn : turns) {
         const auto halved = direction(0.5F * min(abs(turn), P(sharpest_corner)));
         needed = needed + brief_.radius * (halved.y / halved.x + 0.3F * abs(turn));
       }

@@ -1,3 +1,4 @@
+#include <trackgen/detail/core/region.hpp>
 #include <trackgen/course/drive.hpp>
 #include <trackgen/detail/core/text.hpp>
 #include <trackgen/io/gallery.hpp>
@@ -181,6 +182,7 @@ void Gallery::add(const TrackRef& track, const DriveResult& drive) {
 }
 
 void Gallery::draw() {
+  const detail::Region region("trackgen::Gallery::draw");
   if (state_->drawn) return;
   const std::string bytes = state_->encode(lay_out(state_->outlines));
   std::ofstream file(partial_path(), std::ios::binary);

@@ -1,5 +1,6 @@
 // NanoVDB's own reader allocates whatever sizes a file states, so the container is checked here.
 
+#include <trackgen/detail/core/region.hpp>
 #include <trackgen/detail/core/text.hpp>
 
 #include "io/pending_file.hpp"
@@ -133,6 +134,7 @@ NvdbData find_grid(Input& input, const std::string& wanted) {
 }  // namespace
 
 NvdbData read_nvdb(const std::string& path, const std::string& name) {
+  const Region region("trackgen::VolumeFile");
   try {
     std::error_code error;
     if (std::filesystem::exists(path, error) && !std::filesystem::is_regular_file(path, error))
@@ -145,6 +147,7 @@ NvdbData read_nvdb(const std::string& path, const std::string& name) {
 }
 
 void write_nvdb(const std::string& path, const NvdbData& data, Compression compression) {
+  const Region region("trackgen::VolumeFile::write");
   using nanovdb::GridBlindMetaData;
   PendingFile pending(path);
   const std::uint64_t tree_end = data.grid.blocks.size() * sizeof(GridBlock);

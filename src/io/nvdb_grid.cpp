@@ -13,6 +13,12 @@ namespace {
 
 using nanovdb::GridType;
 using IndexGrid = nanovdb::NanoGrid<nanovdb::ValueOnIndex>;
+using IndexLeaf = nanovdb::NanoLeaf<nanovdb::ValueOnIndex>;
+
+// NanoVDB had these types until OpenVDB 13. Each leaf is that of the plain type, followed by a mask for its user.
+constexpr auto index_mask = static_cast<GridType>(21);
+constexpr auto on_index_mask = static_cast<GridType>(22);
+constexpr std::size_t masked_leaf_bytes = sizeof(IndexLeaf) + sizeof(nanovdb::Mask<3>);
 
 void require(bool holds, const char* otherwise) {
   if (!holds) throw BadNvdb(std::string("is damaged: ") + otherwise);
@@ -51,7 +57,8 @@ class TreeWalk {
   std::uint64_t greatest_tile = 0;                             // of an index grid
   std::uint64_t end = 0;
 
-  TreeWalk(const Bytes& bytes, const nanovdb::TreeData& tree) : bytes_(bytes), tree_(tree) {
+  TreeWalk(const Bytes& bytes, const nanovdb::TreeData& tree, std::size_t leaf_bytes = sizeof(Leaf))
+      : bytes_(bytes), tree_(tree), leaf_bytes_(leaf_bytes) {
     using Root = typename nanovdb::NanoRoot<Build>::DataType;
     const auto& root = bytes.at<Root>(&tree, tree.mNodeOffset[3]);
     require(bytes.offset_of(&root) >= bytes.offset_of(&tree + 1), "its nodes overlap");
@@ -85,7 +92,9 @@ class TreeWalk {
     for (std::size_t k = 0; k < nodes.size(); ++k) {
       const std::uint64_t start = bytes_.offset_of(nodes[k].first);
       require(k == 0 || !Node::FIXED_SIZE ? start >= end : start == end, "its nodes overlap");
-      end = start + sizeof(Node);
+      const std::size_t size = Node::LEVEL == 0 ? leaf_bytes_ : sizeof(Node);
+      bytes_.at<char>(nodes[k].first, 0, size);
+      end = start + size;
     }
     return nodes;
   }
@@ -110,6 +119,7 @@ class TreeWalk {
 
   const Bytes& bytes_;
   const nanovdb::TreeData& tree_;
+  std::size_t leaf_bytes_;
 };
 
 Transform checked_transform(const nanovdb::Map& map) {
@@ -151,13 +161,30 @@ std::vector<HostChannel> read_channels(const Bytes& bytes, const nanovdb::GridDa
   return channels;
 }
 
+// Closes up the leaves of a grid that a TreeWalk has passed, and returns where they then end.
+std::uint64_t drop_leaf_masks(IndexGrid& grid) {
+  auto& tree = grid.tree();
+  char* const first = reinterpret_cast<char*>(&tree) + tree.mNodeOffset[0];
+  for (std::uint32_t k = 0; k < tree.nodeCount(1); ++k) {
+    auto& lower = *tree.getFirstLower()[k].data();
+    for (auto n = lower.mChildMask.beginOn(); n; ++n) {
+      const std::int64_t rank = nanovdb::util::PtrDiff(lower.getChild(*n), first) / std::int64_t{masked_leaf_bytes};
+      lower.mTable[*n].child = nanovdb::util::PtrDiff(first + rank * sizeof(IndexLeaf), &lower);
+    }
+  }
+  for (std::size_t k = 0; k < tree.nodeCount(0); ++k)
+    std::memmove(first + k * sizeof(IndexLeaf), first + k * masked_leaf_bytes, sizeof(IndexLeaf));
+  return nanovdb::util::PtrDiff(first, &grid) + tree.nodeCount(0) * sizeof(IndexLeaf);
+}
+
 // The grid is used as it is, so that the file's slots hold.
 NvdbData unpack_index_grid(std::vector<GridBlock> blocks) {
   const Bytes bytes(blocks);
   auto& grid = *reinterpret_cast<IndexGrid*>(blocks.data());
   if (grid.mVersion < nanovdb::Version(32, 5, 0)) throw BadNvdb("has an index grid from before NanoVDB 32.5");
-  const bool whole_leaves = grid.mGridType == GridType::Index;
-  const TreeWalk<nanovdb::ValueOnIndex> walk(bytes, grid.tree());
+  const bool whole_leaves = grid.mGridType == GridType::Index || grid.mGridType == index_mask;
+  const bool has_masks = grid.mGridType == index_mask || grid.mGridType == on_index_mask;
+  const TreeWalk<nanovdb::ValueOnIndex> walk(bytes, grid.tree(), has_masks ? masked_leaf_bytes : sizeof(IndexLeaf));
   verify_checksum(grid);
   const std::uint64_t values = grid.mData1;
   // A node of 8 bytes for each entry can have a slot for each, and a leaf of 96 bytes 516.
@@ -185,9 +212,11 @@ NvdbData unpack_index_grid(std::vector<GridBlock> blocks) {
   grid.mGridIndex = 0;
   grid.mGridCount = 1;
   grid.mBlindMetadataCount = 0;
-  grid.mGridSize = walk.end;
-  grid.mBlindMetadataOffset = static_cast<std::int64_t>(walk.end);
-  blocks.resize(walk.end / sizeof(GridBlock));
+  grid.mGridType = whole_leaves ? GridType::Index : GridType::OnIndex;
+  const std::uint64_t end = has_masks && !walk.leaves.empty() ? drop_leaf_masks(grid) : walk.end;
+  grid.mGridSize = end;
+  grid.mBlindMetadataOffset = static_cast<std::int64_t>(end);
+  blocks.resize(end / sizeof(GridBlock));
   result.grid.blocks = std::move(blocks);
   return result;
 }
@@ -230,7 +259,6 @@ NvdbData unpack_value_grid(const std::vector<GridBlock>& blocks) {
 }  // namespace
 
 std::string grid_type_name(std::uint32_t type) {
-  if (type == 21 || type == 22) return type == 21 ? "IndexMask" : "OnIndexMask";
   char name[64];
   return type < static_cast<std::uint32_t>(GridType::End) ? nanovdb::toStr(name, static_cast<GridType>(type))
                                                           : "number " + std::to_string(type);
@@ -243,6 +271,7 @@ NvdbData unpack_grid(std::vector<GridBlock> blocks) {
               grid.mGridSize == blocks.size() * sizeof(GridBlock) && grid.mGridIndex < grid.mGridCount &&
               grid.mGridClass < nanovdb::GridClass::End,
           "the grid's header is wrong");
+  if (grid.mGridType == index_mask || grid.mGridType == on_index_mask) return unpack_index_grid(std::move(blocks));
   switch (grid.mGridType) {
     case GridType::Index:
     case GridType::OnIndex: return unpack_index_grid(std::move(blocks));

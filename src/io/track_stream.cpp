@@ -42,8 +42,9 @@ HostTrackBatch TrackStream::generate(SeedRange seeds, int count, int slot) {
   if (count == batch.num_envs()) {
     pipeline_.generate(exec_, batch, seeds);
   } else {
-    const Kokkos::View<std::int32_t*, Space::memory_space> wanted("trackgen::last_chunk", batch.num_envs());
-    Kokkos::deep_copy(exec_, Kokkos::subview(wanted, std::pair(0, count)), 1);
+    const auto wanted = filled_view<Space::memory_space>(exec_, "trackgen::last_chunk", batch.num_envs(), 0);
+    const std::int32_t selected = 1;
+    fill_elements(exec_, wanted.data(), count, &selected, sizeof selected);
     pipeline_.regenerate(exec_, batch, wanted, seeds);
     exec_.fence();
   }

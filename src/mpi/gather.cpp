@@ -169,6 +169,7 @@ class Dealer {
 void gather_tracks(MPI_Comm comm, const Registry<>& registry, const Settings& settings, SeedRange seeds,
                    std::int64_t count, const Visit& visit, std::int64_t with_points) {
   const trackgen::detail::Check check("trackgen::mpi::gather_tracks");
+  const trackgen::detail::Region region(check.call());
   const detail::Place place = detail::place_in(comm, check.call());
   const PrivateComm ours(comm);
   const std::string mine =
@@ -191,6 +192,7 @@ void gather_tracks(MPI_Comm comm, const Registry<>& registry, const Settings& se
 
 void write_tracks(MPI_Comm comm, const std::string& path, const Registry<>& registry, const Settings& settings,
                   SeedRange seeds, std::int64_t count) {
+  const trackgen::detail::Region region("trackgen::mpi::write_tracks");
   const bool writes = detail::place_in(comm, "trackgen::mpi::write_tracks").rank == root;
   std::optional<TrackWriter> writer;
   detail::together(comm, [&] {

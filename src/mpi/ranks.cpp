@@ -21,7 +21,7 @@ Share share_of(MPI_Comm comm, std::int64_t count) {
 
 int choose_gpu(MPI_Comm comm) {
   const int rank = detail::place_on_node(comm, "trackgen::mpi::choose_gpu").rank;
-  const int gpus = trackgen::detail::count_gpus();
+  const int gpus = trackgen::detail::count_visible_gpus();
   return gpus > 0 ? rank % gpus : -1;
 }
 

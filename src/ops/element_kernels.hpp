@@ -103,7 +103,7 @@ struct FindFlag {
 template <class Where>
 void ElementKernels<Where>::channels(const Where& where, const TableArrays& tables,
                                      const std::vector<ChannelArrays>& channels) {
-  const auto check = Check::on<Where>("trackgen::ops::resample_channels");
+  const Call check(where, "trackgen::ops::resample_channels");
   for (const Named& table : {Named{"tables.i0", tables.i0}, {"tables.i1", tables.i1}, {"tables.frac", tables.frac}})
     check.exactly(table, tables.i0.size);
   check.between("tables.n_src", tables.n_src, 0, INT32_MAX);
@@ -127,7 +127,7 @@ void ElementKernels<Where>::channels(const Where& where, const TableArrays& tabl
 
 template <class Where>
 void ElementKernels<Where>::fill(const Where& where, const ArrayInfo& array, int words, FillValue value) {
-  const auto check = Check::on<Where>("trackgen::ops::fill");
+  const Call check(where, "trackgen::ops::fill");
   check.usable({"array", array});
   if (words == 1) fill_words<1>(where, check.call(), array.address, array.size, value);
   if (words == 2) fill_words<2>(where, check.call(), array.address, array.size, value);
@@ -137,7 +137,7 @@ void ElementKernels<Where>::fill(const Where& where, const ArrayInfo& array, int
 
 template <class Where>
 void ElementKernels<Where>::flag(const Where& where, bool all, const Ints& mask, const ViewOf<std::int32_t>& flag_out) {
-  const auto check = Check::on<Where>(all ? "trackgen::ops::all_set" : "trackgen::ops::any_set");
+  const Call check(where, all ? "trackgen::ops::all_set" : "trackgen::ops::any_set");
   check.usable({"mask", mask});
   check.exactly({"flag_out", flag_out}, 1);
   check.apart({{"flag_out", flag_out}}, {{"mask", mask}});

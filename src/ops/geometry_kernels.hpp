@@ -100,7 +100,7 @@ struct AngleSort {
 template <class Where, class T, class Measure>
 void measure_rows(const Where& where, const char* op, const Points& src, int stride, const Ints& band,
                   const ViewOf<T>& out, const Ints& count, const OpOptions& options, Measure measure) {
-  const auto check = Check::on<Where>(op);
+  const Call check(where, op);
   const int envs = check.rows({"src", src}, stride);
   for (const Named& argument : {Named{"band", band}, {"out", out}, {"count", count}}) check.exactly(argument, envs);
   launch_op(where, check, envs, options, {{"out", out}}, {{"src", src}, {"band", band}, {"count", count}},
@@ -131,7 +131,7 @@ void GeometryKernels<Where>::thinnest(const Where& where, const Points& src, int
 template <class Where>
 void GeometryKernels<Where>::normalize(const Where& where, const ViewOf<Vec2>& src, int stride, float target,
                                        const OpOptions& options) {
-  const auto check = Check::on<Where>("trackgen::ops::normalize_extent");
+  const Call check(where, "trackgen::ops::normalize_extent");
   const int envs = check.rows({"src", src}, stride);
   check.finite("target_extent", target);
   if (options.count.given && options.size.given) check.fail("both count and size are given", "at most one of them");
@@ -142,7 +142,7 @@ void GeometryKernels<Where>::normalize(const Where& where, const ViewOf<Vec2>& s
 template <class Where>
 void GeometryKernels<Where>::sort(const Where& where, const Points& src, int stride, const ViewOf<float>& keys,
                                   const ViewOf<Vec2>& out, const Ints& count, const OpOptions& options) {
-  const auto check = Check::on<Where>("trackgen::ops::angle_sort");
+  const Call check(where, "trackgen::ops::angle_sort");
   const int envs = check.rows({"src", src}, stride);
   const int out_stride = options.out_stride.value_or(stride);
   check.between("out_stride", out_stride, 1, max_stride);

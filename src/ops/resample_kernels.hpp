@@ -151,7 +151,7 @@ template <class Where>
 void ResampleKernels<Where>::arc(const Where& where, const Points& src, int stride, int num, const ArcArrays& scratch,
                                  const ViewOf<Vec2>& out, const ViewOf<std::int32_t>& count_out,
                                  const OpOptions& options) {
-  const auto check = Check::on<Where>("trackgen::ops::arc_resample");
+  const Call check(where, "trackgen::ops::arc_resample");
   const int envs = check.rows({"src", src}, stride);
   check.between("num", num, 1, max_stride);
   check.at_least({"scratch.real", scratch.real}, src.size);
@@ -187,7 +187,7 @@ void ResampleKernels<Where>::arc(const Where& where, const Points& src, int stri
 template <class Where>
 void ResampleKernels<Where>::uniform(const Where& where, const Points& src, int stride, const ArcArrays& scratch,
                                      const ViewOf<Vec2>& out, const Ints& count, const OpOptions& options) {
-  const auto check = Check::on<Where>("trackgen::ops::resample_uniform");
+  const Call check(where, "trackgen::ops::resample_uniform");
   const int envs = check.rows({"src", src}, stride);
   check.exactly({"count", count}, envs);
   const TableArrays& tables = options.tables;
@@ -208,7 +208,7 @@ void ResampleKernels<Where>::constant_spacing(const Where& where, const Points& 
                                               int out_stride, const ArcArrays& scratch, const ViewOf<Vec2>& out,
                                               const ViewOf<std::int32_t>& count_out,
                                               const ViewOf<std::int32_t>& truncated_out, const OpOptions& options) {
-  const auto check = Check::on<Where>("trackgen::ops::resample_constant_spacing");
+  const Call check(where, "trackgen::ops::resample_constant_spacing");
   const int envs = check.rows({"src", src}, stride);
   check.finite("spacing", spacing);
   if (spacing <= 0) check.fail("spacing is " + shortest(as_written(spacing)), "more than 0");

@@ -79,7 +79,7 @@ template <class Where>
 void SamplingKernels<Where>::counts(const Where& where, const Ints& seeds, std::int32_t salt, std::int32_t offset,
                                     std::int32_t lo, std::int32_t hi, const ViewOf<std::int32_t>& out,
                                     const OpOptions& options) {
-  const auto check = Check::on<Where>("trackgen::ops::sample_counts");
+  const Call check(where, "trackgen::ops::sample_counts");
   const int envs = check.rows({"seeds", seeds}, 1);
   check.between("hi", hi, lo, INT32_MAX);
   check.exactly({"out", out}, envs);
@@ -94,7 +94,7 @@ void SamplingKernels<Where>::grid_points(const Where& where, const Ints& seeds, 
                                          int num, int num_cells, float cell_size, const ScaleArgument& scale,
                                          const ViewOf<std::int32_t>& used, const ViewOf<Vec2>& out,
                                          const OpOptions& options) {
-  const auto check = Check::on<Where>("trackgen::ops::sample_grid_points");
+  const Call check(where, "trackgen::ops::sample_grid_points");
   const int envs = check.rows({"seeds", seeds}, 1);
   check.between("num", num, 1, max_stride);
   check.between("num_cells", num_cells, 1, max_grid_cells);
@@ -116,7 +116,7 @@ void SamplingKernels<Where>::grid_points(const Where& where, const Ints& seeds, 
 template <class Where>
 void SamplingKernels<Where>::curve(const Where& where, bool smooth, const Points& src, int stride, int per_seg,
                                    const ViewOf<Vec2>& out, const OpOptions& options) {
-  const auto check = Check::on<Where>(smooth ? "trackgen::ops::closed_catmull_rom" : "trackgen::ops::closed_polyline");
+  const Call check(where, smooth ? "trackgen::ops::closed_catmull_rom" : "trackgen::ops::closed_polyline");
   const int envs = check.rows({"src", src}, stride);
   check.between("per_seg", per_seg, options.endpoint ? 2 : 1, max_stride);
   check.between("stride * per_seg", std::int64_t{stride} * per_seg, 1, max_stride);

@@ -12,18 +12,24 @@ inline bool finish_on_cpu(const Attempts& attempts, const DraftState& draft) {
 }
 
 // Compiles the built-in stages in the calling source file.
-template <bool OnCpu>
+template <bool OnCpu, class Shape = LaunchShape<>>
 Catalog compile_builtin_stages() {
-  StageEntry width = entry_of<RandomWidth, OnCpu>();
+  StageEntry width = entry_of<RandomWidth, OnCpu, Shape>();
   width.table = "width";
-  StageEntry relax = entry_of<Springs, OnCpu>();
+  StageEntry relax = entry_of<Springs, OnCpu, Shape>();
   relax.table = "relax";
-  StageEntry friction = entry_of<Friction, OnCpu>();
+  StageEntry friction = entry_of<Friction, OnCpu, Shape>();
   friction.own_switch = "range";
-  return {{width, relax, entry_of<LayRoad, OnCpu>(), entry_of<CheckRoad, OnCpu>(), friction},
-          entry_of<TakeRow, OnCpu>(),
-          entry_of<TakeRowChannel, OnCpu>(),
-          &finish_on_cpu};
+  Finish finish;
+  if constexpr (OnCpu) {
+    finish.call = &finish_on_cpu;
+  } else {
+    finish.launch = &launch_finish<Shape>;
+  }
+  return {{width, relax, entry_of<LayRoad, OnCpu, Shape>(), entry_of<CheckRoad, OnCpu, Shape>(), friction},
+          entry_of<TakeRow, OnCpu, Shape>(),
+          entry_of<TakeRowChannel, OnCpu, Shape>(),
+          finish};
 }
 
 }  // namespace TRACKGEN_ISA

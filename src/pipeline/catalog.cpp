@@ -57,7 +57,7 @@ std::size_t whole_lines(std::size_t bytes) {
 
 }  // namespace
 
-Catalog::Catalog(std::vector<StageEntry> builtin, StageEntry rows, StageEntry row_channel, FinishOnCpu finish)
+Catalog::Catalog(std::vector<StageEntry> builtin, StageEntry rows, StageEntry row_channel, Finish finish)
     : entries_(std::move(builtin)), rows_(std::move(rows)), row_channel_(std::move(row_channel)), finish_(finish) {
   for (StageEntry& entry : entries_) entry.is_builtin = true;
 }

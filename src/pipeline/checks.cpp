@@ -47,6 +47,7 @@ HostTrackBatch host_copy(const ExecSpace& exec, const Batch& batch) {
 
 template <class ExecSpace>
 GeneratorReport check_generator(const ExecSpace& exec, const Registry<ExecSpace>& registry, const Settings& settings) {
+  const detail::Call call(exec, "trackgen::check_generator");
   constexpr int shift = 5;
   GeneratorReport report;
   const auto require = [&](bool holds, bool& verdict, const char* problem) {
@@ -54,8 +55,8 @@ GeneratorReport check_generator(const ExecSpace& exec, const Registry<ExecSpace>
     verdict = false;
     report.problems += std::string(problem) + '\n';
   };
-  const auto run = [&](const auto& batch, auto call) {
-    require(count_allocations(call) == 0, report.allocation_free,
+  const auto run = [&](const auto& batch, auto generate) {
+    require(count_allocations(generate) == 0, report.allocation_free,
             "it allocates while generating; allocate in its constructor");
     return host_copy(exec, batch);
   };
@@ -69,15 +70,16 @@ GeneratorReport check_generator(const ExecSpace& exec, const Registry<ExecSpace>
   const auto smaller_batch = smaller.make_batch(exec);
   const HostTrackBatch moved = run(smaller_batch, [&] { smaller.generate(exec, smaller_batch, SeedRange{1, shift}); });
 
-  const Kokkos::View<std::int32_t*, typename ExecSpace::memory_space> mask("trackgen::check_generator::mask",
-                                                                           checked_envs);
+  const auto mask = detail::filled_view<typename ExecSpace::memory_space>(exec, "trackgen::check_generator::mask",
+                                                                          checked_envs, std::int32_t{0});
   const auto selected = Kokkos::create_mirror_view(mask);
+  exec.fence();
   for (int env = 0; env < checked_envs; ++env) selected(env) = env % 3 == 1 ? 1 : 0;
-  Kokkos::deep_copy(mask, selected);
+  Kokkos::deep_copy(exec, mask, selected);
   // A mark in every raw row shows a write even where it would repeat the old values.
   const Vec2 mark{12345, -6789};
   const auto raw = detail::Access::parts(pipeline).raw_rows();
-  Kokkos::deep_copy(raw, mark);
+  detail::fill_elements(exec, raw.data(), raw.size(), &mark, sizeof mark);
   const HostTrackBatch mixed = run(batch, [&] { pipeline.regenerate(exec, batch, mask, SeedRange{2}); });
   const auto raw_after = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), raw);
 
@@ -108,10 +110,10 @@ GeneratorReport check_generator(const ExecSpace& exec, const Registry<ExecSpace>
 
 template <class ExecSpace>
 StageReport check_stage(const ExecSpace& exec, const Registry<ExecSpace>& registry, const Settings& settings) {
+  const detail::Call check(exec, "trackgen::check_stage");
   const auto stages = detail::Access::parts(registry).stages_after_generator(settings);
   if (std::all_of(stages.begin(), stages.end(), [](const detail::StageEntry* stage) { return stage->is_builtin; })) {
-    detail::Check("trackgen::check_stage")
-        .fail("the settings run no stage of yours", "width.profile, relax.method or NAME.enable to be set");
+    check.fail("the settings run no stage of yours", "width.profile, relax.method or NAME.enable to be set");
   }
   StageReport report{check_generator(exec, registry, settings)};
   const auto made_by = [&](Runner runner) {

@@ -24,7 +24,8 @@ template <class ExecSpace>
 Pipeline<ExecSpace> Registry<ExecSpace>::make_pipeline(const ExecSpace& exec, const Settings& settings, int max_envs,
                                                        const EnvInputs& inputs, Runner runner) const {
   const detail::EnvArrays& arrays = Access::parts(inputs);
-  detail::check_inputs(detail::Check::on<ExecSpace>("trackgen::make_pipeline"), max_envs, arrays);
+  const detail::Call check(exec, "trackgen::make_pipeline");
+  detail::check_inputs(check, max_envs, arrays);
   const std::string& name = catalog_.generator(settings).name;
   if (ops_.count(name) == 0) {
     const detail::Recipe recipe = catalog_.recipe(name, settings, arrays, nullptr);
@@ -41,7 +42,7 @@ template <class ExecSpace>
 Pipeline<ExecSpace> Registry<ExecSpace>::make_external_pipeline(const ExecSpace& exec, const Settings& settings,
                                                                 const Centerlines& lines, const EnvInputs& inputs,
                                                                 Runner runner) const {
-  const auto check = detail::Check::on<ExecSpace>("trackgen::make_external_pipeline");
+  const detail::Call check(exec, "trackgen::make_external_pipeline");
   const detail::CenterlineArrays& rows = Access::parts(lines);
   const int envs = check.rows({"points", rows.points}, rows.stride);
   detail::check_inputs(check, envs, Access::parts(inputs), rows);

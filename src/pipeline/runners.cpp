@@ -3,6 +3,9 @@
 #include "pipeline/runners.hpp"
 
 #include <trackgen/detail/exec/launch.hpp>
+#include <trackgen/detail/pipeline/gpu_kernels.hpp>
+
+#include "compat/runtime.hpp"
 
 namespace trackgen::detail {
 namespace {
@@ -62,22 +65,6 @@ struct StartWave {
   }
 };
 
-// Stores each draft that is done, and starts the others again.
-struct FinishRound {
-  Attempts attempts;
-  Wave wave;
-
-  template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, int worker) const {
-    DraftState& shared = wave.drafts[worker];
-    if (shared.attempt.number == 0) return;
-    const DraftState draft = read_shared(team, shared);
-    const bool is_done = attempts.finish(team, draft);
-    team.single(
-        [&] { shared = is_done ? DraftState{} : attempts.start(draft.attempt.next(), wave.arenas.kept(worker)); });
-  }
-};
-
 // A CPU runs in rounds to check a stage. One that reads what it has not written then gives other bytes than it does in
 // one kernel, as it would on a GPU.
 void scribble(Arena arena, std::size_t bytes) {
@@ -132,11 +119,12 @@ class RoundsRunner final : public TrackKernel<ExecSpace> {
   }
 
   void finish(const ExecSpace& exec, const FinishRound& step) const {
+    if constexpr (std::is_same_v<ExecSpace, Gpu>) {
+      if (recipe_.finish.launch != nullptr) return recipe_.finish.launch(exec, finish_label_, step.attempts, step.wave);
+    }
     if constexpr (runs_on_host<ExecSpace>) {
       each_element(exec, finish_label_.c_str(), step.wave.size,
                    [&](std::int64_t worker) { step(ThreadTeam<float>{}, static_cast<int>(worker)); });
-    } else {
-      launch_warps(exec, finish_label_, step.wave.size, WaveOnWarps<FinishRound>{step, step.wave.size});
     }
   }
 
@@ -166,13 +154,14 @@ void Recipe::make_on_cpu(const Attempts& attempts, Arena kept, Arena scratch, in
   for (Attempt attempt = attempts.first(env);; attempt = attempt.next()) {
     DraftState draft = attempts.start(attempt, kept);
     for (const AnyStage& stage : stages) stage.call(stage, scratch, draft);
-    if (finish(attempts, draft)) return;
+    if (finish.call(attempts, draft)) return;
   }
 }
 
 template <class ExecSpace>
 std::unique_ptr<TrackKernel<ExecSpace>> make_runner(const ExecSpace& exec, const Recipe& recipe, int max_envs,
                                                     Runner runner) {
+  prepare_for_teams(exec);
   auto kernel = runner == Runner::fastest ? in_one_kernel(exec, recipe, max_envs) : nullptr;
   if (!kernel) kernel = std::make_unique<RoundsRunner<ExecSpace>>(exec, recipe, max_envs);
   // Without an env, this only makes Kokkos set up whatever the launches need.

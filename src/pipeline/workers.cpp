@@ -41,7 +41,7 @@ struct EnqueueSelected {
 
 int affordable_workers(int wanted, ArenaSizes bytes) {
   constexpr std::size_t budget = std::size_t{512} << 20U;
-  return std::max(1, static_cast<int>(std::min<std::size_t>(wanted, budget / (bytes.kept + bytes.scratch))));
+  return std::max(1, static_cast<int>(std::min<std::size_t>(wanted, budget / bytes.both())));
 }
 
 template <class ExecSpace>
@@ -53,7 +53,7 @@ Workers<ExecSpace>::Workers(const ExecSpace& exec, const std::string& label, int
       job_(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label + "::job"), 1),
       queue_(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label + "::queue"), max_envs + 2),
       arenas_(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label + "::arenas"),
-              count * (bytes.kept + bytes.scratch)) {}
+              count * bytes.both()) {}
 
 template <class ExecSpace>
 EnvQueue Workers<ExecSpace>::start(const ExecSpace& exec, const TrackJob& job) const {

@@ -8,7 +8,7 @@ namespace detail {
 template <class ExecSpace, class Shape>
 void collide_each(const ExecSpace& exec, const Indexed& borders, const ViewOf<const Shape>& shapes,
                   const ViewOf<Contact>& out, const EnvMask& mask, const ViewOf<const Location>& hints) {
-  const QueryCall<ExecSpace> call("trackgen::ops::collide", borders.rows.tracks.num_envs, borders.storage,
+  const QueryCall<ExecSpace> call(exec, "trackgen::ops::collide", borders.rows.tracks.num_envs, borders.storage,
                                   {"shapes", shapes}, mask);
   call.per_car({"out", out});
   call.per_car({"hints", hints});
@@ -19,7 +19,7 @@ void collide_each(const ExecSpace& exec, const Indexed& borders, const ViewOf<co
 template <class ExecSpace, class Shape>
 void collide_each(const ExecSpace& exec, const Field& field, const ViewOf<const Shape>& shapes,
                   const ViewOf<Contact>& out, const EnvMask& mask, const ViewOf<const Location>& hints) {
-  const QueryCall<ExecSpace> call("trackgen::ops::collide", field.layout.count, field.storage, {"shapes", shapes},
+  const QueryCall<ExecSpace> call(exec, "trackgen::ops::collide", field.layout.count, field.storage, {"shapes", shapes},
                                   mask);
   call.per_car({"out", out});
   call.per_car({"hints", hints});
@@ -36,7 +36,7 @@ using detail::QueryCall;
 template <class ExecSpace>
 void localize(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const Pose>& poses,
               const ViewOf<Location>& out, const ViewOf<const Location>& hints, const EnvMask& mask) {
-  const QueryCall<ExecSpace> call("trackgen::ops::localize", tracks, {"poses", poses}, mask);
+  const QueryCall<ExecSpace> call(exec, "trackgen::ops::localize", tracks, {"poses", poses}, mask);
   call.per_car({"out", out});
   call.per_car({"hints", hints});
   if (hints.data != out.data) call.check.apart({{"out", out}}, {{"hints", hints}});
@@ -46,7 +46,7 @@ void localize(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const 
 template <class ExecSpace>
 void place(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const Location>& locations,
            const ViewOf<Pose>& out, const EnvMask& mask) {
-  const QueryCall<ExecSpace> call("trackgen::ops::place", tracks, {"locations", locations}, mask);
+  const QueryCall<ExecSpace> call(exec, "trackgen::ops::place", tracks, {"locations", locations}, mask);
   call.per_car({"out", out});
   call.launch(exec, {"out", out}, {{"locations", locations}}, detail::Place{tracks.rows, locations.data, out.data});
 }
@@ -54,7 +54,7 @@ void place(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const Loc
 template <class ExecSpace>
 void collide_obstacles(const ExecSpace& exec, int num_envs, const ViewOf<const Box>& boxes,
                        const ViewOf<const Disc>& obstacles, const ViewOf<ObstacleContact>& out, const EnvMask& mask) {
-  const QueryCall<ExecSpace> call("trackgen::ops::collide_obstacles", num_envs, {}, {"boxes", boxes}, mask);
+  const QueryCall<ExecSpace> call(exec, "trackgen::ops::collide_obstacles", num_envs, {}, {"boxes", boxes}, mask);
   call.per_car({"out", out});
   call.launch(exec, {"out", out}, {{"boxes", boxes}, {"obstacles", obstacles}},
               detail::CollideObstacles{boxes.data, {obstacles.data, call.per_env({"obstacles", obstacles})}, out.data});
@@ -63,7 +63,7 @@ void collide_obstacles(const ExecSpace& exec, int num_envs, const ViewOf<const B
 template <class ExecSpace>
 void advance(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const Location>& locations, float dt,
              int checkpoints, const ViewOf<Progress>& progress, const EnvMask& mask) {
-  const QueryCall<ExecSpace> call("trackgen::ops::advance", tracks, {"locations", locations}, mask);
+  const QueryCall<ExecSpace> call(exec, "trackgen::ops::advance", tracks, {"locations", locations}, mask);
   call.check.number("dt", dt, 0, 1e9F);
   call.check.between("checkpoints", checkpoints, 1, detail::max_checkpoints);
   call.per_car({"progress", progress});
@@ -74,7 +74,7 @@ void advance(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const L
 template <class ExecSpace>
 void scan(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const Pose>& poses, Lidar lidar,
           const ViewOf<float>& ranges, const EnvMask& mask, const ViewOf<const Location>& hints) {
-  const QueryCall<ExecSpace> call("trackgen::ops::scan", tracks, {"poses", poses}, mask);
+  const QueryCall<ExecSpace> call(exec, "trackgen::ops::scan", tracks, {"poses", poses}, mask);
   detail::check_option(call.check, lidar);
   call.per_car({"ranges", ranges}, lidar.rays);
   call.per_car({"hints", hints});
@@ -88,7 +88,7 @@ template <class ExecSpace>
 void look_ahead(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const Pose>& poses,
                 const ViewOf<const Location>& locations, LookAhead ahead, const ViewOf<float>& out,
                 const EnvMask& mask) {
-  const QueryCall<ExecSpace> call("trackgen::ops::look_ahead", tracks, {"poses", poses}, mask);
+  const QueryCall<ExecSpace> call(exec, "trackgen::ops::look_ahead", tracks, {"poses", poses}, mask);
   detail::check_option(call.check, ahead);
   call.per_car({"locations", locations});
   call.per_car({"out", out}, ahead.size());
@@ -99,7 +99,7 @@ void look_ahead(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<cons
 template <class ExecSpace>
 void channel(const ExecSpace& exec, const BatchRef& tracks, int index, const ViewOf<const Location>& locations,
              const ViewOf<float>& out, const EnvMask& mask) {
-  const QueryCall<ExecSpace> call("trackgen::ops::channel", tracks, {"locations", locations}, mask);
+  const QueryCall<ExecSpace> call(exec, "trackgen::ops::channel", tracks, {"locations", locations}, mask);
   detail::check_channel_index(call.check, index, tracks.rows.num_channels);
   call.per_car({"out", out});
   call.launch(exec, {"out", out}, {{"locations", locations}},
@@ -109,7 +109,7 @@ void channel(const ExecSpace& exec, const BatchRef& tracks, int index, const Vie
 template <class ExecSpace>
 void start_poses(const ExecSpace& exec, const BatchRef& tracks, Start start, const ViewOf<Pose>& out,
                  const ViewOf<const std::int32_t>& seeds, const EnvMask& mask) {
-  const QueryCall<ExecSpace> call("trackgen::ops::start_poses", tracks, {"out", out}, mask);
+  const QueryCall<ExecSpace> call(exec, "trackgen::ops::start_poses", tracks, {"out", out}, mask);
   detail::check_option(call.check, start);
   call.check.exactly({"seeds", seeds}, tracks.rows.num_envs);
   call.launch(exec, {"out", out}, {{"seeds", seeds}},
@@ -119,7 +119,7 @@ void start_poses(const ExecSpace& exec, const BatchRef& tracks, Start start, con
 template <class ExecSpace>
 void speed_profile(const ExecSpace& exec, const BatchRef& tracks, SpeedLimits limits, const ViewOf<float>& speeds,
                    const ViewOf<float>& lap_times, const EnvMask& mask) {
-  const QueryCall<ExecSpace> call("trackgen::ops::speed_profile", tracks, {"lap_times", lap_times}, mask);
+  const QueryCall<ExecSpace> call(exec, "trackgen::ops::speed_profile", tracks, {"lap_times", lap_times}, mask);
   detail::check_option(call.check, limits);
   call.check.exactly({"lap_times", lap_times}, tracks.rows.num_envs);
   call.per_car({"speeds", speeds}, tracks.rows.stride);
@@ -131,7 +131,7 @@ void speed_profile(const ExecSpace& exec, const BatchRef& tracks, SpeedLimits li
 template <class ExecSpace>
 void mark_border(const ExecSpace& exec, const BatchRef& tracks, BorderSide side, MarkSpacing spacing,
                  const ViewOf<BorderMark>& marks, const ViewOf<std::int32_t>& counts, const EnvMask& mask) {
-  const QueryCall<ExecSpace> call("trackgen::ops::mark_border", tracks, {"counts", counts}, mask);
+  const QueryCall<ExecSpace> call(exec, "trackgen::ops::mark_border", tracks, {"counts", counts}, mask);
   call.check.between("side", static_cast<int>(side), 0, 1);
   detail::check_option(call.check, spacing);
   call.check.exactly({"counts", counts}, tracks.rows.num_envs);
@@ -144,7 +144,7 @@ void mark_border(const ExecSpace& exec, const BatchRef& tracks, BorderSide side,
 template <class ExecSpace>
 void shape_statistics(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<ShapeStatistics>& out,
                       const EnvMask& mask) {
-  const QueryCall<ExecSpace> call("trackgen::ops::shape_statistics", tracks, {"out", out}, mask);
+  const QueryCall<ExecSpace> call(exec, "trackgen::ops::shape_statistics", tracks, {"out", out}, mask);
   call.check.exactly({"out", out}, tracks.rows.num_envs);
   call.launch(exec, {"out", out}, {}, detail::MeasureShape{tracks.rows, out.data});
 }

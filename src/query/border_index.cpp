@@ -49,7 +49,7 @@ struct IndexBorders {
 
 template <class ExecSpace>
 void update_index(const ExecSpace& exec, const Indexed& index, const Ints& mask) {
-  const auto check = Check::on<ExecSpace>("trackgen::BorderIndex::update");
+  const Call check(exec, "trackgen::BorderIndex::update");
   check.usable({"the index", index.storage});
   check.exactly({"mask", mask}, index.rows.tracks.num_envs);
   detail::each_env(exec, check.call(), index.rows.tracks.num_envs, IfActive<IndexBorders>{{index.rows}, mask.data});

@@ -70,7 +70,7 @@ struct BakeDistance {
 
 template <class ExecSpace>
 void bake_distance(const ExecSpace& exec, const DistanceJob& job, const Ints& mask) {
-  const auto check = Check::on<ExecSpace>("trackgen::DistanceField::bake");
+  const Call check(exec, "trackgen::DistanceField::bake");
   const TrackRows& rows = job.rows;
   if (rows.num_envs != job.layout.count)
     check.fail("tracks has " + std::to_string(rows.num_envs) + " envs", std::to_string(job.layout.count));

@@ -50,10 +50,10 @@ struct EachBlock {
 template <class ExecSpace>
 class QueryCall {
  public:
-  const Check check;
+  const Call check;
 
-  QueryCall(const char* name, int num_envs, const ArrayInfo& roads, Named cars, const EnvMask& mask)
-      : check(Check::on<ExecSpace>(name)), num_envs_(num_envs), mask_(mask) {
+  QueryCall(const ExecSpace& exec, const char* name, int num_envs, const ArrayInfo& roads, Named cars, const EnvMask& mask)
+      : check(exec, name), num_envs_(num_envs), mask_(mask) {
     check.between("num_envs", num_envs, 0, INT_MAX);
     check.usable({"the tracks", roads});
     cars_ = per_env(cars);
@@ -61,8 +61,8 @@ class QueryCall {
     check.usable({"mask", mask});
   }
 
-  QueryCall(const char* name, const BatchRef& tracks, Named cars, const EnvMask& mask)
-      : QueryCall(name, tracks.rows.num_envs, tracks.storage, cars, mask) {}
+  QueryCall(const ExecSpace& exec, const char* name, const BatchRef& tracks, Named cars, const EnvMask& mask)
+      : QueryCall(exec, name, tracks.rows.num_envs, tracks.storage, cars, mask) {}
 
   int cars() const { return cars_; }
 

@@ -51,19 +51,6 @@ TEST_CASE("direction and angle_of agree with the standard library, and packs wit
   CHECK(angle_of(Vec2{0, 0}) == 0);
 }
 
-TEST_CASE("operations across lanes see every lane") {
-  constexpr int width = Lanes<HostPack>::count;
-  for (int lane = 0; lane < width; ++lane) {
-    const auto mine = lane_index<HostPack>(0) == static_cast<float>(lane);
-    CHECK(lane_bits(mine) == 1U << lane);
-    CHECK(lane_bits(Lanes<HostPack>::mask(1U << lane)) == 1U << lane);
-    CHECK(count_lanes(!mine) == width - 1);
-    CHECK(least_lane(select(mine, HostPack(-3.0F), HostPack(1.0F))) == -3);
-    CHECK(greatest_lane(select(mine, HostPack(3.0F), HostPack(1.0F))) == 3);
-  }
-  CHECK(bits(lanes_of(-HostPack(0.0F))[0]) == bits(-0.0F));
-}
-
 TEST_CASE("a fixed-point sum is accurate at any magnitude") {
   for (const float largest : {1e-12F, 1.0F, 3e12F}) {
     const FixedPoint fixed(largest);

@@ -27,7 +27,34 @@ struct SumInScratch {
   }
 };
 
+struct ReduceNothing {
+  float* out;
+
+  template <class AnyTeam>
+  KOKKOS_FUNCTION void operator()(const AnyTeam& team, Arena /*arena*/, int n) const {
+    const float least = team.reduce(Min{}, n, [](int) { return NAN; });
+    const float greatest = team.reduce(Max{}, n, [](int) { return -INFINITY; });
+    team.single([&] { out[n] = least == FLT_MAX && greatest == -FLT_MAX ? 1 : 0; });
+  }
+};
+
 }  // namespace
+
+TEST_CASE("a reduction of no numbers is the same on every team", "[ops]") {
+  on_each_space([](const auto& where) {
+    const auto out = zeros<float>(3);
+    for_each_env(where, KernelOptions<>("nothing"), 3, ReduceNothing{out.data()});
+    Kokkos::fence();
+    CHECK((out(0) == 1 && out(1) == 1 && out(2) == 1));
+  });
+}
+
+TEST_CASE("without grid_stride, a thread does one element at most") {
+  int visits[10] = {};
+  const detail::ElementOnThread<CountVisit> work{{visits}, 9};
+  for (const int block : {1, 4}) work.on_thread(block, 2, 1);
+  CHECK((visits[3] == 1 && std::count(visits, visits + 10, 0) == 9));
+}
 
 TEST_CASE("each element and each env is visited once, however the grid is shaped", "[ops]") {
   using Options = KernelOptions<has_gpu ? 256 : 4, 2>;

@@ -71,6 +71,10 @@ void run_case(const std::string& /*op*/, const nlohmann::json& test) {
     CHECK(two_body::histogram(ages, orbits.size) == expect.at("histogram").get<std::vector<int>>());
 }
 
+struct EndAtOnce {
+  KOKKOS_FUNCTION bool operator()(int /*sample*/) const { return false; }
+};
+
 }  // namespace
 
 TEST_CASE("rollouts pass the conformance cases", "[conformance][fields]") {
@@ -152,4 +156,16 @@ TEST_CASE("a rollout only launches kernels, and restarts the masked samples", "[
   check_refused("steps is -1", [&] { orbits.run(-1); });
   check_refused("state has 3 elements, expected 4",
                 [&] { Rollout<SharedSpace>(exec, 4).run(exec, packed(orbits.state, orbits.physics)); });
+}
+
+TEST_CASE("the workers of a finished rollout draw nothing", "[tools]") {
+  struct Arrays {
+    std::int32_t alive[8] = {}, ages[8] = {}, live = 0, cursor = -1, is_open = -1;
+  } state;
+  const detail::RolloutArrays arrays{state.alive, state.ages, &state.live, &state.cursor, &state.is_open, 8};
+  for (const bool guarded : {true, false}) {
+    detail::OpenRollout{arrays, guarded, 2}(0);
+    for (const int worker : {0, 1}) detail::RolloutWorker<EndAtOnce>{{}, arrays, 1, 1, 2}(worker);
+    CHECK((state.cursor == 2) == guarded);
+  }
 }

@@ -6,11 +6,13 @@
 
 #include <numeric>
 
+using trackgen::test::FiberWarp;
+using trackgen::test::on_each_warp;
+
 TEST_CASE("a warp's sums, scans and broadcasts reach every lane", "[warp]") {
-  using trackgen::test::FiberWarp;
-  for (const int lanes : {2, 32, 64}) {
+  on_each_warp({2, 32, 64}, [] {
     for (const int n : {0, 1, 31, 32, 33, 100}) {
-      CAPTURE(lanes, n);
+      CAPTURE(n);
       std::vector<std::int64_t> terms(n);
       for (int i = 0; i < n; ++i) terms[i] = (std::int64_t{i} * 7919 % 101 - 50) * (std::int64_t{1} << 33U);
       std::vector<std::int64_t> expected(n);
@@ -19,7 +21,7 @@ TEST_CASE("a warp's sums, scans and broadcasts reach every lane", "[warp]") {
       std::vector<std::int64_t> scanned(n);
       int right_lanes = 0;
       int singles = 0;
-      FiberWarp::run(lanes, [&] {
+      FiberWarp::on_each_lane([&] {
         const trackgen::detail::WarpTeam<FiberWarp> team;
         const auto term = [&](int i) { return terms[i]; };
         team.scan(n, term, [&](int i, std::int64_t sum) { scanned[i] = sum; });
@@ -31,8 +33,26 @@ TEST_CASE("a warp's sums, scans and broadcasts reach every lane", "[warp]") {
         right_lanes += right ? 1 : 0;
       });
       CHECK(scanned == expected);
-      CHECK(right_lanes == lanes);
+      CHECK(right_lanes == FiberWarp::lanes);
       CHECK(singles == 1);
     }
+  });
+}
+
+TEST_CASE("a missing barrier shows on an emulated warp", "[warp]") {
+  // The rising order alone would not show it.
+  for (const bool has_barrier : {true, false}) {
+    int wrong_runs = 0;
+    on_each_warp({32}, [&] {
+      int shared = 1;
+      int sum = 0;
+      FiberWarp::on_each_lane([&] {
+        sum += shared;
+        if (has_barrier) FiberWarp::barrier();
+        if (FiberWarp::lane() == 31) shared = 2;
+      });
+      wrong_runs += sum != 32 ? 1 : 0;
+    });
+    CHECK((wrong_runs == 0) == has_barrier);
   }
 }

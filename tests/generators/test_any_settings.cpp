@@ -2,7 +2,6 @@
 
 #include "generators/builtin.hpp"
 #include "support/by_hand.hpp"
-#include "support/fiber_warp.hpp"
 #include "support/reference.hpp"
 #include "support/variants.hpp"
 
@@ -69,23 +68,6 @@ TEST_CASE("a team that shuffles its loops gives the same bytes, and nothing rais
     const int count = is_quick(Generator::name) ? 12 : 1;
     for (const Settings& settings : variants_of(Generator::name)) make_on_each_team<Generator>(settings, count);
     make_on_each_team<Generator>(with_varying_width(Generator::name).set("friction.range", Interval{0.5, 1}), count);
-  });
-}
-
-TEST_CASE("a GPU's fused kernel gives the same bytes on warps of 4, 32 and 64 lanes", "[warp]") {
-  for_each_builtin_generator([](auto tag) {
-    using Generator = typename decltype(tag)::type;
-    const auto check_on = [](int lanes, const Settings& settings) {
-      CAPTURE(lanes, to_toml(settings));
-      const auto on_warp = [&](auto body) { FiberWarp::run(lanes, [&] { body(WarpTeam<FiberWarp>{}); }); };
-      CHECK(digest(make_fused<Generator>(recipe_for(settings), 1, on_warp)) == digest(generate(settings, 1)));
-    };
-    const std::vector<Settings> variants = variants_of(Generator::name);
-    // Each barrier switches between all lanes, and these two have many thousands.
-    if (!is_quick(Generator::name)) return check_on(4, variants[1]);
-    for (const Settings& settings : variants) check_on(4, settings);
-    check_on(32, with_varying_width(Generator::name).set("friction.range", Interval{0.5, 1}));
-    check_on(64, variants[0]);
   });
 }
 

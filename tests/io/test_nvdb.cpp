@@ -95,6 +95,30 @@ TEST_CASE("files by Warp load") {
   check_refused("has no grid named", [] { VolumeFile(TRACKGEN_TESTS_DIR "/data/warp_float.nvdb", "other"); });
 }
 
+TEST_CASE("the mask grids of NanoVDB 12 load, and are written as plain ones") {
+  const Folder folder;
+  for (const GridKind kind : {GridKind::on_index, GridKind::index}) {
+    const VolumeFile file(TRACKGEN_TESTS_DIR "/data/" + std::string(kind == GridKind::index ? "" : "on_") + "index_mask.nvdb");
+    check_voxels(file, kind, "channel_0");
+    file.write(folder / "plain.nvdb");
+    check_voxels(VolumeFile(folder / "plain.nvdb"), kind, "channel_0");
+  }
+}
+
+TEST_CASE("a rebuilt volume's file has nothing of its earlier voxels") {
+  const Folder folder;
+  for (const bool was_used : {false, true}) {
+    const VolumeBuilder<SharedSpace> builder(Host(), {50, 50, 50, 9}, Transform::uniform(0.5));
+    std::vector<Vec3i> earlier;
+    for (int k = -20; k < 20; ++k) earlier.push_back({700 * k, 7, 7});
+    if (was_used) builder.rebuild(Host(), view_of(earlier));
+    builder.rebuild(Host(), view_of(voxels));
+    VolumeFile(builder.volume()).write(folder / (was_used ? "used.nvdb" : "new.nvdb"), Compression::zip);
+  }
+  check_voxels(VolumeFile(folder / "used.nvdb"), GridKind::on_index);
+  CHECK((folder.read("used.nvdb") == folder.read("new.nvdb")));
+}
+
 TEST_CASE("truncated, foreign and damaged volume files are refused by name") {
   const Folder folder;
   const auto refused = [&](const std::string& words, const std::string& bytes) {
@@ -114,7 +138,8 @@ TEST_CASE("truncated, foreign and damaged volume files are refused by name") {
     refused("is damaged", std::string(good).replace(good.size() - 40, 1, "?"));
   }
   const std::size_t grid = sizeof(nanovdb::io::FileHeader) + sizeof(nanovdb::io::FileMetaData) + sizeof "<road>";
-  refused("has a grid of the type OnIndexMask", folder.read("good.nvdb").replace(grid + 636, 1, 1, 22));
+  refused("has a grid of the type Half", folder.read("good.nvdb").replace(grid + 636, 1, 1, 9));
+  refused("is damaged", folder.read("good.nvdb").replace(grid + 636, 1, 1, 22));  // as if its leaves had masks
 }
 
 TEST_CASE("a file with a changed byte and no checksum is refused, or safe to sample") {

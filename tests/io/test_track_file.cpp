@@ -7,6 +7,7 @@
 
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
+#include <future>
 
 using namespace trackgen;
 using namespace trackgen::test;
@@ -119,4 +120,23 @@ TEST_CASE("a path that is no place for a file is refused at once") {
   CHECK_THROWS_WITH(TrackWriter(folder / ".", default_settings()), ContainsSubstring("it is a folder"));
   CHECK_THROWS_WITH(Gallery(folder / "gallery.jpg"), ContainsSubstring(".svg or .png"));
   CHECK(folder.size() == 0);
+}
+
+TEST_CASE("several threads can each write and read a file") {
+  const Folder folder;
+  const HostTrackBatch batch = generate(default_settings(), 4);
+  std::vector<std::future<int>> threads;
+  for (const char* name : {"a.h5", "b.h5", "c.h5"}) {
+    threads.push_back(std::async(std::launch::async, [&, name] {
+      int same = 0;
+      for (int round = 0; round < 10; ++round) {
+        TrackWriter writer(folder / name, default_settings());
+        writer.append(batch);
+        writer.commit();
+        same += TrackReader(folder / name).next()->count == batch.count()(0) ? 1 : 0;
+      }
+      return same;
+    }));
+  }
+  for (auto& thread : threads) CHECK(thread.get() == 10);
 }

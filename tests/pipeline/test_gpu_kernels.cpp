@@ -1,9 +1,13 @@
-// The kernels that a GPU launches, here on blocks of one-lane warps.
+// The kernels that a GPU launches, here on emulated warps. Each must give the bytes of the library's code for a CPU.
 
-#include "generators/polar.hpp"
+#include <trackgen/io/config.hpp>
+
+#include "generators/builtin.hpp"
+#include "pipeline/builtin_stages.hpp"
 #include "support/by_hand.hpp"
 #include "support/example_stages.hpp"
 #include "support/fiber_warp.hpp"
+#include "support/spaces.hpp"
 #include "support/variants.hpp"
 
 #include <catch2/catch_test_macros.hpp>
@@ -13,35 +17,97 @@ using namespace trackgen::test;
 
 namespace {
 
-// What add and add_stage give a GPU's registry. The built-in stages are the library's, and are called.
+using Emulated = LaunchShape<FiberWarp>;
+
+// What builtin_generators, add and add_stage give a GPU's registry.
 Registry<Host> registry_with_kernels() {
-  Catalog catalog = builtin_stages<true>();
-  catalog.add("test", entry_of<DrawPoints<Polar>, false>());
-  catalog.add("test", entry_of<own_stages::Zone, false>());
-  catalog.add("test", entry_of<own_stages::EnoughStraight, false>());
+  Catalog catalog = with_builtin_generators<false, Emulated>(compile_builtin_stages<false, Emulated>());
+  catalog.add("test", entry_of<own_stages::Waves, false, Emulated>());
+  catalog.add("test", entry_of<own_stages::Smoothing, false, Emulated>());
+  catalog.add("test", entry_of<own_stages::Zone, false, Emulated>());
+  catalog.add("test", entry_of<own_stages::EnoughStraight, false, Emulated>());
   return Access::make<Registry<Host>>(catalog);
 }
 
-template <class Stage, class Team>
-void run_if_it_is(const AnyStage& any, const Team& team, Arena scratch, DraftState& draft) {
-  if (*any.type == typeid(Stage)) run_stage(any.as<Stage>(), any.channel, team, scratch, draft);
+// make(registry, runner) gives a pipeline.
+template <class Make>
+void check_on_warps(std::initializer_list<int> lane_counts, std::initializer_list<Runner> runners, Make make) {
+  const Registry<Host> kernels = registry_with_kernels();
+  const std::uint64_t expected = digest(generate(make(own_stages::make_registry(), Runner::fastest)));
+  on_each_warp(lane_counts, [&] {
+    for (const Runner runner : runners) {
+      CAPTURE(runner);
+      CHECK(digest(generate(make(kernels, runner))) == expected);
+    }
+  });
+}
+
+void check_settings(std::initializer_list<int> lane_counts, std::initializer_list<Runner> runners, const Settings& settings,
+                    int envs = 1) {
+  INFO(to_toml(settings));
+  check_on_warps(lane_counts, runners, [&](const Registry<Host>& registry, Runner runner) {
+    Settings all = registry.default_settings();
+    apply_toml(all, to_toml(settings));
+    return registry.make_pipeline(Host(), all, envs, {}, runner);
+  });
 }
 
 }  // namespace
+
+TEST_CASE("each generator's kernels give the CPU's bytes on warps of 8 to 64 lanes", "[warp]") {
+  for (const std::string& generator : generator_names()) {
+    const std::vector<Settings> variants = variants_of(generator);
+    // A round is launched for every attempt.
+    Settings rich = is_quick(generator) ? with_varying_width(generator) : variants[1];
+    rich.set("friction.range", Interval{0.5, 1}).set("max_attempts", 3);
+    check_settings({32, 64}, {Runner::fastest, Runner::rounds}, rich);
+    if (!is_quick(generator)) continue;
+    for (const Settings& settings : variants) check_settings({32, 64}, {Runner::fastest}, settings);
+    check_settings({8, 16}, {Runner::fastest}, variants[0]);
+  }
+}
+
+TEST_CASE("the kernels of a user's stages give the CPU's bytes on warps", "[warp]") {
+  const Registry<Host> registry = own_stages::make_registry();
+  const Settings settings = own_stages::make_settings(registry).set("max_attempts", 4);
+  const HostTrackBatch tracks = generate(registry.make_pipeline(Host(), settings, 3));
+  CHECK(std::count(tracks.status().data(), tracks.status().data() + 3, TrackStatus::valid) > 0);
+  check_settings({32, 64}, {Runner::fastest}, settings, 3);
+}
+
+TEST_CASE("the kernels for given centerlines give the CPU's bytes on warps", "[warp]") {
+  constexpr int size = 70;
+  const auto points = zeros<Vec2>(size);
+  const auto grip = zeros<float>(size);
+  for (int i = 0; i < size; ++i) {
+    const Vec2 unit = direction(two_pi * static_cast<float>(i) / size);
+    points(i) = {2 * unit.x, unit.y};
+    grip(i) = unit.x;
+  }
+  for (const bool has_channel : {false, true}) {
+    Centerlines lines(points, size, 12);
+    if (has_channel) lines.channel("grip", grip);
+    check_on_warps({32, 64}, {Runner::fastest, Runner::rounds}, [&](const Registry<Host>& registry, Runner runner) {
+      return registry.make_external_pipeline(Host(), registry.default_settings(), lines, {}, runner);
+    });
+  }
+}
 
 TEST_CASE("a GPU's kernels make each selected env once, fused or in rounds", "[warp]") {
   constexpr int count = 11;
   const Kokkos::View<std::int32_t*, Kokkos::HostSpace> mask("mask", count);
   for (int env = 0; env < count; ++env) mask(env) = env % 3;
   const Registry<Host> by_calls = own_stages::make_registry();
+  const Registry<Host> kernels = registry_with_kernels();
+  FiberWarp::lanes = 32;
   for (const bool own : {false, true}) {
     CAPTURE(own);
     Settings settings = by_calls.default_settings().set("generator", "polar").set("friction.range", Interval{0, 1});
     settings.set("zone.enable", own).set("straights.enable", own).set("straights.share", 0.2).set("max_attempts", 6);
-    const Recipe recipe = recipe_for(settings, registry_with_kernels());
+    const Recipe recipe = recipe_for(settings, kernels);
     CHECK((recipe.stages[0].fuse(Host(), recipe, count) == nullptr) == own);
 
-    auto pipeline = registry_with_kernels().make_pipeline(Host(), settings, count);
+    auto pipeline = kernels.make_pipeline(Host(), settings, count);
     const HostTrackBatch batch = pipeline.make_batch(Host());
     pipeline.generate(Host(), batch, SeedRange{1});
     pipeline.regenerate(Host(), batch, mask, SeedRange{2});
@@ -53,32 +119,12 @@ TEST_CASE("a GPU's kernels make each selected env once, fused or in rounds", "[w
   }
 }
 
-TEST_CASE("the example's stages give the same bytes on a warp of 32 lanes", "[warp]") {
-  const Registry<Host> registry = own_stages::make_registry();
-  const Settings settings = own_stages::make_settings(registry).set("max_attempts", 1);
-  const Recipe recipe = recipe_for(settings, registry);
-  const auto make = [&](const Attempts& attempts, Arena kept, Arena scratch, int env) {
-    DraftState draft = attempts.start(attempts.first(env), kept);
-    for (const AnyStage& any : recipe.stages) {
-      const DraftState before = draft;
-      const auto is_own = [&](const char* name) { return any.label == recipe.label + "::" + name; };
-      if (!is_own("waves") && !is_own("smoothing") && !is_own("zone") && !is_own("straights")) {
-        any.call(any, scratch, draft);
-        continue;
-      }
-      FiberWarp::run(32, [&] {
-        const WarpTeam<FiberWarp> team;
-        DraftState own = before;
-        run_if_it_is<own_stages::Waves>(any, team, scratch, own);
-        run_if_it_is<own_stages::Smoothing>(any, team, scratch, own);
-        run_if_it_is<own_stages::Zone>(any, team, scratch, own);
-        run_if_it_is<own_stages::EnoughStraight>(any, team, scratch, own);
-        draft = own;
-      });
-    }
-    recipe.finish(attempts, draft);
-  };
-  const HostTrackBatch expected = generate(registry.make_pipeline(Host(), settings, 8));
-  CHECK(std::count(expected.status().data(), expected.status().data() + 8, TrackStatus::valid) > 0);
-  CHECK(digest(make_by_hand(recipe, 8, make)) == digest(expected));
+TEST_CASE("arenas in a block's shared memory give the same bytes", "[warp]") {
+  const Settings settings = settings_for("polar").set("half_width", 0.15);
+  const Recipe recipe = recipe_for(settings);
+  const auto kernel = fuse<DrawPoints<Polar>, LaunchShape<MachineWarp<>, 0, true>>(Host(), recipe, 9);
+  const HostTrackBatch batch(Host(), 9, recipe.planner.rules.capacity);
+  kernel->launch(Host(), TrackJob{TrackRows(batch)});
+  Host().fence();
+  CHECK(digest(batch) == digest(generate<Host>(settings, 9)));
 }

@@ -2,6 +2,8 @@
 
 import json
 import os
+import platform
+import re
 import shlex
 import subprocess
 from pathlib import Path
@@ -40,12 +42,29 @@ MISTAKES = {
 }
 
 
-def test_mistakes_of_type_have_readable_errors():
+def compiler_of_the_library():
     commands = json.loads((Path(PROGRAM).parent / "compile_commands.json").read_text())
     words = shlex.split(next(entry["command"] for entry in commands if entry["file"].endswith("ops/ops.cpp")))
+    return words[: words.index("-o")]
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="it compiles for a Xeon")
+def test_a_users_struct_of_packs_is_not_copied_in_halves():
+    Path("user.cpp").write_text("""#include <trackgen/detail/core/pack.hpp>
+        using Point = trackgen::BasicVec2<trackgen::detail::HostPack>;
+        struct Car { Point position, velocity, goal; };
+        void keep(Car& kept, const Car& car) { kept = car; }
+        Car copy(const Car& car) { return car; }""")
+    flags = ["-O2", "-march=icelake-server", "-S", "-o", "-", "user.cpp"]
+    assembly = subprocess.check_output(compiler_of_the_library() + flags, text=True)
+    copies = [body for body in assembly.split(".cfi_endproc") if re.search(r"^_Z4(keep|copy)\w+:", body, re.MULTILINE)]
+    assert len(copies) == 2 and all("zmm" in body and not re.search("[xy]mm|movs|memcpy", body) for body in copies)
+
+
+def test_mistakes_of_type_have_readable_errors():
     Path("mistakes.cpp").write_text(PROLOGUE + "\n".join(MISTAKES) + "}")
     flags = ["-fsyntax-only", "-w", "-ffast-math", "-DTRACKGEN_MAX_REGISTERS=64", "mistakes.cpp"]
-    errors = subprocess.run(words[: words.index("-o")] + flags, capture_output=True, text=True).stderr
+    errors = subprocess.run(compiler_of_the_library() + flags, capture_output=True, text=True).stderr
     for message in MISTAKES.values():
         assert any("error" in line and message in line for line in errors.splitlines()), message
 

@@ -121,9 +121,9 @@ def test_the_core_builds_without_nanovdb():
     assert nanovdb not in reached_from(path for path in headers if path.name != "volumes.hpp")
 
 
-def test_back_ends_and_versions_are_told_apart_only_in_compat_and_pack():
+def test_back_ends_and_versions_are_told_apart_only_in_compat():
     for path, layer, text in layered_sources():
-        if layer != "compat" and path.name not in ("isa.hpp", "simd_pack.hpp"):
+        if layer != "compat" and path.name != "isa.hpp":
             assert not re.search(r"^\s*#\s*(el)?if.*(KOKKOS|__)", text, re.MULTILINE), path
 
 

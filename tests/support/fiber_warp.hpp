@@ -1,73 +1,49 @@
 #pragma once
 
-// A GPU's warp on one CPU thread, so that WarpTeam's shuffles run without a GPU. Each lane is a fiber that runs alone
-// from one barrier to the next, so a missing barrier changes the result every time.
-
-#include <ucontext.h>
+// A GPU's warp on one CPU thread, so that its kernels run without a GPU. Each lane is a fiber that runs alone from one
+// barrier to the next. A missing barrier then changes the result in at least one of the orders.
 
 #include <cstdint>
 #include <cstring>
 #include <functional>
-#include <memory>
-#include <vector>
 
 namespace trackgen::test {
 
+enum class LaneOrder { rising, falling, shuffled };
+
 class FiberWarp {
  public:
-  static inline int lanes = 0;
+  static constexpr int vector_length = 1;
+  // For all threads. There are at most 64 lanes, and a power of two.
+  static inline int lanes = 32;
+  static inline LaneOrder order = LaneOrder::rising;
 
+  // Aborts unless all lanes pass the same number of barriers.
+  static void on_each_lane(const std::function<void()>& body);
+  static void barrier();
   static int lane() { return running; }
 
-  static void barrier() {
-    const int mine = running;
-    running = (running + 1) % lanes;
-    swapcontext(&fibers[mine], &fibers[running]);
-  }
-
+  // Unlike a barrier, a GPU's shuffle does not order memory. That difference is not emulated.
   template <class T>
   static T read_lane(T value, int from) {
     static_assert(sizeof value <= sizeof(std::uint64_t));
-    std::memcpy(&offered[running], &value, sizeof value);
+    // Two sets take turns, so that a lane's next offer cannot overwrite one that is still to be read.
+    std::uint64_t* const set = offered[++shuffles[running] % 2];
+    std::memcpy(&set[running], &value, sizeof value);
     barrier();
-    std::memcpy(&value, &offered[from & (lanes - 1)], sizeof value);
-    barrier();
+    std::memcpy(&value, &set[from & (lanes - 1)], sizeof value);
     return value;
   }
 
-  // body() on each of `count` lanes, a power of two. All must pass the same barriers.
-  static void run(int count, const std::function<void()>& body) {
-    constexpr std::size_t stack_bytes = std::size_t{1} << 19U;
-    const std::unique_ptr<char[]> stacks(new char[count * stack_bytes]);
-    ucontext_t caller;
-    lanes = count;
-    work = &body;
-    fibers.assign(count, {});
-    offered.assign(count, 0);
-    for (int k = 0; k < count; ++k)
-      prepare(fibers[k], &stacks[k * stack_bytes], stack_bytes, k + 1 < count ? fibers[k + 1] : caller);
-    running = 0;
-    swapcontext(&caller, fibers.data());
-  }
-
  private:
-  static void prepare(ucontext_t& fiber, char* stack, std::size_t bytes, ucontext_t& successor) {
-    getcontext(&fiber);
-    fiber.uc_stack.ss_sp = stack;
-    fiber.uc_stack.ss_size = bytes;
-    fiber.uc_link = &successor;
-    makecontext(&fiber, &do_work, 0);
-  }
+  friend class Fibers;
 
-  static void do_work() {
-    (*work)();
-    ++running;
-  }
-
-  static inline int running = 0;
-  static inline const std::function<void()>* work = nullptr;
-  static inline std::vector<ucontext_t> fibers;
-  static inline std::vector<std::uint64_t> offered;
+  static inline thread_local int running = 0;
+  static inline thread_local unsigned shuffles[64];
+  static inline thread_local std::uint64_t offered[2][64];
 };
+
+// test() for each of these numbers of lanes, in each order.
+void on_each_warp(std::initializer_list<int> lane_counts, const std::function<void()>& test);
 
 }  // namespace trackgen::test

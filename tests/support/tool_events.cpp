@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <future>
-#include <set>
 
 namespace trackgen::test {
 namespace {
@@ -18,11 +17,20 @@ std::set<std::string> running_threads() {
 ToolEvents record_events(const std::function<void()>& call) {
   namespace tools = Kokkos::Tools::Experimental;
   static ToolEvents events;
-  tools::set_allocate_data_callback([](auto, const char*, const void*, std::uint64_t) { ++events.allocations; });
+  static std::vector<std::string> regions;
+  tools::set_allocate_data_callback([](auto, const char*, const void*, std::uint64_t bytes) {
+    // See prepare_for_teams for the empty ones.
+    if (bytes > 0) ++events.allocations;
+  });
+  tools::set_push_region_callback([](const char* name) { regions.emplace_back(name); });
+  tools::set_pop_region_callback([] { regions.pop_back(); });
   tools::set_begin_deep_copy_callback(
       [](auto, const char*, const void*, auto, const char*, const void*, std::uint64_t) { ++events.copies; });
   tools::set_begin_parallel_for_callback(
-      [](const char* label, std::uint32_t device, std::uint64_t*) { events.kernels.emplace_back(label, device); });
+      [](const char* label, std::uint32_t device, std::uint64_t*) {
+        events.kernels.emplace_back(label, device);
+        events.outermost_regions.insert(regions.empty() ? "" : regions.front());
+      });
 #if KOKKOS_VERSION >= 40100
   tools::set_begin_fence_callback([](const char* label, std::uint32_t, std::uint64_t*) {
     // Kokkos itself fences around a tool's callbacks.
@@ -41,6 +49,7 @@ ToolEvents record_events(const std::function<void()>& call) {
     call();
   }
   tools::set_callbacks({});
+  events.open_regions = std::exchange(regions, {}).size();
   return std::exchange(events, {});
 }
 

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -24,6 +25,8 @@ struct ToolEvents {
   int fences = 0;
   bool woke_threads = false;
   std::vector<std::pair<std::string, std::uint32_t>> kernels;  // label and device
+  std::set<std::string> outermost_regions;  // of the kernels, and "" for none
+  std::size_t open_regions = 0;  // at the end
 
   // The tools give all of a host's instances one number. But own_instance() has one thread, and the default one more.
   template <class ExecSpace>
@@ -41,6 +44,7 @@ struct ToolEvents {
     if (sees_fences_and_instances) CHECK(fences == 0);
     if (sees_fences_and_instances) CHECK(!used_another_instance(exec));
     CHECK(!kernels.empty());
+    CHECK((outermost_regions.count("") == 0 && open_regions == 0));
     for (const auto& kernel : kernels) CHECK(kernel.first.substr(0, label_prefix.size()) == label_prefix);
   }
 };

@@ -64,14 +64,15 @@ class Course {
   /// New tracks, with the cars at their start. `seeds` is a SeedRange or a PerEnv.
   template <class Seeds = SeedRange>
   void generate(const ExecSpace& exec, const Seeds& seeds = {}) {
+    const detail::Call call(exec, "trackgen::Course::generate");
     pipeline().generate(exec, tracks_, seeds);
     refresh(exec);
   }
 
   template <class Seeds = SeedRange>
   void regenerate(const ExecSpace& exec, const PerEnv& mask, const Seeds& seeds) {
-    pipeline().regenerate(exec, tracks_, mask, seeds);
-    refresh(exec, mask);
+    const detail::Call call(exec, "trackgen::Course::regenerate");
+    renew(exec, mask, seeds);
   }
 
   /// The same, where each env draws a seed from that of its present track.
@@ -85,7 +86,7 @@ class Course {
   void reset(const ExecSpace& exec, const EnvMask& mask = {}, const ViewOf<const Pose>& poses = {});
 
   /// Brings everything up to date with poses(), which have moved for the time dt.
-  void step(const ExecSpace& exec, float dt) { observe(exec, dt, {}); }
+  void step(const ExecSpace& exec, float dt);
 
   int num_envs() const { return tracks_.num_envs(); }
   int cars() const { return options_.cars_; }
@@ -116,7 +117,13 @@ class Course {
   Pipeline<ExecSpace>& pipeline();
   View<float> channel_values(int index) const;
   void begin(const ExecSpace& exec, const EnvMask& mask, bool new_tracks, const ViewOf<const Pose>& poses);
-  void observe(const ExecSpace& exec, float dt, const EnvMask& mask);
+  void observe(const ExecSpace& exec, const char* call, float dt, const EnvMask& mask);
+
+  template <class Seeds>
+  void renew(const ExecSpace& exec, const PerEnv& mask, const Seeds& seeds) {
+    pipeline().regenerate(exec, tracks_, mask, seeds);
+    refresh(exec, mask);
+  }
 
   CourseOptions options_;
   std::optional<Pipeline<ExecSpace>> pipeline_;

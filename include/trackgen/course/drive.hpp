@@ -98,7 +98,8 @@ KOKKOS_FORCEINLINE_FUNCTION SpeedLimits driver_limits(const TrackView& track) {
 template <class ExecSpace, class MemorySpace>
 std::vector<DriveResult> drive(const ExecSpace& exec, const TrackBatch<MemorySpace>& tracks,
                                const DriveOptions& options = {}) {
-  detail::Check::on<ExecSpace>("trackgen::drive").usable({"tracks", detail::info_of(tracks.center())});
+  const detail::Call check(exec, "trackgen::drive");
+  check.usable({"tracks", detail::info_of(tracks.center())});
   return detail::drive(exec, detail::indexed(BorderIndex<MemorySpace>(exec, tracks)), options);
 }
 

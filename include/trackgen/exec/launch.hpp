@@ -19,7 +19,7 @@ using Max = detail::Max;
 template <class ExecSpace, unsigned MaxThreads, unsigned MinBlocks, class Body>
 void for_each_env(const ExecSpace& exec, const KernelOptions<MaxThreads, MinBlocks>& options, int num_envs,
                   const Body& body) {
-  const detail::Check check("trackgen::for_each_env");
+  const detail::Call check(exec, "trackgen::for_each_env");
   detail::check_options(check, options);
   check.between("scratch_bytes", options.scratch_bytes(), 0, detail::max_scratch_bytes);
   // CUDA's team scan needs it.
@@ -33,11 +33,12 @@ void for_each_env(const ExecSpace& exec, const KernelOptions<MaxThreads, MinBloc
 template <class ExecSpace, unsigned MaxThreads, unsigned MinBlocks, class Body>
 void for_each_element(const ExecSpace& exec, const KernelOptions<MaxThreads, MinBlocks>& options, std::int64_t size,
                       const Body& body) {
-  const detail::Check check("trackgen::for_each_element");
+  const detail::Call check(exec, "trackgen::for_each_element");
   detail::check_options(check, options);
   if (options.scratch_bytes() != 0)
     check.fail("scratch_bytes is " + std::to_string(options.scratch_bytes()), "0: only an env has an arena");
   check.between("size", size, 0, INT64_MAX / 2);
+  if (!options.grid_stride()) check.between("size without grid_stride", size, 0, INT_MAX);
   if (size > 0) detail::launch_elements(detail::mapped(exec), options, size, body);
 }
 

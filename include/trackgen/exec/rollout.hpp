@@ -35,11 +35,14 @@ class Rollout {
 
   /// All alive, at age 0. The size is at most 2^30.
   template <class ExecSpace>
-  Rollout(const ExecSpace& exec, int size)
-      : alive_(filled(exec, "alive", checked(size), 1)),
-        ages_(filled(exec, "ages", size, 0)),
-        live_count_(filled(exec, "live_count", 1, size)),
-        cursor_(filled(exec, "cursor", 1, 0)) {}
+  Rollout(const ExecSpace& exec, int size) {
+    const detail::Call check(exec, "trackgen::Rollout");
+    check.between("size", size, 0, 1 << 30);
+    alive_ = filled(exec, "alive", size, 1);
+    ages_ = filled(exec, "ages", size, 0);
+    live_count_ = filled(exec, "live_count", 1, size);
+    control_ = filled(exec, "control", 2, 0);
+  }
 
   KOKKOS_FUNCTION int size() const { return static_cast<int>(alive_.size()); }
   /// 1 or 0. If you change flags yourself, change the count to match.
@@ -54,34 +57,32 @@ class Rollout {
   /// steps, so they must not read each other.
   template <class ExecSpace, class Step>
   void run(const ExecSpace& exec, const Step& step, int steps = 1, Guard guard = Guard::on) const {
-    const auto check = detail::Check::on<ExecSpace>("trackgen::Rollout::run");
+    const detail::Call check(exec, "trackgen::Rollout::run");
     check.usable({"the rollout", detail::info_of(alive_)});
     check.between("steps", steps, 0, INT_MAX);
     check_state(check, step);
     if (steps == 0 || size() == 0) return;
     constexpr bool on_host = detail::runs_on_host<ExecSpace>;
+    // A CPU's earlier kernels have ended, so it can read the count, and need wake no thread.
+    if (on_host && guard == Guard::on && *live_count_.data() <= 0) return;
     const int workers = std::min<int>(size(), exec.concurrency());
     const int run = on_host ? std::clamp(size() / (16 * workers), 1, 256) : 1;
-    detail::each_element(exec, check.call(), 1, detail::OpenRollout{arrays(), guard == Guard::on});
-    for_each_element(exec, KernelOptions<>(check.call()), workers,
-                     detail::RolloutWorker<Step>{step, arrays(), steps, run});
+    detail::each_element(exec, check.call(), 1, detail::OpenRollout{arrays(), guard == Guard::on, workers * run});
+    using Policy = Kokkos::RangePolicy<ExecSpace, Kokkos::IndexType<std::int64_t>, detail::ByArgument>;
+    Kokkos::parallel_for(detail::label_of(check.call()), Policy(exec, 0, workers).set_chunk_size(1),
+                         detail::RolloutWorker<Step>{step, arrays(), steps, run, workers * run});
   }
 
   /// Brings samples back to life at age 0: all of them, or those whose mask is positive.
   template <class ExecSpace>
   void restart(const ExecSpace& exec, const ViewOf<const std::int32_t>& mask = {}) const {
-    const auto check = detail::Check::on<ExecSpace>("trackgen::Rollout::restart");
+    const detail::Call check(exec, "trackgen::Rollout::restart");
     check.usable({"the rollout", detail::info_of(alive_)});
     check.exactly({"mask", mask}, size());
     detail::each_element(exec, check.call(), size(), detail::RestartSample{arrays(), mask.data});
   }
 
  private:
-  static int checked(int size) {
-    detail::Check("trackgen::Rollout").between("size", size, 0, 1 << 30);
-    return size;
-  }
-
   template <class ExecSpace>
   static Integers filled(const ExecSpace& exec, const std::string& name, int size, std::int32_t value) {
     return detail::filled_view<MemorySpace>(exec, "trackgen::Rollout::" + name, size, value);
@@ -99,13 +100,13 @@ class Rollout {
   }
 
   detail::RolloutArrays arrays() const {
-    return {alive_.data(), ages_.data(), live_count_.data(), cursor_.data(), size()};
+    return {alive_.data(), ages_.data(), live_count_.data(), control_.data(), control_.data() + 1, size()};
   }
 
   Integers alive_;
   Integers ages_;
   Integers live_count_;
-  Integers cursor_;
+  Integers control_;
 };
 
 }  // namespace trackgen

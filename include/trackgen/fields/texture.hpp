@@ -2,7 +2,7 @@
 
 // Textures, filtered in software. See docs/textures.md.
 
-#include <trackgen/detail/core/check.hpp>
+#include <trackgen/detail/core/call.hpp>
 #include <trackgen/detail/fields/texture_sampling.hpp>
 
 #include <array>
@@ -142,6 +142,7 @@ class TextureBatch {
   template <class ExecSpace>
   TextureBatch(const ExecSpace& exec, int count, Size size, TexelType type, const TextureOptions& options = {})
       : layout_(plan(count, size, type, options)) {
+    const detail::Call call(exec, "trackgen::Texture");
     allocate(exec);
   }
 
@@ -150,7 +151,8 @@ class TextureBatch {
   TextureBatch(const ExecSpace& exec, int count, Size size, const View& data, const TextureOptions& options = {})
       : layout_(plan(count, size, type_of<View>(), options)) {
     using Element = typename View::non_const_value_type;
-    check_data(detail::Check("trackgen::Texture"), data);
+    const detail::Call check(exec, "trackgen::Texture");
+    check_data(check, data);
     allocate(exec);
     Kokkos::deep_copy(exec, texels<Element>(),
                       Kokkos::View<const Element*, typename View::memory_space>(data.data(), data.size()));
@@ -168,7 +170,7 @@ class TextureBatch {
   /// Replaces texels in place and renews their coarser levels, without allocating or fencing.
   template <class ExecSpace, class View>
   void update(const ExecSpace& exec, const View& data, const Mask& mask = {}) const {
-    const auto check = detail::Check::on<ExecSpace>("trackgen::Texture::update");
+    const detail::Call check(exec, "trackgen::Texture::update");
     check_data(check, data);
     detail::TextureKernels<ExecSpace>::update(exec, check, layout_, storage(), detail::info_of(data), mask);
   }
@@ -189,7 +191,7 @@ class TextureBatch {
 
   template <class ExecSpace>
   void build_mips(const ExecSpace& exec, const Mask& mask = {}) const {
-    const auto check = detail::Check::on<ExecSpace>("trackgen::Texture::build_mips");
+    const detail::Call check(exec, "trackgen::Texture::build_mips");
     detail::TextureKernels<ExecSpace>::update(exec, check, layout_, storage(), {}, mask);
   }
 

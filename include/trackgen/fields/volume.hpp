@@ -2,7 +2,7 @@
 
 // Sparse volumes on NanoVDB. See docs/volumes.md.
 
-#include <trackgen/detail/core/check.hpp>
+#include <trackgen/detail/core/call.hpp>
 #include <trackgen/detail/fields/volume_sampling.hpp>
 #include <trackgen/fields/grid.hpp>
 
@@ -46,6 +46,8 @@ Kokkos::View<T*, MemorySpace> to_view(const ExecSpace& exec, const std::string& 
 HostGrid grid_of_voxels(const std::vector<Vec3i>& voxels, const Transform& transform, GridKind kind);
 HostGrid grid_of_points(const std::vector<Vec3>& points, const Transform& transform, GridKind kind);
 std::vector<Vec3i> voxels_of(const HostGrid& grid);
+// What a VolumeBuilder's earlier voxels left there must not reach a file.
+void clear_spare_nodes(HostGrid& grid);
 
 }  // namespace detail
 
@@ -63,7 +65,7 @@ class Volume {
   template <class ExecSpace, class View>
   static Volume from_voxels(const ExecSpace& exec, const View& voxels, const Transform& transform = {},
                             GridKind kind = GridKind::on_index) {
-    const detail::Check check("trackgen::Volume::from_voxels");
+    const detail::Call check(exec, "trackgen::Volume::from_voxels");
     return Volume(exec, detail::grid_of_voxels(detail::to_vector<Vec3i>(check, "voxels", voxels), transform, kind));
   }
 
@@ -71,7 +73,7 @@ class Volume {
   template <class ExecSpace, class View>
   static Volume from_points(const ExecSpace& exec, const View& points, const Transform& transform,
                             GridKind kind = GridKind::on_index) {
-    const detail::Check check("trackgen::Volume::from_points");
+    const detail::Call check(exec, "trackgen::Volume::from_points");
     return Volume(exec, detail::grid_of_points(detail::to_vector<Vec3>(check, "points", points), transform, kind));
   }
 
@@ -91,6 +93,7 @@ class Volume {
   /// Each slot's voxel, in a new View.
   template <class ExecSpace>
   Kokkos::View<Vec3i*, MemorySpace> voxels(const ExecSpace& exec) const {
+    const detail::Call call(exec, "trackgen::Volume::voxels");
     const std::vector<Vec3i> list = detail::voxels_of(on_host());
     return detail::to_view<Vec3i, MemorySpace>(exec, "trackgen::Volume::voxels", list.data(), list.size());
   }
@@ -157,16 +160,25 @@ class Volume {
     memcpy(inverse_, grid.map().mInvMatD, sizeof inverse_);
     memcpy(translation_, grid.map().mVecD, sizeof translation_);
   }
+  template <class ExecSpace>
+  Volume(const ExecSpace& exec, const detail::HostGrid& reserved, int most_voxels, int most_leaves) : Volume(exec, reserved) {
+    voxel_count_ = most_voxels;
+    leaf_count_ = most_leaves;
+    has_spare_nodes_ = true;
+  }
   KOKKOS_FUNCTION detail::GridRef inner() const { return grid_; }
   detail::ArrayInfo storage() const { return detail::info_of(blocks_); }
   detail::HostGrid on_host() const {
     if (grid_.grid == nullptr) return detail::build_grid("trackgen::Volume", {}, {}, kind_);
-    return {detail::to_vector<detail::GridBlock>(detail::Check("trackgen::Volume"), "grid", blocks_), kind_};
+    detail::HostGrid grid{detail::to_vector<detail::GridBlock>(detail::Check("trackgen::Volume"), "grid", blocks_), kind_};
+    if (has_spare_nodes_) detail::clear_spare_nodes(grid);
+    return grid;
   }
 
   Kokkos::View<detail::GridBlock*, MemorySpace> blocks_;
   detail::GridRef grid_;
   GridKind kind_ = GridKind::on_index;
+  bool has_spare_nodes_ = false;
   int voxel_count_ = 0;
   int leaf_count_ = 0;
   double matrix_[9] = {1, 0, 0, 0, 1, 0, 0, 0, 1};

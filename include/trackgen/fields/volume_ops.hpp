@@ -60,6 +60,7 @@ struct VolumeAdjoint {
 
   template <class ExecSpace, class VolumeSpace>
   static VolumeAdjoint alloc(const ExecSpace& exec, const Volume<VolumeSpace>& volume, std::size_t num_points) {
+    const detail::Call call(exec, "trackgen::VolumeAdjoint::alloc");
     const std::size_t slots = volume.voxel_count();
     const auto make = [&](const char* name, std::size_t size, auto zero) {
       return detail::filled_view<MemorySpace>(exec, std::string("trackgen::VolumeAdjoint::") + name, size, zero);

@@ -48,6 +48,7 @@ class VolumeFile {
 
   template <class ExecSpace>
   Volume<typename ExecSpace::memory_space> volume(const ExecSpace& exec) const {
+    const detail::Call call(exec, "trackgen::VolumeFile::volume");
     return detail::Access::make<Volume<typename ExecSpace::memory_space>>(exec, data_.grid);
   }
 
@@ -60,7 +61,7 @@ class VolumeFile {
 
   template <class T, class ExecSpace>
   Kokkos::View<T*, typename ExecSpace::memory_space> channel(const ExecSpace& exec, const std::string& name) const {
-    const detail::Check check("trackgen::VolumeFile::channel");
+    const detail::Call check(exec, "trackgen::VolumeFile::channel");
     const auto found = find(name);
     if (found == data_.channels.end())
       check.fail("name is " + detail::quote(name),

@@ -3,7 +3,7 @@
 // The scratch, tables and optional arguments of the ops. See docs/ops.md.
 
 #include <trackgen/core/vec2.hpp>
-#include <trackgen/detail/core/check.hpp>
+#include <trackgen/detail/core/call.hpp>
 
 #include <climits>
 #include <cstdint>
@@ -91,7 +91,7 @@ struct ArcScratch {
   /// Without `compact`, real and count_real stay empty.
   template <class ExecSpace>
   static ArcScratch alloc(const ExecSpace& exec, int envs, int stride, bool compact = true) {
-    const detail::Check check("trackgen::ops::ArcScratch::alloc");
+    const detail::Call check(exec, "trackgen::ops::ArcScratch::alloc");
     check.between("envs", envs, 0, INT_MAX);
     check.between("stride", stride, 1, detail::max_stride);
     const std::size_t points = static_cast<std::size_t>(envs) * stride;
@@ -121,7 +121,7 @@ struct ResampleTables {
   /// Starts as all padding.
   template <class ExecSpace>
   static ResampleTables alloc(const ExecSpace& exec, std::int64_t n_out, std::int64_t n_src) {
-    const detail::Check check("trackgen::ops::ResampleTables::alloc");
+    const detail::Call check(exec, "trackgen::ops::ResampleTables::alloc");
     check.between("n_out", n_out, 0, INT64_MAX);
     check.between("n_src", n_src, 0, INT32_MAX);
     return {detail::filled_view<MemorySpace>(exec, "trackgen::ResampleTables::i0", n_out, std::int32_t{-1}),

@@ -194,7 +194,7 @@ void check_array(const ExecSpace& /*exec*/, const char* name, const View& array,
                  std::initializer_list<std::size_t> shape) {
   static_assert(std::is_same_v<typename View::non_const_value_type, std::remove_const_t<T>>,
                 "trackgen::ops::check_array: the View has the wrong element type");
-  const auto check = detail::Check::on<ExecSpace>("trackgen::ops::check_array");
+  const detail::Check check("trackgen::ops::check_array", detail::runs_on_host<ExecSpace>);
   std::string got;
   std::string wanted;
   for (unsigned axis = 0; axis < static_cast<unsigned>(View::rank); ++axis)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <trackgen/detail/core/call.hpp>
 #include <trackgen/detail/core/random.hpp>
 #include <trackgen/detail/pipeline/track_kernel.hpp>
 #include <trackgen/pipeline/seeds.hpp>
@@ -7,7 +8,6 @@
 #include <any>
 #include <cstdint>
 #include <memory>
-#include <stdexcept>
 #include <string>
 #include <utility>
 
@@ -39,18 +39,18 @@ class Pipeline {
 
   /// Gives every env a new track.
   void generate(const ExecSpace& exec, const Batch& batch, SeedRange seeds) {
-    launch(exec, "generate", batch, nullptr, seeds);
+    launch(exec, "trackgen::Pipeline::generate", batch, nullptr, seeds);
   }
   void generate(const ExecSpace& exec, const Batch& batch, const PerEnv& seeds) {
-    launch(exec, "generate", batch, nullptr, seeds);
+    launch(exec, "trackgen::Pipeline::generate", batch, nullptr, seeds);
   }
 
   /// Gives a new track to each env whose mask is positive, and leaves the others untouched.
   void regenerate(const ExecSpace& exec, const Batch& batch, const PerEnv& mask, SeedRange seeds) {
-    launch(exec, "regenerate", batch, &mask, seeds);
+    launch(exec, "trackgen::Pipeline::regenerate", batch, &mask, seeds);
   }
   void regenerate(const ExecSpace& exec, const Batch& batch, const PerEnv& mask, const PerEnv& seeds) {
-    launch(exec, "regenerate", batch, &mask, seeds);
+    launch(exec, "trackgen::Pipeline::regenerate", batch, &mask, seeds);
   }
 
  private:
@@ -67,10 +67,9 @@ class Pipeline {
 
   template <class Seeds>
   void launch(const ExecSpace& exec, const char* call, const Batch& batch, const PerEnv* mask, const Seeds& seeds) {
+    const detail::Call check(exec, call);
     const auto require = [&](bool holds, const char* what, std::size_t got, const char* relation, int wanted) {
-      if (holds) return;
-      throw std::invalid_argument(std::string("trackgen::Pipeline::") + call + ": " + what + " is " +
-                                  std::to_string(got) + ", expected " + relation + std::to_string(wanted));
+      if (!holds) check.fail(std::string(what) + " is " + std::to_string(got), relation + std::to_string(wanted));
     };
     const auto per_env = [&](const char* what, const PerEnv& view) {
       require(view.size() == static_cast<std::size_t>(batch.num_envs()), what, view.size(), "", batch.num_envs());
@@ -87,10 +86,10 @@ class Pipeline {
     require(batch.num_envs() <= max_envs_, "batch.num_envs()", batch.num_envs(), "at most ", max_envs_);
     require(batch.stride() >= capacity(), "batch.stride()", batch.stride(), "at least ", capacity());
     if (!batch.has_channels(channels_)) {
-      throw std::invalid_argument(std::string("trackgen::Pipeline::") + call + ": the batch has " +
-                                  detail::describe(batch.channels()) + ", expected " + detail::describe(channels_) +
-                                  "; make it with the pipeline's channels");
+      check.fail("the batch has " + detail::describe(batch.channels()),
+                 detail::describe(channels_) + "; make it with the pipeline's channels");
     }
+    check.usable({"the batch", detail::info_of(batch.center())});
     kernel_->launch(exec, job);
   }
 

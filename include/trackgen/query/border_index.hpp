@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trackgen/detail/core/check.hpp>
+#include <trackgen/detail/core/call.hpp>
 #include <trackgen/detail/query/borders.hpp>
 
 namespace trackgen {
@@ -35,6 +35,7 @@ class BorderIndex {
   /// Allocates about as much as the batch has, and indexes the tracks that are in it.
   template <class ExecSpace>
   BorderIndex(const ExecSpace& exec, const TrackBatch<MemorySpace>& tracks) : tracks_(tracks) {
+    const detail::Call call(exec, "trackgen::BorderIndex");
     rows_.tracks = detail::TrackRows(tracks);
     const std::size_t envs = tracks.num_envs();
     const auto make = [&](const char* name, std::size_t size, auto zero) {

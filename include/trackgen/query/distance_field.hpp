@@ -73,11 +73,12 @@ class DistanceField {
 
   /// A texture covers its road's bounding box, and on each side `margin` times that box's longer side.
   template <class ExecSpace>
-  DistanceField(const ExecSpace& exec, int num_envs, int width, int height, float margin = 0.05F)
-      : margin_(checked(margin)),
-        textures_(exec, num_envs, {width, height}, TexelType::float32, TextureOptions().normalized(false)),
-        frames_(detail::filled_view<MemorySpace>(exec, "trackgen::DistanceField::frames", num_envs,
-                                                 FieldFrame{{0, 0}, {1, 1}})) {
+  DistanceField(const ExecSpace& exec, int num_envs, int width, int height, float margin = 0.05F) : margin_(margin) {
+    const detail::Call check(exec, "trackgen::DistanceField");
+    check.number("margin", margin, 0, 100);
+    textures_ = {exec, num_envs, {width, height}, TexelType::float32, TextureOptions().normalized(false)};
+    frames_ = detail::filled_view<MemorySpace>(exec, "trackgen::DistanceField::frames", num_envs,
+                                               FieldFrame{{0, 0}, {1, 1}});
     Kokkos::deep_copy(exec, textures_.texels(), NAN);
   }
 
@@ -110,11 +111,6 @@ class DistanceField {
   KOKKOS_FORCEINLINE_FUNCTION detail::FieldRef inner(int env) const {
     return {detail::Access::inner(textures_), env,
             env >= 0 && env < textures_.count() ? frames_(env) : FieldFrame{{0, 0}, {1, 1}}};
-  }
-
-  static float checked(float margin) {
-    detail::Check("trackgen::DistanceField").number("margin", margin, 0, 100);
-    return margin;
   }
 
   float margin_ = 0;

@@ -76,7 +76,7 @@ template <class ExecSpace, class TrackSpace>
 TrackVolume<typename ExecSpace::memory_space> bake_volume(const ExecSpace& exec, const TrackBatch<TrackSpace>& tracks,
                                                           int env, const BandOptions& options) {
   using MemorySpace = typename ExecSpace::memory_space;
-  const detail::Check check("trackgen::bake_volume");
+  const detail::Call check(exec, "trackgen::bake_volume");
   check.between("env", env, 0, tracks.num_envs() - 1);
   exec.fence();
   const auto read = [&](const auto& view, std::size_t first, std::size_t count) {

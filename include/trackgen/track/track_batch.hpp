@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trackgen/detail/core/check.hpp>
+#include <trackgen/detail/core/call.hpp>
 #include <trackgen/detail/track/columns.hpp>
 #include <trackgen/track/channels.hpp>
 
@@ -41,7 +41,7 @@ class TrackBatch {
   template <class ExecSpace>
   TrackBatch(const ExecSpace& exec, int num_envs, int stride, const Channels& channels = {}) {
     static_assert(Kokkos::SpaceAccessibility<ExecSpace, MemorySpace>::accessible);
-    const detail::Check check("trackgen::TrackBatch");
+    const detail::Call check(exec, "trackgen::TrackBatch");
     if (num_envs < 0 || stride < 1)
       check.fail("num_envs is " + std::to_string(num_envs) + " and stride is " + std::to_string(stride),
                  "at least 0 and 1");
@@ -158,7 +158,7 @@ using HostTrackBatch = TrackBatch<Kokkos::HostSpace>;
 /// Copies a batch to another of the same shape and channels, in order on `exec`. Fence it before reading on the host.
 template <class ExecSpace, class ToSpace, class FromSpace>
 void deep_copy(const ExecSpace& exec, const TrackBatch<ToSpace>& to, const TrackBatch<FromSpace>& from) {
-  const detail::Check check("trackgen::deep_copy");
+  const detail::Call check(exec, "trackgen::deep_copy");
   const auto shape = [](const auto& batch) {
     return std::to_string(batch.num_envs()) + " envs of stride " + std::to_string(batch.stride());
   };

@@ -1,3 +1,4 @@
+#include <trackgen/detail/core/region.hpp>
 #include <trackgen/detail/core/text.hpp>
 #include <trackgen/io/export.hpp>
 
@@ -134,6 +135,7 @@ TrackExporter::State& TrackExporter::open_state() const {
 }
 
 std::vector<std::string> TrackExporter::add(const TrackRef& track) {
+  const detail::Region region("trackgen::TrackExporter::add");
   State& state = open_state();
   const std::string stem = state.stems.next(exchange::name_of(track));
   std::optional<exchange::ExportCircuit> circuit = exchange::circuit_of(track);
@@ -163,6 +165,7 @@ std::vector<std::string> TrackExporter::notes() const {
 void TrackExporter::skip(std::string_view name) { open_state().stems.skip(name); }
 
 void TrackExporter::commit() {
+  const detail::Region region("trackgen::TrackExporter::commit");
   open_state();
   const std::unique_ptr<State> state = std::move(state_);
   for (detail::PendingFile& file : state->files) file.commit();

@@ -4,6 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <cstring>
+
 namespace trackgen::detail::exchange {
 namespace {
 
@@ -28,11 +30,11 @@ Json parse(std::string_view text) {
 }
 
 // Null if there is none. The key is in lower case, and the file's may be in any.
-const Json& member(const Json& object, std::string_view key) {
+const Json& member(const Json& object, const char* key) {
   static const Json none;
   if (!object.is_object()) return none;
   for (auto item = object.begin(); item != object.end(); ++item) {
-    if (item.key().size() == key.size() && lower_case(item.key()) == key) return item.value();
+    if (item.key().size() == std::strlen(key) && lower_case(item.key()) == key) return item.value();
   }
   return none;
 }
@@ -41,8 +43,8 @@ std::string text_of(const Json& value) {
   return value.is_string() ? value.get<std::string>() : value.is_number() ? value.dump() : "";
 }
 
-const Json& list_of(const ImportCircuit& circuit, const Json& value, const std::string& what) {
-  if (!value.is_array()) circuit.refuse("expected a list of " + what + ", found " + value.type_name());
+const Json& list_of(const ImportCircuit& circuit, const Json& value, const char* what) {
+  if (!value.is_array()) circuit.refuse(std::string("expected a list of ") + what + ", found " + value.type_name());
   return value;
 }
 

@@ -1,3 +1,4 @@
+#include <trackgen/detail/core/region.hpp>
 #include <trackgen/detail/core/text.hpp>
 #include <trackgen/io/import.hpp>
 #include <trackgen/io/track_file.hpp>
@@ -118,6 +119,7 @@ Settings import_settings() {
 }
 
 std::vector<ImportedTrack> import_tracks(const std::string& path, const Settings& settings) {
+  const detail::Region region("trackgen::import_tracks");
   const auto options = detail::load_parameters<ImportOptions>(settings, "");
   if (options.reverse && options.direction != ImportOptions::Direction::given)
     throw std::invalid_argument("reverse and direction are both set, expected one of them");

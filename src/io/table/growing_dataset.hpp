@@ -61,7 +61,7 @@ class GrowingDataset {
   }
 
   void write_chunk(hid_t file) {
-    const Quiet quiet;
+    const Turn turn;
     // A first chunk that is not full is the only one, and need be no larger.
     const std::size_t stored_rows = dataset_.is_open() ? chunk_rows : rows_.size();
     if (!dataset_.is_open()) create(file, stored_rows);

@@ -1,12 +1,48 @@
 #include "io/table/h5.hpp"
 
+#include <trackgen/detail/core/text.hpp>
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <sys/file.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
+#include <mutex>
 #include <string_view>
 
 namespace trackgen::detail::h5 {
 namespace {
+
+std::mutex hdf5_mutex;
+thread_local int turns_held = 0;
+
+// Or a child of fork() could have a lock that nobody releases.
+[[maybe_unused]] const int guards_forks =
+    ::pthread_atfork([] { hdf5_mutex.lock(); }, [] { hdf5_mutex.unlock(); }, [] { hdf5_mutex.unlock(); });
+
+// As HDF5 locks a file that it is writing. A file system without locks says no.
+bool is_locked_for_writing(const std::string& path) {
+  const int file = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  const bool locked = ::flock(file, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  ::close(file);
+  return locked;
+}
+
+// H5Fis_accessible would answer this, but HDF5 1.10 lacks it, and its H5Fis_hdf5 is gone from later ones.
+bool has_signature(const std::string& path) {
+  constexpr std::string_view signature = "\x89HDF\r\n\x1A\n";
+  std::ifstream file(path, std::ios::binary);
+  std::string found(signature.size(), '\0');
+  for (std::streamoff at = 0; file.seekg(at).read(found.data(), signature.size()); at = std::max<std::streamoff>(512, 2 * at)) {
+    if (found == signature) return true;
+  }
+  return false;
+}
 
 Id text_type(H5T_cset_t characters, std::size_t size = H5T_VARIABLE) {
   Id type(H5Tcopy(H5T_C_S1));
@@ -31,6 +67,17 @@ Id open_scalar(hid_t object, const char* name, H5T_class_t kind, const char* kin
 }
 
 }  // namespace
+
+Turn::Turn() {
+  if (turns_held++ == 0) hdf5_mutex.lock();
+  H5Eget_auto2(H5E_DEFAULT, &printer_, &data_);
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+}
+
+Turn::~Turn() {
+  H5Eset_auto2(H5E_DEFAULT, printer_, data_);
+  if (--turns_held == 0) hdf5_mutex.unlock();
+}
 
 void throw_last_error() {
   // The innermost entry is the nearest to the cause.
@@ -94,8 +141,37 @@ void append_checksum(unsigned char* data, std::size_t size) {
 
 Id file_access() {
   Id access(H5Pcreate(H5P_FILE_ACCESS));
-  check(H5Pset_file_locking(access, true, true));
+  check(H5Pset_file_locking(access, false, true));
   return access;
+}
+
+Id open_to_read(const std::string& path) {
+  if (is_locked_for_writing(path)) throw Unreadable("is open for writing in another program; close it there first");
+  if (!has_signature(path)) throw Unreadable("is not an HDF5 file");
+  try {
+    return Id(H5Fopen(path.c_str(), H5F_ACC_RDONLY, file_access()));
+  } catch (const Error& error) {
+    const std::string cause = error.what();
+    if (cause.find("already open for write") == std::string::npos) throw;
+    throw Unreadable("is open for writing in another program, or was never closed; if none has it, run h5clear -s on it");
+  }
+}
+
+void require_filters(hid_t dataset, const std::string& name) {
+  const Id list(H5Dget_create_plist(dataset));
+  for (int k = 0; k < check(H5Pget_nfilters(list)); ++k) {
+    std::array<char, 64> label{};
+    const H5Z_filter_t filter =
+        check(H5Pget_filter2(list, k, nullptr, nullptr, nullptr, label.size() - 1, label.data(), nullptr));
+    if (H5Zfilter_avail(filter) > 0) continue;
+    throw Unreadable("stores " + name + " with the filter " + quote(label.data()) + " (number " + std::to_string(filter) +
+                     "), which this HDF5 lacks; save it with gzip, or uncompressed");
+  }
+}
+
+H5T_class_t class_of_values(hid_t dataset) {
+  const H5T_class_t kind = H5Tget_class(Id(H5Dget_type(dataset)));
+  return kind == H5T_ENUM ? H5T_INTEGER : kind;
 }
 
 Id creation_list(hid_t kind) {
@@ -105,7 +181,7 @@ Id creation_list(hid_t kind) {
 }
 
 void create_group(hid_t file, const char* path, bool keeps_order) {
-  const Quiet quiet;
+  const Turn turn;
   const Id list = creation_list(H5P_GROUP_CREATE);
   if (keeps_order) check(H5Pset_link_creation_order(list, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED));
   Id(H5Gcreate2(file, path, H5P_DEFAULT, list, H5P_DEFAULT)).close();

@@ -30,16 +30,14 @@ Status check(Status status) {
   return status;
 }
 
-// Stops HDF5 printing errors while it lives, and then restores what the host code had.
-class Quiet {
+// Every call of HDF5 is made while one of these lives. It keeps this library's other threads out, since HDF5 is seldom
+// built thread-safe. It also stops HDF5 printing errors, and then restores what the host code had.
+class Turn {
  public:
-  Quiet() {
-    H5Eget_auto2(H5E_DEFAULT, &printer_, &data_);
-    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-  }
-  Quiet(const Quiet&) = delete;
-  Quiet& operator=(const Quiet&) = delete;
-  ~Quiet() { H5Eset_auto2(H5E_DEFAULT, printer_, data_); }
+  Turn();
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+  ~Turn();
 
  private:
   H5E_auto2_t printer_ = nullptr;
@@ -58,7 +56,7 @@ class Id {
   }
   ~Id() {
     if (id_ < 0) return;
-    const Quiet quiet;
+    const Turn turn;
     H5Idec_ref(id_);
   }
 
@@ -114,8 +112,22 @@ inline constexpr std::size_t checksum_bytes = 4;
 // byte, which is a microsecond for a default track.
 void append_checksum(unsigned char* data, std::size_t size);
 
-// Locks are taken where the file system has them. Many parallel ones do not.
+// Without locks, which many parallel and network file systems refuse. A file that is being written is private to its
+// writer, and gets its name only when it is whole.
 Id file_access();
+
+// What keeps a file that is not damaged from being read. The message follows the file's name.
+struct Unreadable : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+Id open_to_read(const std::string& path);
+
+// Throws Unreadable if the dataset needs a filter that this HDF5 lacks.
+void require_filters(hid_t dataset, const std::string& name);
+
+// NumPy's bool is an enumeration of integers.
+H5T_class_t class_of_values(hid_t dataset);
 
 // Without time stamps, so that equal tracks make equal files.
 Id creation_list(hid_t kind);

@@ -1,3 +1,4 @@
+#include <trackgen/detail/core/region.hpp>
 #include <trackgen/detail/core/text.hpp>
 #include <trackgen/io/track_file.hpp>
 
@@ -60,6 +61,8 @@ struct TrackReader::State {
   auto or_damaged(Step step) const {
     try {
       return step();
+    } catch (const h5::Unreadable& error) {
+      refuse(error.what());
     } catch (const h5::Error& error) {
       refuse(std::string("is damaged: ") + error.what());
     }
@@ -68,8 +71,7 @@ struct TrackReader::State {
   void open_file() {
     if (::access(path.c_str(), R_OK) != 0) refuse(std::string("cannot be read: ") + std::strerror(errno));
     if (!std::filesystem::is_regular_file(path)) refuse("is not a regular file");
-    if (H5Fis_hdf5(path.c_str()) <= 0) refuse("is not an HDF5 file");
-    file = h5::Id(H5Fopen(path.c_str(), H5F_ACC_RDONLY, h5::file_access()));
+    file = h5::open_to_read(path);
   }
 
   void read_header() {
@@ -183,7 +185,7 @@ struct TrackReader::State {
 };
 
 TrackReader::TrackReader(const std::string& path) : state_(std::make_unique<State>()) {
-  const h5::Quiet quiet;
+  const h5::Turn turn;
   state_->path = path;
   state_->or_damaged([&] {
     state_->open_file();
@@ -217,6 +219,7 @@ std::optional<TrackRef> TrackReader::next() {
 }
 
 HostTrackBatch read_batch(const std::string& path) {
+  const detail::Region region("trackgen::read_batch");
   TrackReader survey(path);
   if (survey.num_tracks() > INT_MAX) throw std::invalid_argument(path + " has more tracks than a batch can hold");
   int stride = 1;

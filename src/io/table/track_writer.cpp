@@ -1,3 +1,4 @@
+#include <trackgen/detail/core/region.hpp>
 #include <trackgen/io/config.hpp>
 #include <trackgen/io/track_file.hpp>
 #include <trackgen/pipeline/builtin.hpp>
@@ -79,7 +80,7 @@ Settings shard_settings(Settings settings, SeedRange seeds, std::int64_t count) 
 
 TrackWriter::TrackWriter(const std::string& path, const Settings& settings) : state_(std::make_unique<State>(path)) {
   state_->attempt([&] {
-    const h5::Quiet quiet;
+    const h5::Turn turn;
     const h5::Id access = h5::file_access();
     // The layout of HDF5 1.10 has checksums on its metadata.
     check(H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110));
@@ -137,6 +138,7 @@ void TrackWriter::append(const TrackRef& track) {
 void TrackWriter::mark_imported() { open_state().imported = true; }
 
 void TrackWriter::append(const HostTrackBatch& batch) {
+  const detail::Region region("trackgen::TrackWriter::append");
   if (batch.num_envs() == 0) {
     // It still has its channels.
     TrackRef none;
@@ -150,10 +152,11 @@ void TrackWriter::append(const HostTrackBatch& batch) {
 }
 
 void TrackWriter::commit() {
+  const detail::Region region("trackgen::TrackWriter::commit");
   State& state = open_state();
   state.usable = false;
   state.attempt([&] {
-    const h5::Quiet quiet;
+    const h5::Turn turn;
     const auto close = [&](auto& dataset) { dataset.finish(state.file).close(); };
     close(state.datasets.offset);
     close(state.datasets.valid);

@@ -20,7 +20,8 @@ class WindowedDataset {
   void open(hid_t file) {
     if (!exists_in(file)) throw Error("it has no dataset " + name_);
     dataset_ = Id(H5Dopen2(file, name_.c_str(), H5P_DEFAULT));
-    if (H5Tget_class(Id(H5Dget_type(dataset_))) != Rows::kind) throw Error(name_ + " does not hold " + Rows::kind_name);
+    require_filters(dataset_, name_);
+    if (class_of_values(dataset_) != Rows::kind) throw Error(name_ + " does not hold " + Rows::kind_name);
     const Id space(H5Dget_space(dataset_));
     Shape shape = Rows::shape(0);
     const bool has_rank = H5Sget_simple_extent_ndims(space) == Rows::rank;
@@ -42,7 +43,7 @@ class WindowedDataset {
   const T* rows(std::int64_t first, std::int64_t count) {
     if (count == 0) return nullptr;
     if (first < start_ || first + count > start_ + static_cast<std::int64_t>(window_.size())) {
-      const Quiet quiet;
+      const Turn turn;
       start_ = first;
       window_.resize(std::min(std::max(count, window_rows), size_ - first));
       const Id space(H5Dget_space(dataset_));

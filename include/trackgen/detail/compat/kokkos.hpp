@@ -4,6 +4,11 @@
 
 #include <Kokkos_Core.hpp>
 
+#if defined(KOKKOS_ENABLE_SYCL) || defined(KOKKOS_ENABLE_HPX) || defined(KOKKOS_ENABLE_OPENMPTARGET) || \
+    defined(KOKKOS_ENABLE_OPENACC)
+#error "trackgen does not support Kokkos' SYCL, HPX, OpenMPTarget or OpenACC back ends"
+#endif
+
 #include <atomic>
 #include <cstdint>
 #include <string>
@@ -71,6 +76,29 @@ inline constexpr bool check_bounds = false;
 
 template <class ExecSpace>
 inline constexpr bool runs_on_host = Kokkos::SpaceAccessibility<ExecSpace, Kokkos::HostSpace>::accessible;
+
+template <class ExecSpace>
+inline constexpr bool is_serial = false;
+#ifdef KOKKOS_ENABLE_SERIAL
+template <>
+inline constexpr bool is_serial<Kokkos::Serial> = true;
+#endif
+
+// The device of an instance, or -1 for a CPU.
+template <class ExecSpace>
+int gpu_of(const ExecSpace& /*exec*/) {
+  return -1;
+}
+#if defined(KOKKOS_ENABLE_CUDA)
+inline int gpu_of(const Kokkos::Cuda& exec) { return exec.cuda_device(); }
+#elif defined(KOKKOS_ENABLE_HIP)
+inline int gpu_of(const Kokkos::DefaultExecutionSpace& exec) { return exec.hip_device(); }
+#endif
+
+// A policy's trait that passes a functor of up to 4 KiB as the kernel's argument. Without it, Kokkos copies one of over
+// 512 bytes, its own included, through constant memory. That waits for the GPU, and breaks a graph's capture.
+using ByArgument = Kokkos::Experimental::WorkItemProperty::HintLightWeight_t;
+inline constexpr std::size_t max_functor_bytes = 3584;
 
 inline std::string kokkos_version() {
   return std::to_string(KOKKOS_VERSION / 10000) + '.' + std::to_string(KOKKOS_VERSION / 100 % 100) + '.' +

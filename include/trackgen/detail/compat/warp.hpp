@@ -1,6 +1,6 @@
 #pragma once
 
-// The lanes of a GPU's warp or wavefront, for a team whose vector length is `warp_size`. A host has one lane.
+// The lanes of a GPU's warp or wavefront. A host has one lane.
 
 #include <trackgen/detail/compat/kokkos.hpp>
 
@@ -14,24 +14,39 @@ inline constexpr int warp_size = Kokkos::Experimental::Impl::HIPTraits::WarpSize
 inline constexpr int warp_size = 32;
 #endif
 
+// The threads in a block of the pipeline's kernels.
+inline constexpr int block_threads = 4 * warp_size;
+
+// `Width` neighbouring lanes of a warp, which a Kokkos team has as its vector.
+template <int Width = warp_size>
+struct MachineWarp {
+  static constexpr int vector_length = runs_on_host<Kokkos::DefaultExecutionSpace> ? 1 : Width;
+
+  // Each lane is here already. An emulated warp starts its lanes in this call.
+  template <class Body>
+  KOKKOS_FORCEINLINE_FUNCTION static void on_each_lane(const Body& body) {
+    body();
+  }
+
 #ifdef __CUDA_ARCH__
 
-struct MachineWarp {
-  static constexpr int lanes = warp_size;
+  static constexpr int lanes = Width;
 
   KOKKOS_FORCEINLINE_FUNCTION static int lane() { return static_cast<int>(threadIdx.x); }
-  KOKKOS_FORCEINLINE_FUNCTION static void barrier() { __syncwarp(); }
+  KOKKOS_FORCEINLINE_FUNCTION static void barrier() { __syncwarp(members()); }
 
   template <class T>
   KOKKOS_FORCEINLINE_FUNCTION static T read_lane(T value, int from) {
-    return __shfl_sync(~0U, value, from);
+    return __shfl_sync(members(), value, from, Width);
   }
-};
+
+  KOKKOS_FORCEINLINE_FUNCTION static unsigned members() {
+    return ~0U >> (warp_size - Width) << threadIdx.y * Width % warp_size;
+  }
 
 #elif defined(__HIP_DEVICE_COMPILE__)
 
-struct MachineWarp {
-  static constexpr int lanes = warp_size;
+  static constexpr int lanes = Width;
 
   KOKKOS_FORCEINLINE_FUNCTION static int lane() { return static_cast<int>(threadIdx.x); }
 
@@ -46,11 +61,9 @@ struct MachineWarp {
   KOKKOS_FORCEINLINE_FUNCTION static T read_lane(T value, int from) {
     return __shfl(value, from & (lanes - 1), lanes);
   }
-};
 
 #else
 
-struct MachineWarp {
   static constexpr int lanes = 1;
 
   KOKKOS_FORCEINLINE_FUNCTION static int lane() { return 0; }
@@ -60,8 +73,8 @@ struct MachineWarp {
   KOKKOS_FORCEINLINE_FUNCTION static T read_lane(T value, int /*from*/) {
     return value;
   }
-};
 
 #endif
+};
 
 }  // namespace trackgen::detail

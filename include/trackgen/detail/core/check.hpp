@@ -20,12 +20,8 @@ bool overlap(const ArrayInfo& a, const ArrayInfo& b);
 // what came and what was expected. An optional array that was not given passes.
 class Check {
  public:
-  explicit Check(const char* call, bool on_host = true) : call_(call), on_host_(on_host) {}
-
-  template <class ExecSpace>
-  static Check on(const char* call) {
-    return Check(call, runs_on_host<typename ExecSpace::execution_space>);
-  }
+  // `gpu` is the device that will use the arrays, if that is known.
+  explicit Check(const char* call, bool on_host = true, int gpu = -1) : call_(call), on_host_(on_host), gpu_(gpu) {}
 
   const char* call() const { return call_; }
 
@@ -49,6 +45,7 @@ class Check {
  private:
   const char* call_;
   bool on_host_;
+  int gpu_;
 };
 
 // Kernels count a row's points in floats.

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <trackgen/detail/core/check.hpp>
+#include <trackgen/detail/compat/lean_launch.hpp>
+#include <trackgen/detail/core/call.hpp>
 #include <trackgen/detail/exec/team.hpp>
 #include <trackgen/exec/arena.hpp>
 #include <trackgen/exec/kernel_options.hpp>
@@ -10,9 +11,6 @@
 #include <cstdint>
 
 namespace trackgen::detail {
-
-// A label as Kokkos wants it, without a new allocation for each launch. It lasts until this thread's next call.
-const std::string& label_of(const char* name);
 
 // Does the items [first, end) of a launch.
 using HostWork = void (*)(const void* body, std::int64_t first, std::int64_t end);
@@ -67,7 +65,8 @@ struct EnvOnThread {
   }
 };
 
-template <class Body>
+// Without `Strides`, there is a team for each env.
+template <class Body, bool Strides>
 struct EnvsOnTeam {
   Body body;
   int scratch_bytes;
@@ -76,9 +75,10 @@ struct EnvsOnTeam {
   template <class Member>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Member& member) const {
     const Arena scratch(static_cast<char*>(member.team_scratch(0).get_shmem(scratch_bytes)), scratch_bytes);
-    for (std::int64_t env = member.league_rank(); env < num_envs; env += member.league_size()) {
+    for (std::int64_t env = member.league_rank(); !Strides || env < num_envs; env += member.league_size()) {
       body(MemberTeam<Member>(member), scratch, static_cast<int>(env));
       member.team_barrier();
+      if constexpr (!Strides) return;
     }
   }
 };
@@ -117,7 +117,7 @@ auto team_policy(const Mapped<ExecSpace, TeamPerEnv>& where, const KernelOptions
   const std::int64_t teams = item_per_thread ? (items - 1) / threads + 1 : items;
   const auto league =
       static_cast<int>(std::min<std::int64_t>(teams, options.max_blocks() > 0 ? options.max_blocks() : INT_MAX));
-  return Kokkos::TeamPolicy<ExecSpace, Kokkos::LaunchBounds<MaxThreads, MinBlocks>>(where.exec, league, threads);
+  return Kokkos::TeamPolicy<ExecSpace, Kokkos::LaunchBounds<MaxThreads, MinBlocks>, ByArgument>(where.exec, league, threads);
 }
 
 template <class ExecSpace, class Options, class Body>
@@ -131,19 +131,28 @@ template <class ExecSpace, class Options, class Body>
 void launch_envs(const Mapped<ExecSpace, TeamPerEnv>& where, const Options& options, int num_envs, const Body& body) {
   auto policy = team_policy(where, options, num_envs, false);
   policy.set_scratch_size(0, Kokkos::PerTeam(options.scratch_bytes()));
-  Kokkos::parallel_for(options.name(), policy, EnvsOnTeam<Body>{body, options.scratch_bytes(), num_envs});
+  if (options.max_blocks() > 0) {
+    Kokkos::parallel_for(options.name(), policy, EnvsOnTeam<Body, true>{body, options.scratch_bytes(), num_envs});
+  } else {
+    Kokkos::parallel_for(options.name(), policy, EnvsOnTeam<Body, false>{body, options.scratch_bytes(), num_envs});
+  }
 }
 
-template <class ExecSpace, class Mapping, class Options, class Body>
-void launch_elements(const Mapped<ExecSpace, Mapping>& where, const Options& options, std::int64_t size,
-                     const Body& body) {
+template <class ExecSpace, class Mapping, unsigned MaxThreads, unsigned MinBlocks, class Body>
+void launch_elements(const Mapped<ExecSpace, Mapping>& where, const KernelOptions<MaxThreads, MinBlocks>& options,
+                     std::int64_t size, const Body& body) {
   if constexpr (std::is_same_v<Mapping, TeamPerEnv>) {
-    if (options.team_size() > 0 || options.max_blocks() > 0 || !options.grid_stride()) {
+    if (!options.grid_stride()) {
+      const auto grid = team_policy(where, options, size, true);
+      return launch_lean<MaxThreads, MinBlocks>(where.exec, options.name(), grid.league_size(), grid.team_size(),
+                                                ElementOnThread<Body>{body, size});
+    }
+    if (options.team_size() > 0 || options.max_blocks() > 0) {
       return Kokkos::parallel_for(options.name(), team_policy(where, options, size, true),
                                   ElementsOnTeam<Body>{body, size});
     }
   }
-  using Policy = Kokkos::RangePolicy<ExecSpace, Kokkos::IndexType<std::int64_t>, typename Options::launch_bounds>;
+  using Policy = Kokkos::RangePolicy<ExecSpace, Kokkos::IndexType<std::int64_t>, Kokkos::LaunchBounds<MaxThreads, MinBlocks>, ByArgument>;
   Kokkos::parallel_for(options.name(), Policy(where.exec, 0, size), body);
 }
 
@@ -163,9 +172,9 @@ void each_env(const Where& where, const char* label, int num_envs, const Body& b
     const EnvOnThread<Body> on_thread{body, scratch_bytes};
     run_on_host(on.exec, label, num_envs, &do_items<EnvOnThread<Body>, int>, &on_thread);
   } else {
-    Kokkos::TeamPolicy<typename Where::execution_space> policy(on.exec, num_envs, on.mapping.team_size);
+    Kokkos::TeamPolicy<typename Where::execution_space, ByArgument> policy(on.exec, num_envs, on.mapping.team_size);
     policy.set_scratch_size(0, Kokkos::PerTeam(scratch_bytes));
-    Kokkos::parallel_for(label_of(label), policy, EnvsOnTeam<Body>{body, scratch_bytes, num_envs});
+    Kokkos::parallel_for(label_of(label), policy, EnvsOnTeam<Body, false>{body, scratch_bytes, num_envs});
   }
 }
 
@@ -176,7 +185,7 @@ void each_element(const Where& where, const char* label, std::int64_t size, cons
   if constexpr (runs_on_host<ExecSpace>) {
     run_on_host(mapped(where).exec, label, size, &do_items<Body, std::int64_t>, &body);
   } else {
-    using Policy = Kokkos::RangePolicy<ExecSpace, Kokkos::IndexType<std::int64_t>>;
+    using Policy = Kokkos::RangePolicy<ExecSpace, Kokkos::IndexType<std::int64_t>, ByArgument>;
     Kokkos::parallel_for(label_of(label), Policy(where, 0, size), body);
   }
 }

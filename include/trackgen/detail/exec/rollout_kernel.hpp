@@ -72,7 +72,8 @@ struct RolloutArrays {
   std::int32_t* alive;
   std::int32_t* ages;
   std::int32_t* live_count;
-  std::int32_t* cursor;  // the first sample that no worker has drawn
+  std::int32_t* cursor;   // the first sample that no worker has drawn
+  std::int32_t* is_open;  // 0 if the guard skips this run
   int size;
 };
 
@@ -80,9 +81,11 @@ struct RolloutArrays {
 struct OpenRollout {
   RolloutArrays arrays;
   bool guarded;
+  int dealt;
 
   KOKKOS_FUNCTION void operator()(std::int64_t /*only*/) const {
-    *arrays.cursor = guarded && *arrays.live_count <= 0 ? arrays.size : 0;
+    *arrays.is_open = guarded && *arrays.live_count <= 0 ? 0 : 1;
+    *arrays.cursor = dealt;
   }
 };
 
@@ -110,9 +113,11 @@ class RolloutWorker {
   Step step;
   RolloutArrays arrays;
   int steps;
-  int run;  // how many samples to draw at once
+  int run;    // how many samples to draw at once
+  int dealt;  // Each worker has a first run without drawing, and these end here.
 
-  KOKKOS_FUNCTION void operator()(std::int64_t /*worker*/) const {
+  KOKKOS_FUNCTION void operator()(std::int64_t worker) const {
+    if (*arrays.is_open == 0) return;
     Group group{step};
     int samples[lanes];
     std::int64_t started[lanes];
@@ -120,8 +125,8 @@ class RolloutWorker {
     std::uint64_t vacant = ~std::uint64_t{0} >> (64 - lanes);
     std::int64_t now = 0;
     std::int64_t first_due = steps;  // no lane has had its steps earlier
-    int next = 0;
-    int end = 0;
+    int next = static_cast<int>(worker) * run;
+    int end = next + run;
     int ended_samples = 0;
     for (;;) {
       for (int lane = 0; vacant != 0 && draw(next, end); vacant &= vacant - 1) {
@@ -164,7 +169,7 @@ class RolloutWorker {
   KOKKOS_FORCEINLINE_FUNCTION bool draw(int& next, int& end) const {
     for (;;) {
       while (next < end && arrays.alive[next] == 0) ++next;
-      if (next < end || end == arrays.size) return next < end;
+      if (next < end || end == arrays.size || dealt == arrays.size) return next < end;
       next = min(Kokkos::atomic_fetch_add(arrays.cursor, run), arrays.size);
       end = min(next + run, arrays.size);
     }

@@ -7,7 +7,6 @@
 //   reduce(op, n, term)    joins term(i); every thread gets the result
 //   scan(n, term, emit)    emit(i, term(0) + ... + term(i)); term(i) may run twice
 //   single(body)           body() on one thread
-
 //   broadcast(body)        the same, and every thread gets its result
 //   barrier()              needed after reading shared memory outside these calls
 //
@@ -135,7 +134,8 @@ class MemberTeam {
         Kokkos::TeamThreadRange(member_, n), [&](int i, T& partial) { partial = Op::join(partial, term(i)); },
         typename Op::template Reducer<T>(result));
     barrier();
-    return Op::join_lanes(result);
+    // Kokkos 5 starts a minimum at infinity.
+    return Op::join_lanes(Op::join(Op::template identity<T>(), result));
   }
 
   template <class Term, class Emit>

@@ -10,7 +10,7 @@ inline namespace TRACKGEN_ISA {
 
 // A team of one warp's lanes; see team.hpp. It needs no shared memory, and its calls take a fraction of the
 // instructions of Kokkos' team-wide ones. Tests give it a warp of their own.
-template <class Warp = MachineWarp>
+template <class Warp>
 struct WarpTeam {
   using Pack = float;
 

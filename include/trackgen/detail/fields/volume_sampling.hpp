@@ -12,6 +12,7 @@ namespace trackgen::detail {
 using IndexGrid = nanovdb::NanoGrid<nanovdb::ValueOnIndex>;
 using IndexLeaf = nanovdb::NanoLeaf<nanovdb::ValueOnIndex>;
 using IndexLower = nanovdb::NanoLower<nanovdb::ValueOnIndex>;
+using IndexUpper = nanovdb::NanoUpper<nanovdb::ValueOnIndex>;
 using IndexRootTile = nanovdb::NanoRoot<nanovdb::ValueOnIndex>::DataType::Tile;
 
 struct GridRef {

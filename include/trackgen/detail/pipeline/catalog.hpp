@@ -27,7 +27,7 @@ class Catalog {
  public:
   // `rows` stands in for the generator where the centerlines are in memory, and `row_channel` copies one of their
   // channels.
-  Catalog(std::vector<StageEntry> builtin, StageEntry rows, StageEntry row_channel, FinishOnCpu finish);
+  Catalog(std::vector<StageEntry> builtin, StageEntry rows, StageEntry row_channel, Finish finish);
 
   void add(const char* call, StageEntry entry);
   Settings default_settings() const;
@@ -47,7 +47,7 @@ class Catalog {
   std::vector<StageEntry> entries_;
   StageEntry rows_;
   StageEntry row_channel_;
-  FinishOnCpu finish_;
+  Finish finish_;
 };
 
 // The built-in stages, as the library compiled them, without and with its generators.
@@ -75,7 +75,7 @@ void call_stage(const AnyStage& any, Arena scratch, DraftState& draft) {
   run_stage(any.as<Stage>(), any.channel, ThreadTeam<HostPack>{}, scratch, draft);
 }
 
-template <class Stage, bool OnCpu>
+template <class Stage, bool OnCpu, class Shape>
 AnyStage make_stage(const StageSetup& setup, const std::string& prefix) {
   const auto params = load_parameters<typename Stage::Params>(Access::parts(setup).settings, prefix);
   AnyStage any;
@@ -92,19 +92,19 @@ AnyStage make_stage(const StageSetup& setup, const std::string& prefix) {
   if constexpr (OnCpu) {
     any.call = &call_stage<Stage>;
   } else {
-    any.launch = &launch_stage<Stage>;
-    if constexpr (Stage::kind == StageKind::generator) any.fuse = &fuse<Stage>;
+    any.launch = &launch_stage<Stage, Shape>;
+    if constexpr (Stage::kind == StageKind::generator) any.fuse = &fuse<Stage, Shape>;
   }
   return any;
 }
 
 // Compiles the stage in the calling source file.
-template <class Stage, bool OnCpu>
+template <class Stage, bool OnCpu, class Shape = LaunchShape<>>
 StageEntry entry_of() {
   static_assert(
       !TRACKGEN_HAS_FAST_MATH || sizeof(Stage) == 0,
       "trackgen: the source file of a generator or a stage must not use fast maths, which breaks the validity checks");
-  return {Stage::name, Stage::kind, &declare_parameters<typename Stage::Params>, &make_stage<Stage, OnCpu>,
+  return {Stage::name, Stage::kind, &declare_parameters<typename Stage::Params>, &make_stage<Stage, OnCpu, Shape>,
           interpolation_of<Stage>};
 }
 

@@ -3,7 +3,6 @@
 // A GPU cannot call a stage in another source file without relocatable device code. So the stages of a pipeline are
 // either all inlined in one kernel, or each is a kernel of its own. An env runs on a warp.
 
-#include <trackgen/detail/exec/warp_team.hpp>
 #include <trackgen/detail/pipeline/recipe.hpp>
 #include <trackgen/detail/pipeline/stages/check_road.hpp>
 #include <trackgen/detail/pipeline/stages/friction.hpp>
@@ -78,32 +77,8 @@ struct FusedStages {
   }
 };
 
-inline int warps_in_block(const Gpu& exec) { return std::min(4, static_cast<int>(exec.concurrency())); }
-
-// The kernel's registers leave room for a quarter of a GPU's threads at most.
-inline int count_warps(const Gpu& exec, int envs, ArenaSizes bytes) {
-  const int resident = exec.concurrency() / (4 * warp_size);
-  return round_up(affordable_workers(std::min(envs, resident), bytes), warps_in_block(exec));
-}
-
-// body(member) is called for `warps` warps, rounded up to whole blocks.
-template <class Body>
-void launch_warps(const Gpu& exec, const std::string& label, int warps, const Body& body) {
-  // CUDA may copy a larger functor through constant memory, with a hidden wait.
-  static_assert(sizeof(Body) <= 448, "trackgen: a generator or a stage must be small: keep large tables in Views");
-  // Without both bounds, a compiler spills registers so that more threads fit.
-  using Policy = Kokkos::TeamPolicy<Gpu, Kokkos::LaunchBounds<256, 1>>;
-  const int block = warps_in_block(exec);
-  Kokkos::parallel_for(label, Policy(exec, divide_up(warps, block), block, runs_on_host<Gpu> ? 1 : warp_size), body);
-}
-
-template <class Member>
-KOKKOS_FORCEINLINE_FUNCTION int warp_of(const Member& member) {
-  return member.league_rank() * member.team_size() + member.team_rank();
-}
-
 // A block's warps start their envs together, so that they share the instructions that one of them has fetched.
-template <class Generator>
+template <class Generator, class Shape>
 struct FusedOnWarps {
   FusedStages<Generator> stages;
   EnvQueue queue;
@@ -111,16 +86,22 @@ struct FusedOnWarps {
 
   template <class Member>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Member& member) const {
+    using Warp = typename Shape::Warp;
     const MemberTeam block(member);
-    const int warp = warp_of(member);
+    Arenas own = arenas;
+    int warp = warp_of(member);
+    if constexpr (Shape::shared_arenas) {
+      own.first = static_cast<char*>(member.team_scratch(0).get_shmem(member.team_size() * own.bytes.both()));
+      warp = member.team_rank();
+    }
     for (int first = 0; (first = block.broadcast([&] { return queue.draw(member.team_size()); })) < *queue.size;) {
       if (const int ticket = first + member.team_rank(); ticket < *queue.size)
-        stages(WarpTeam<>{}, arenas.kept(warp), arenas.scratch(warp), queue.env(ticket));
+        Warp::on_each_lane([&] { stages(WarpTeam<Warp>{}, own.kept(warp), own.scratch(warp), queue.env(ticket)); });
     }
   }
 };
 
-template <class Generator>
+template <class Generator, class Shape>
 class FusedKernel final : public TrackKernel<Gpu> {
  public:
   FusedKernel(const Gpu& exec, const Recipe& recipe, int max_envs, const FusedStages<Generator>& stages)
@@ -131,34 +112,44 @@ class FusedKernel final : public TrackKernel<Gpu> {
   }
 
   void launch(const Gpu& exec, const TrackJob& job) override {
-    launch_warps(exec, label_, workers_.count(),
-                 FusedOnWarps<Generator>{stages_, workers_.start(exec, job), workers_.arenas()});
+    const FusedOnWarps<Generator, Shape> kernel{stages_, workers_.start(exec, job), workers_.arenas()};
+    launch_warps<Shape>(exec, label_, workers_.count(), kernel, Shape::shared_arenas ? kernel.arenas.bytes.both() : 0);
   }
 
  private:
+  static int count_warps(const Gpu& exec, int envs, ArenaSizes bytes) {
+    return round_up(affordable_workers(std::min(envs, Shape::resident_warps(exec)), bytes),
+                    Shape::warps_in_block(exec, bytes.both()));
+  }
+
   std::string label_;
   Workers<Gpu> workers_;
   FusedStages<Generator> stages_;
 };
 
 // Null if the recipe has a stage that is not built in.
-template <class Generator>
+template <class Generator, class Shape>
 std::unique_ptr<TrackKernel<Gpu>> fuse(const Gpu& exec, const Recipe& recipe, int max_envs) {
   FusedStages<Generator> stages{recipe.stages[0].as<Generator>(), {}, {recipe.planner, nullptr}};
-  return stages.take(recipe) ? std::make_unique<FusedKernel<Generator>>(exec, recipe, max_envs, stages) : nullptr;
+  return stages.take(recipe) ? std::make_unique<FusedKernel<Generator, Shape>>(exec, recipe, max_envs, stages) : nullptr;
 }
 
 // step(team, worker) for each worker of a wave.
-template <class Step>
+template <class Step, class Warp>
 struct WaveOnWarps {
   Step step;
   int size;
 
   template <class Member>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Member& member) const {
-    if (warp_of(member) < size) step(WarpTeam<>{}, warp_of(member));
+    if (warp_of(member) < size) Warp::on_each_lane([&] { step(WarpTeam<Warp>{}, warp_of(member)); });
   }
 };
+
+template <class Shape, class Step>
+void launch_wave(const Gpu& exec, const std::string& label, const Step& step) {
+  launch_warps<Shape>(exec, label, step.wave.size, WaveOnWarps<Step, typename Shape::Warp>{step, step.wave.size});
+}
 
 template <class Stage>
 struct StageOnDraft {
@@ -175,10 +166,30 @@ struct StageOnDraft {
   }
 };
 
-template <class Stage>
+template <class Stage, class Shape>
 void launch_stage(const Gpu& exec, const AnyStage& any, const Wave& wave) {
-  launch_warps(exec, any.label, wave.size,
-               WaveOnWarps<StageOnDraft<Stage>>{{any.as<Stage>(), any.channel, wave}, wave.size});
+  launch_wave<Shape>(exec, any.label, StageOnDraft<Stage>{any.as<Stage>(), any.channel, wave});
+}
+
+// Stores each draft that is done, and starts the others again.
+struct FinishRound {
+  Attempts attempts;
+  Wave wave;
+
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, int worker) const {
+    DraftState& shared = wave.drafts[worker];
+    if (shared.attempt.number == 0) return;
+    const DraftState draft = read_shared(team, shared);
+    const bool is_done = attempts.finish(team, draft);
+    team.single(
+        [&] { shared = is_done ? DraftState{} : attempts.start(draft.attempt.next(), wave.arenas.kept(worker)); });
+  }
+};
+
+template <class Shape>
+void launch_finish(const Gpu& exec, const std::string& label, const Attempts& attempts, const Wave& wave) {
+  launch_wave<Shape>(exec, label, FinishRound{attempts, wave});
 }
 
 }  // namespace TRACKGEN_ISA

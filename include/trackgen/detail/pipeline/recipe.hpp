@@ -2,6 +2,7 @@
 
 // A pipeline as a list of stages whose types are erased, so that each is compiled once.
 
+#include <trackgen/detail/exec/warp_launch.hpp>
 #include <trackgen/detail/pipeline/attempts.hpp>
 #include <trackgen/detail/pipeline/workers.hpp>
 #include <trackgen/pipeline/stage.hpp>
@@ -12,9 +13,6 @@
 #include <vector>
 
 namespace trackgen::detail {
-
-// Where a build has a GPU, it is the default space. Without one, tests run the GPU's kernels here.
-using Gpu = Kokkos::DefaultExecutionSpace;
 
 // The drafts that are under way between the kernels of the runner in rounds, one for each worker.
 struct Wave {
@@ -47,13 +45,17 @@ struct AnyStage {
   }
 };
 
-using FinishOnCpu = bool (*)(const Attempts& attempts, const DraftState& draft);
+// Attempts::finish, as a stage is: to be called for one draft, or launched for a wave.
+struct Finish {
+  bool (*call)(const Attempts& attempts, const DraftState& draft) = nullptr;
+  void (*launch)(const Gpu& exec, const std::string& label, const Attempts& attempts, const Wave& wave) = nullptr;
+};
 
 struct Recipe {
   std::string label;
   RoadPlanner planner;
   std::vector<AnyStage> stages;  // the first is the generator
-  FinishOnCpu finish;
+  Finish finish;
   Channels channels;
   ArenaSizes bytes;
 

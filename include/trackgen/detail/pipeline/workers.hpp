@@ -21,6 +21,8 @@ struct EnvQueue {
 struct ArenaSizes {
   std::size_t kept = 0;     // for a draft, which lasts from stage to stage
   std::size_t scratch = 0;  // for one stage at a time
+
+  KOKKOS_FORCEINLINE_FUNCTION std::size_t both() const { return kept + scratch; }
 };
 
 struct Arenas {
@@ -31,7 +33,7 @@ struct Arenas {
   KOKKOS_FORCEINLINE_FUNCTION Arena scratch(int worker) const { return {start(worker) + bytes.kept, bytes.scratch}; }
 
  private:
-  KOKKOS_FORCEINLINE_FUNCTION char* start(int worker) const { return first + worker * (bytes.kept + bytes.scratch); }
+  KOKKOS_FORCEINLINE_FUNCTION char* start(int worker) const { return first + worker * bytes.both(); }
 };
 
 // All the memory that some workers need, so that a launch neither allocates nor fences. A worker is a CPU's thread or a
