@@ -14,7 +14,9 @@ int main(int argc, char** argv) {
   const trackgen::VolumeBuilder<> builder(exec, capacity);
   for (int step = 0; step < 10; ++step) {
     Kokkos::parallel_for(
-        "move", particles, KOKKOS_LAMBDA(int i) { voxels(i) = trackgen::Vec3i{i % 100 + 40 * step, i / 200, 0}; });
+        "move", particles, KOKKOS_LAMBDA(int i) {
+          voxels(i) = trackgen::Vec3i{i % 100 + 40 * step, i / 200, 0};
+        });
     builder.rebuild(exec, voxels);  // builder.volume() now has these voxels
   }
 

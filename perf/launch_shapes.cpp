@@ -50,10 +50,12 @@ void time_shape(benchmark::State& state, const std::string& generator) {
   const Registry<Gpu> registry = with_short_bezier();
   const detail::Recipe recipe =
       Access::parts(registry).recipe("shape", registry.default_settings().set("generator", generator), {}, nullptr);
-  auto pipeline = Access::make<Pipeline<Gpu>>(detail::fuse<detail::DrawPoints<detail::Bezier>, Shape>(Gpu(), recipe, envs),
-                                              envs, recipe.planner.rules.capacity, recipe.channels, std::any());
+  auto pipeline =
+      Access::make<Pipeline<Gpu>>(detail::fuse<detail::DrawPoints<detail::Bezier>, Shape>(Gpu(), recipe, envs), envs,
+                                  recipe.planner.rules.capacity, recipe.channels, std::any());
   auto usual = usual_pipeline(generator);
-  if (centers_made_by(pipeline) != centers_made_by(usual)) throw std::runtime_error("its tracks differ from the library's");
+  if (centers_made_by(pipeline) != centers_made_by(usual))
+    throw std::runtime_error("its tracks differ from the library's");
   state.counters["arena_bytes"] = static_cast<double>(recipe.bytes.both());
   time_generate(state, std::move(pipeline));
 }
@@ -69,7 +71,8 @@ void add_shape(const std::string& generator, const std::string& shape) {
 
 void add_launch_shapes() {
   for (const std::string generator : {"bezier", "short"})
-    add("shape/" + generator + "/usual", [=](benchmark::State& state) { time_generate(state, usual_pipeline(generator)); });
+    add("shape/" + generator + "/usual",
+        [=](benchmark::State& state) { time_generate(state, usual_pipeline(generator)); });
   add_shape<LaunchShape<MachineWarp<>, 128>>("bezier", "registers:128");
   add_shape<LaunchShape<MachineWarp<>, 96>>("bezier", "registers:96");
   add_shape<LaunchShape<MachineWarp<>, 64>>("bezier", "registers:64");

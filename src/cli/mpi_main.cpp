@@ -30,7 +30,8 @@ ExitStatus generate(const GenerateOptions& options, bool is_root, bool allows_th
     kokkos.emplace(is_chosen ? options.threads : allows_threads ? threads : 1, gpu);
     if (!allows_threads && (gpu >= 0 || Kokkos::DefaultHostExecutionSpace().concurrency() > 1)) {
       throw std::invalid_argument(
-          "this MPI gives only MPI_THREAD_SINGLE, so a rank can have neither threads nor a GPU; use --threads 1 on a CPU");
+          "this MPI gives only MPI_THREAD_SINGLE, so a rank can have neither threads nor a GPU; use --threads 1 on a "
+          "CPU");
     }
   });
 

@@ -123,7 +123,8 @@ struct IdleTeam {
 // These versions call cudaMalloc at every launch of teams, until the instance has some level-1 scratch.
 inline void prepare_for_teams(const Kokkos::Cuda& exec) {
   Kokkos::parallel_for("trackgen::prepare_for_teams",
-                       Kokkos::TeamPolicy<Kokkos::Cuda>(exec, 1, 1).set_scratch_size(1, Kokkos::PerTeam(8)), IdleTeam{});
+                       Kokkos::TeamPolicy<Kokkos::Cuda>(exec, 1, 1).set_scratch_size(1, Kokkos::PerTeam(8)),
+                       IdleTeam{});
 }
 #endif
 

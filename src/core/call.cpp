@@ -11,7 +11,7 @@ bool lost_in_fork = false;
 
 void note_fork() {
   lost_in_fork = lost_in_fork || (Kokkos::is_initialized() && (!runs_on_host<Kokkos::DefaultExecutionSpace> ||
-                                                                Kokkos::DefaultHostExecutionSpace().concurrency() > 1));
+                                                               Kokkos::DefaultHostExecutionSpace().concurrency() > 1));
 }
 
 [[maybe_unused]] const int watches_forks = ::pthread_atfork(nullptr, nullptr, &note_fork);

@@ -29,7 +29,10 @@ struct GrowingGrid {
 
   // Of the nodes on a level, where that of the voxels is -1.
   KOKKOS_FORCEINLINE_FUNCTION static std::int32_t& count(VolumeCapacity& counts, int level) {
-    return level == 2 ? counts.upper_nodes : level == 1 ? counts.lower_nodes : level == 0 ? counts.leaves : counts.voxels;
+    return level == 2   ? counts.upper_nodes
+           : level == 1 ? counts.lower_nodes
+           : level == 0 ? counts.leaves
+                        : counts.voxels;
   }
   KOKKOS_FORCEINLINE_FUNCTION int count(int level) const { return fits() ? count(usage->needed, level) : 0; }
 
@@ -106,8 +109,8 @@ struct LinkRoot {
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, Arena /*arena*/, int /*only*/) const {
     const auto origin = [&](int k) { return to.root().KeyToCoord(to.scratch[k]); };
-    const int keys =
-        team.reduce(Sum{}, to.capacity.upper_nodes + 1, [&](int k) { return to.scratch[k] != GrowingGrid::no_key ? 1 : 0; });
+    const int keys = team.reduce(Sum{}, to.capacity.upper_nodes + 1,
+                                 [&](int k) { return to.scratch[k] != GrowingGrid::no_key ? 1 : 0; });
     const bool fits = keys <= to.capacity.upper_nodes;
     team.single([&] { *to.usage = {{0, 0, 0, keys}, fits ? 1 : 0}; });
     team.for_each(fits ? keys : 0, [&](int k) {
@@ -144,7 +147,8 @@ struct MarkChild {
     } else {
       word = node.mValueMask.words() + n / 64;
     }
-    if (const std::uint64_t bit = std::uint64_t{1} << n % 64; (peek(*word) & bit) == 0) Kokkos::atomic_fetch_or(word, bit);
+    if (const std::uint64_t bit = std::uint64_t{1} << n % 64; (peek(*word) & bit) == 0)
+      Kokkos::atomic_fetch_or(word, bit);
   }
 };
 
@@ -245,10 +249,12 @@ struct NumberLevel {
       const std::int64_t sum = team.reduce(Sum{}, Level::items(to, group), weight);
       team.single([&] { weights[group] = sum; });
     } else if (step == Numbering::sum_groups) {
-      team.scan(groups, [&](int k) { return weights[k]; }, [&](int k, std::int64_t sum) { ends[k] = sum; });
+      team.scan(
+          groups, [&](int k) { return weights[k]; }, [&](int k, std::int64_t sum) { ends[k] = sum; });
       team.single([&] {
         VolumeCapacity room = to.capacity;
-        GrowingGrid::count(to.usage->needed, Level::level) = static_cast<int>(min<std::int64_t>(ends[groups - 1], INT32_MAX));
+        GrowingGrid::count(to.usage->needed, Level::level) =
+            static_cast<int>(min<std::int64_t>(ends[groups - 1], INT32_MAX));
         to.usage->fits = ends[groups - 1] <= GrowingGrid::count(room, Level::level) ? 1 : 0;
       });
     } else {
@@ -291,7 +297,8 @@ void rebuild_grid(const ExecSpace& exec, const GridBuild& build, const ViewOf<co
   check.exactly({"mask", mask}, voxels.size);
 
   const VolumeCapacity& room = build.capacity;
-  const GrowingGrid to{const_cast<IndexGrid*>(build.grid.grid), build.grid.whole_leaves, room, build.usage, build.scratch};
+  const GrowingGrid to{const_cast<IndexGrid*>(build.grid.grid), build.grid.whole_leaves, room, build.usage,
+                       build.scratch};
   const auto each_voxel = [&](auto step) {
     each_element(exec, check.call(), static_cast<std::int64_t>(voxels.size),
                  EachVoxel<decltype(step)>{to, voxels.data, mask.data});

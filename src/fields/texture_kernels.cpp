@@ -1,5 +1,6 @@
 #include <trackgen/fields/texture.hpp>
 
+#include "fields/bilinear_blocks.hpp"
 #include "ops/per_env.hpp"
 
 namespace trackgen::detail {
@@ -96,6 +97,13 @@ struct SampleTexture {
     for (std::int64_t i = item * run; i < end;) {
       const int texture = own.texture_of(i);
       const std::int64_t stop = min(end, (texture + 1) * own.per_texture);
+      if constexpr (width > 1 && Rank == 2) {
+        if (own.lod == nullptr && BilinearBlocks<P>::suit(own.layout)) {
+          BilinearBlocks<P> blocks(own.layout, texture);
+          constexpr int block = BilinearBlocks<P>::block;
+          while (i + block <= stop && blocks.sample(reinterpret_cast<const Vec2*>(own.points) + i, out + i)) i += block;
+        }
+      }
       if constexpr (width > 1) {
         const int packs = own.lod == nullptr ? static_cast<int>(stop - i) / width : 0;
         own.layout.filter == Filter::linear ? sample_packs<Filter::linear>(own, texture, i, packs)

@@ -13,7 +13,9 @@ VolumeCapacity VolumeCapacity::for_box(Vec3i least, Vec3i greatest, int voxels) 
   check.between("greatest.y", greatest.y, least.y, INT_MAX);
   check.between("greatest.z", greatest.z, least.z, INT_MAX);
   const auto nodes = [&](int bits) {
-    const auto along = [&](auto axis) { return static_cast<double>(greatest.*axis >> bits) - (least.*axis >> bits) + 1; };
+    const auto along = [&](auto axis) {
+      return static_cast<double>(greatest.*axis >> bits) - (least.*axis >> bits) + 1;
+    };
     return static_cast<int>(std::min<double>(voxels, along(&Vec3i::x) * along(&Vec3i::y) * along(&Vec3i::z)));
   };
   return {nodes(0), nodes(3), nodes(7), nodes(12)};
@@ -35,13 +37,15 @@ HostGrid reserve_grid(const Check& check, const VolumeCapacity& capacity, const 
   const std::uint64_t lowers = uppers + capacity.upper_nodes * sizeof(IndexUpper);
   const std::uint64_t leaves = lowers + capacity.lower_nodes * sizeof(IndexLower);
   const std::uint64_t bytes = sizeof(nanovdb::GridData) + leaves + capacity.leaves * sizeof(IndexLeaf);
-  if (bytes > max_grid_bytes / 4) check.fail("the capacity takes " + std::to_string(bytes >> 20U) + " MiB", "at most 4096");
+  if (bytes > max_grid_bytes / 4)
+    check.fail("the capacity takes " + std::to_string(bytes >> 20U) + " MiB", "at most 4096");
   result.blocks.resize(bytes / sizeof(GridBlock));
   auto& grid = *reinterpret_cast<IndexGrid*>(result.blocks.data());
   grid.mGridSize = bytes;
   grid.mBlindMetadataOffset = static_cast<std::int64_t>(bytes);
   int level = 0;
-  for (const std::uint64_t offset : {leaves, lowers, uppers}) grid.tree().mNodeOffset[level++] = static_cast<std::int64_t>(offset);
+  for (const std::uint64_t offset : {leaves, lowers, uppers})
+    grid.tree().mNodeOffset[level++] = static_cast<std::int64_t>(offset);
   return result;
 }
 
@@ -59,8 +63,9 @@ void clear_spare_nodes(HostGrid& grid) {
     std::fill(first + tree.mNodeOffset[level] + used[level], end, 0);
 }
 
-#define TRACKGEN_INSTANTIATE_REBUILD(Space) \
-  template void rebuild_grid(const Space&, const GridBuild&, const ViewOf<const Vec3i>&, const ViewOf<const std::int32_t>&);
+#define TRACKGEN_INSTANTIATE_REBUILD(Space)                                              \
+  template void rebuild_grid(const Space&, const GridBuild&, const ViewOf<const Vec3i>&, \
+                             const ViewOf<const std::int32_t>&);
 TRACKGEN_FOR_EACH_SPACE(TRACKGEN_INSTANTIATE_REBUILD)
 
 }  // namespace detail

@@ -1,6 +1,8 @@
 #include <trackgen/exec/launch.hpp>
 #include <trackgen/fields/volume_ops.hpp>
 
+#include "fields/volume_blocks.hpp"
+
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
 
@@ -33,18 +35,7 @@ struct SampleVolume {
   S* out;
 
   KOKKOS_FUNCTION void operator()(std::int64_t item) const {
-    VolumePoints<S> own = in;  // which no store can change
-    if (Run > 1 && own.filter == Filter::linear && own.data.components == 1 && !own.grid.whole_leaves) {
-      // The commonest case again, where the compiler knows all that.
-      own.filter = Filter::linear;
-      own.data.components = 1;
-      own.grid.whole_leaves = false;
-      return sample_run(own, item);
-    }
-    sample_run(own, item);
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void sample_run(const VolumePoints<S>& own, std::int64_t item) const {
+    const VolumePoints<S> own = in;  // which no store can change
     const std::int64_t first = item * Run;
     const auto count = static_cast<int>(min<std::int64_t>(own.size - first, Run));
     const int components = own.data.components;
@@ -63,6 +54,26 @@ struct SampleVolume {
       for (int component = 0; component < components; ++component)
         out[(first + k) * components + component] = own.data.sample(cells[k], component);
     }
+  }
+};
+
+// The commonest case on a CPU. An item is many blocks, which share what they learn of the tree.
+struct SampleVolumeBlocks {
+  using Blocks = VolumeBlocks<HostPack>;
+  static constexpr int run = 32 * Blocks::block;
+  VolumePoints<float> in;
+  float* out;
+
+  bool applies() const {
+    return in.filter == Filter::linear && in.data.components == 1 && !in.grid.whole_leaves && in.data.size > 0;
+  }
+
+  void operator()(std::int64_t item) const {
+    Blocks blocks(in.grid, in.data);
+    const std::int64_t end = min((item + 1) * run, in.size);
+    std::int64_t i = item * run;
+    for (; i + Blocks::block <= end; i += Blocks::block) blocks.sample(in.points + i, out + i);
+    for (; i < end; ++i) out[i] = in.data.sample(in.cell(i), 0);
   }
 };
 
@@ -181,6 +192,11 @@ void sample_volume(const ExecSpace& exec, const VolumeSamples& samples, const Ar
   const VolumePoints<S> in = checked_points<S>(check, samples);
   check.exactly({"out", out}, in.size);
   check.apart({{"out", out}}, {{"points", samples.points}, {"data", samples.data}});
+  if constexpr (runs_on_host<ExecSpace> && std::is_same_v<S, float>) {
+    if (const SampleVolumeBlocks body{in, address_as<S>(out)}; body.applies())
+      return detail::each_element(exec, check.call(), (in.size + SampleVolumeBlocks::run - 1) / SampleVolumeBlocks::run,
+                                  body);
+  }
   constexpr int run = runs_on_host<ExecSpace> ? 32 : 1;
   detail::each_element(exec, check.call(), (in.size + run - 1) / run, SampleVolume<S, run>{in, address_as<S>(out)});
 }

@@ -1,5 +1,5 @@
-#include <trackgen/detail/core/region.hpp>
 #include <trackgen/course/drive.hpp>
+#include <trackgen/detail/core/region.hpp>
 #include <trackgen/detail/core/text.hpp>
 #include <trackgen/io/gallery.hpp>
 

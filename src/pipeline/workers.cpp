@@ -52,8 +52,7 @@ Workers<ExecSpace>::Workers(const ExecSpace& exec, const std::string& label, int
       select_label_(label + "::select"),
       job_(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label + "::job"), 1),
       queue_(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label + "::queue"), max_envs + 2),
-      arenas_(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label + "::arenas"),
-              count * bytes.both()) {}
+      arenas_(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, label + "::arenas"), count * bytes.both()) {}
 
 template <class ExecSpace>
 EnvQueue Workers<ExecSpace>::start(const ExecSpace& exec, const TrackJob& job) const {

@@ -52,7 +52,8 @@ class QueryCall {
  public:
   const Call check;
 
-  QueryCall(const ExecSpace& exec, const char* name, int num_envs, const ArrayInfo& roads, Named cars, const EnvMask& mask)
+  QueryCall(const ExecSpace& exec, const char* name, int num_envs, const ArrayInfo& roads, Named cars,
+            const EnvMask& mask)
       : check(exec, name), num_envs_(num_envs), mask_(mask) {
     check.between("num_envs", num_envs, 0, INT_MAX);
     check.usable({"the tracks", roads});

@@ -16,9 +16,11 @@ constexpr int pack_width = trackgen::detail::Lanes<Pack>::count;
 // Counts the pairs of awkward and random numbers for which a lane differs. NaNs may differ in their other bits.
 template <class Operation>
 int count_differing_lanes(Operation operation) {
-  std::vector<float> numbers{0.0F, -0.0F, 0.5F, -0.5F, 1, -1, 0x1p23F - 0.5F, -3e9F, 1e-40F, FLT_MAX, INFINITY, -INFINITY, NAN};
+  std::vector<float> numbers{0.0F,  -0.0F,  0.5F,    -0.5F,    1,         -1, 0x1p23F - 0.5F,
+                             -3e9F, 1e-40F, FLT_MAX, INFINITY, -INFINITY, NAN};
   std::mt19937 random(1);
-  while (numbers.size() < 64) numbers.push_back(std::ldexp(static_cast<float>(static_cast<int>(random())), -8 * (random() % 6)));
+  while (numbers.size() < 64)
+    numbers.push_back(std::ldexp(static_cast<float>(static_cast<int>(random())), -8 * (random() % 6)));
   int differing = 0;
   for (const float other : numbers) {
     for (std::size_t first = 0; first < numbers.size(); first += pack_width) {
@@ -27,8 +29,9 @@ int count_differing_lanes(Operation operation) {
                               operation(trackgen::detail::Lanes<Pack>::load(&numbers[first]), Pack(other)));
       for (int lane = 0; lane < pack_width; ++lane) {
         const float expected = operation(numbers[first + lane], other);
-        const bool same = std::isnan(expected) ? std::isnan(lanes[lane])
-                                               : lanes[lane] == expected && std::signbit(lanes[lane]) == std::signbit(expected);
+        const bool same = std::isnan(expected)
+                              ? std::isnan(lanes[lane])
+                              : lanes[lane] == expected && std::signbit(lanes[lane]) == std::signbit(expected);
         differing += same ? 0 : 1;
       }
     }

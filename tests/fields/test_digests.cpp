@@ -55,3 +55,26 @@ TEST_CASE("textures and distance fields have the stored digests", "[digest]") {
 #define TRACKGEN_CHECK_FIELD_DIGESTS(Space) check_field_digests<Space>();
   TRACKGEN_FOR_EACH_SPACE(TRACKGEN_CHECK_FIELD_DIGESTS)
 }
+
+TEST_CASE("many bilinear samples are those of one point at a time", "[digest]") {
+  Draws draws(7);
+  constexpr int size = 2 * 1100;
+  for (const Address address : {Address::clamp, Address::wrap, Address::mirror, Address::border}) {
+    for (const bool normalized : {true, false}) {
+      const auto options = TextureOptions().address(address).normalized(normalized);
+      const TextureBatch<2, float, SharedSpace> textures(Host(), 2, {61, 60}, draws.view<float>(2 * 61 * 60, -1, 1),
+                                                         options);
+      const auto points = draws.view<Vec2>(size, 0, normalized ? 1 : 60);
+      int k = 0;
+      for (const float odd : {NAN, INFINITY, -1e38F, 1e30F, 1.5F, -0.0F, 1.0F}) points(70 * k++) = {0.5F, odd};
+      // A stretch that is all outside.
+      for (k = 900; k < 1000; ++k) points(k).x -= 70;
+      const auto out = junk<float>(size);
+      ops::sample_texture(Host(), textures, points, out);
+      const auto expected = junk<float>(size);
+      Host().fence();
+      for (int i = 0; i < size; ++i) expected(i) = textures[i / 1100].sample(points(i));
+      CHECK((bytes_in(out) == bytes_in(expected)));
+    }
+  }
+}

@@ -34,7 +34,8 @@ void check_same_grid(const Builder& builder, const Volume<SharedSpace>& expected
   const auto& ours = grid_of(builder.volume());
   const auto& theirs = grid_of(expected);
   const VolumeUsage usage = builder.usage()(0);
-  CHECK((usage.fits == 1 && usage.needed.voxels == expected.voxel_count() && usage.needed.leaves == expected.leaf_count()));
+  CHECK((usage.fits == 1 && usage.needed.voxels == expected.voxel_count() &&
+         usage.needed.leaves == expected.leaf_count()));
   CHECK((bytes_in(builder.volume().voxels(Device())) == bytes_in(expected.voxels(Device()))));
   CHECK((ours.indexBBox() == theirs.indexBBox() && ours.activeVoxelCount() == theirs.activeVoxelCount()));
   CHECK((ours.worldBBox() == theirs.worldBBox()));
@@ -82,7 +83,8 @@ TEST_CASE("a rebuilt volume is the one that NanoVDB builds", "[ops]") {
 TEST_CASE("voxels that do not fit leave a volume empty, and say what lacks room") {
   const auto voxels = view_of(std::vector<Vec3i>{{0, 0, 0}, {1, 0, 0}, {1, 0, 0}, {8, 0, 0}, {128, 0, 0}, {-1, 0, 0}});
   const VolumeCapacity enough{5, 4, 3, 2};
-  for (const auto member : {&VolumeCapacity::voxels, &VolumeCapacity::leaves, &VolumeCapacity::lower_nodes, &VolumeCapacity::upper_nodes}) {
+  for (const auto member :
+       {&VolumeCapacity::voxels, &VolumeCapacity::leaves, &VolumeCapacity::lower_nodes, &VolumeCapacity::upper_nodes}) {
     VolumeCapacity tight = enough;
     --(tight.*member);
     const Builder builder(Device(), tight);
@@ -114,5 +116,7 @@ TEST_CASE("a volume builder refuses bad arguments by name") {
   check_refused("expected at most 4096", [] { Builder(Device(), {1, 1, 1, 20000}); });
   check_refused("greatest.y is -1", [] { VolumeCapacity::for_box({0, 0, 0}, {0, -1, 0}, 1); });
   check_refused("no capacity", [] { Builder().rebuild(Device(), zeros<Vec3i>(1)); });
-  check_refused("mask has 2", [] { Builder(Device(), {1, 1, 1, 1}).rebuild(Device(), zeros<Vec3i>(1), zeros<int>(2)); });
+  check_refused("mask has 2", [] {
+    Builder(Device(), {1, 1, 1, 1}).rebuild(Device(), zeros<Vec3i>(1), zeros<int>(2));
+  });
 }

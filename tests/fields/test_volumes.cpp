@@ -93,6 +93,34 @@ TEST_CASE("a volume's samples and adjoints have the stored digest", "[digest]") 
   TRACKGEN_FOR_EACH_SPACE(TRACKGEN_CHECK_DIGESTS)
 }
 
+TEST_CASE("many linear samples are those of one point at a time", "[digest]") {
+  Draws draws(8);
+  // Around places where leaves, lower nodes and upper nodes end, and two that are remembered in one slot.
+  const Vec3i places[] = {{0, 0, 0}, {128, 60, 1152}, {1152, 60, 1152}, {-4096, 4090, 300}};
+  std::vector<Vec3i> voxels;
+  for (const Vec3i place : places) {
+    for (const Vec3i v : random_voxels(draws)) voxels.push_back({place.x + v.x, place.y + v.y, place.z + v.z});
+  }
+  const auto volume = SharedVolume::from_voxels(Host(), view_of(voxels));
+  const auto data = draws.view<float>(volume.voxel_count(), -1, 1);
+  const auto points = draws.view<Vec3>(5003, -20, 20);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const Vec3i place = places[draws.below(4)];
+    const float spread = i % 9 == 0 ? 20 : 1;
+    points(i) = spread * points(i) +
+                Vec3{static_cast<float>(place.x), static_cast<float>(place.y), static_cast<float>(place.z)};
+  }
+  int k = 0;
+  for (const float odd : {NAN, -INFINITY, 3e9F, -0x1p31F, 0x1.8p30F, -0.0F, 7.0F}) points(50 * k++) = {odd, 1, odd};
+  const auto out = junk<float>(points.size());
+  ops::volume_sample_index(Host(), volume, points, Filter::linear, data, 0.25F, out);
+  const auto expected = junk<float>(points.size());
+  Host().fence();
+  for (std::size_t i = 0; i < points.size(); ++i)
+    expected(i) = volume.sample_index(points(i), Filter::linear, data, 0.25F);
+  CHECK((bytes_in(out) == bytes_in(expected)));
+}
+
 TEST_CASE("lookup agrees with NanoVDB's own accessor, out to the ends of int32") {
   Draws draws(5);
   std::vector<Vec3i> voxels = random_voxels(draws);

@@ -80,7 +80,9 @@ void run_case(const json& test, StageTag<DrawPoints<Generator>> /*tag*/) {
     const auto rows = junk<Vec2>(expected.size() / 2);
     const DrawCenterline<Generator> draw{
         generator, shape.num_points, seeds.data(), rows.data(), {memory.data(), bytes}};
-    if (on_warps) launch_warps<LaunchShape<>>(Device(), "test::draw", envs, WaveOnWarps<DrawCenterline<Generator>, MachineWarp<>>{draw, envs});
+    if (on_warps)
+      launch_warps<LaunchShape<>>(Device(), "test::draw", envs,
+                                  WaveOnWarps<DrawCenterline<Generator>, MachineWarp<>>{draw, envs});
     for (int env = 0; env < envs && !on_warps; ++env) draw(ThreadTeam<HostPack>{}, env);
     Kokkos::fence();
     int wrong = 0;

@@ -89,6 +89,27 @@ TEST_CASE("files by NanoVDB's own writer load") {
   }
 }
 
+TEST_CASE("a tile's slot is sampled alike by the op and in a kernel") {
+  const Folder folder;
+  SourceGrid source("tiles");
+  source.tree().root().addTile<1>(nanovdb::Coord(8, 8, 0), 5, true);
+  source.tree().root().addTile<2>(nanovdb::Coord(0, 0, -128), 7, true);
+  nanovdb::io::writeGrid(folder / "a.nvdb",
+                         nanovdb::tools::createNanoGrid<nanovdb::tools::build::Grid<float>, nanovdb::ValueOnIndex>(
+                             source, 1U, false, true));
+  const VolumeFile file(folder / "a.nvdb");
+  const auto volume = file.volume(Host());
+  const auto data = file.channel<float>(Host(), "channel_0");
+  CHECK((data(volume.lookup({9, 9, 1})) == 5 && data(volume.lookup({9, 9, -1})) == 7));
+  const auto points = Draws(2).view<Vec3>(640, -3, 18);
+  const auto out = junk<float>(points.size());
+  ops::volume_sample_index(Host(), volume, points, Filter::linear, data, -1.0F, out);
+  int differing = 0;
+  for (std::size_t i = 0; i < points.size(); ++i)
+    differing += out(i) != volume.sample_index(points(i), Filter::linear, data, -1.0F) ? 1 : 0;
+  CHECK(differing == 0);
+}
+
 TEST_CASE("files by Warp load") {
   check_voxels(VolumeFile(TRACKGEN_TESTS_DIR "/data/warp_on_index.nvdb"), GridKind::on_index);
   check_voxels(VolumeFile(TRACKGEN_TESTS_DIR "/data/warp_float.nvdb"), GridKind::value, "values");
@@ -98,7 +119,8 @@ TEST_CASE("files by Warp load") {
 TEST_CASE("the mask grids of NanoVDB 12 load, and are written as plain ones") {
   const Folder folder;
   for (const GridKind kind : {GridKind::on_index, GridKind::index}) {
-    const VolumeFile file(TRACKGEN_TESTS_DIR "/data/" + std::string(kind == GridKind::index ? "" : "on_") + "index_mask.nvdb");
+    const VolumeFile file(TRACKGEN_TESTS_DIR "/data/" + std::string(kind == GridKind::index ? "" : "on_") +
+                          "index_mask.nvdb");
     check_voxels(file, kind, "channel_0");
     file.write(folder / "plain.nvdb");
     check_voxels(VolumeFile(folder / "plain.nvdb"), kind, "channel_0");

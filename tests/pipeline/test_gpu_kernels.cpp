@@ -42,8 +42,8 @@ void check_on_warps(std::initializer_list<int> lane_counts, std::initializer_lis
   });
 }
 
-void check_settings(std::initializer_list<int> lane_counts, std::initializer_list<Runner> runners, const Settings& settings,
-                    int envs = 1) {
+void check_settings(std::initializer_list<int> lane_counts, std::initializer_list<Runner> runners,
+                    const Settings& settings, int envs = 1) {
   INFO(to_toml(settings));
   check_on_warps(lane_counts, runners, [&](const Registry<Host>& registry, Runner runner) {
     Settings all = registry.default_settings();

@@ -123,7 +123,7 @@ def test_the_core_builds_without_nanovdb():
 
 def test_back_ends_and_versions_are_told_apart_only_in_compat():
     for path, layer, text in layered_sources():
-        if layer != "compat" and path.name != "isa.hpp":
+        if layer != "compat":
             assert not re.search(r"^\s*#\s*(el)?if.*(KOKKOS|__)", text, re.MULTILINE), path
 
 

@@ -26,11 +26,10 @@ ToolEvents record_events(const std::function<void()>& call) {
   tools::set_pop_region_callback([] { regions.pop_back(); });
   tools::set_begin_deep_copy_callback(
       [](auto, const char*, const void*, auto, const char*, const void*, std::uint64_t) { ++events.copies; });
-  tools::set_begin_parallel_for_callback(
-      [](const char* label, std::uint32_t device, std::uint64_t*) {
-        events.kernels.emplace_back(label, device);
-        events.outermost_regions.insert(regions.empty() ? "" : regions.front());
-      });
+  tools::set_begin_parallel_for_callback([](const char* label, std::uint32_t device, std::uint64_t*) {
+    events.kernels.emplace_back(label, device);
+    events.outermost_regions.insert(regions.empty() ? "" : regions.front());
+  });
 #if KOKKOS_VERSION >= 40100
   tools::set_begin_fence_callback([](const char* label, std::uint32_t, std::uint64_t*) {
     // Kokkos itself fences around a tool's callbacks.

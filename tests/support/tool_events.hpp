@@ -25,8 +25,8 @@ struct ToolEvents {
   int fences = 0;
   bool woke_threads = false;
   std::vector<std::pair<std::string, std::uint32_t>> kernels;  // label and device
-  std::set<std::string> outermost_regions;  // of the kernels, and "" for none
-  std::size_t open_regions = 0;  // at the end
+  std::set<std::string> outermost_regions;                     // of the kernels, and "" for none
+  std::size_t open_regions = 0;                                // at the end
 
   // The tools give all of a host's instances one number. But own_instance() has one thread, and the default one more.
   template <class ExecSpace>

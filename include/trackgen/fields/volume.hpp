@@ -161,7 +161,8 @@ class Volume {
     memcpy(translation_, grid.map().mVecD, sizeof translation_);
   }
   template <class ExecSpace>
-  Volume(const ExecSpace& exec, const detail::HostGrid& reserved, int most_voxels, int most_leaves) : Volume(exec, reserved) {
+  Volume(const ExecSpace& exec, const detail::HostGrid& reserved, int most_voxels, int most_leaves)
+      : Volume(exec, reserved) {
     voxel_count_ = most_voxels;
     leaf_count_ = most_leaves;
     has_spare_nodes_ = true;
@@ -170,7 +171,8 @@ class Volume {
   detail::ArrayInfo storage() const { return detail::info_of(blocks_); }
   detail::HostGrid on_host() const {
     if (grid_.grid == nullptr) return detail::build_grid("trackgen::Volume", {}, {}, kind_);
-    detail::HostGrid grid{detail::to_vector<detail::GridBlock>(detail::Check("trackgen::Volume"), "grid", blocks_), kind_};
+    detail::HostGrid grid{detail::to_vector<detail::GridBlock>(detail::Check("trackgen::Volume"), "grid", blocks_),
+                          kind_};
     if (has_spare_nodes_) detail::clear_spare_nodes(grid);
     return grid;
   }

@@ -67,17 +67,19 @@ class VolumeBuilder {
                                                 detail::build_scratch_size(capacity), std::int64_t{0});
   }
 
-  /// Replaces the volume's voxels by these, or by those whose mask is positive. They may be in any order and repeat, and
-  /// get the slots that Volume::from_voxels gives them.
+  /// Replaces the volume's voxels by these, or by those whose mask is positive. They may be in any order and repeat,
+  /// and get the slots that Volume::from_voxels gives them.
   template <class ExecSpace>
   void rebuild(const ExecSpace& exec, const ViewOf<const Vec3i>& voxels,
                const ViewOf<const std::int32_t>& mask = {}) const {
     detail::rebuild_grid(
-        exec, {detail::Access::inner(volume_), detail::Access::storage(volume_), capacity_, usage_.data(), scratch_.data()},
+        exec,
+        {detail::Access::inner(volume_), detail::Access::storage(volume_), capacity_, usage_.data(), scratch_.data()},
         voxels, mask);
   }
 
-  /// Its copies see each rebuild. Its voxel_count() and leaf_count() are the capacity's, so arrays of that size always do.
+  /// Its copies see each rebuild. Its voxel_count() and leaf_count() are the capacity's, so arrays of that size always
+  /// do.
   const Volume<MemorySpace>& volume() const { return volume_; }
   const VolumeCapacity& capacity() const { return capacity_; }
   /// Of one element. The slots in use are the first `needed.voxels`.

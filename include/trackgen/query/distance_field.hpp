@@ -77,8 +77,8 @@ class DistanceField {
     const detail::Call check(exec, "trackgen::DistanceField");
     check.number("margin", margin, 0, 100);
     textures_ = {exec, num_envs, {width, height}, TexelType::float32, TextureOptions().normalized(false)};
-    frames_ = detail::filled_view<MemorySpace>(exec, "trackgen::DistanceField::frames", num_envs,
-                                               FieldFrame{{0, 0}, {1, 1}});
+    frames_ =
+        detail::filled_view<MemorySpace>(exec, "trackgen::DistanceField::frames", num_envs, FieldFrame{{0, 0}, {1, 1}});
     Kokkos::deep_copy(exec, textures_.texels(), NAN);
   }
 

@@ -38,7 +38,8 @@ bool has_signature(const std::string& path) {
   constexpr std::string_view signature = "\x89HDF\r\n\x1A\n";
   std::ifstream file(path, std::ios::binary);
   std::string found(signature.size(), '\0');
-  for (std::streamoff at = 0; file.seekg(at).read(found.data(), signature.size()); at = std::max<std::streamoff>(512, 2 * at)) {
+  for (std::streamoff at = 0; file.seekg(at).read(found.data(), signature.size());
+       at = std::max<std::streamoff>(512, 2 * at)) {
     if (found == signature) return true;
   }
   return false;
@@ -153,7 +154,8 @@ Id open_to_read(const std::string& path) {
   } catch (const Error& error) {
     const std::string cause = error.what();
     if (cause.find("already open for write") == std::string::npos) throw;
-    throw Unreadable("is open for writing in another program, or was never closed; if none has it, run h5clear -s on it");
+    throw Unreadable(
+        "is open for writing in another program, or was never closed; if none has it, run h5clear -s on it");
   }
 }
 
@@ -164,8 +166,8 @@ void require_filters(hid_t dataset, const std::string& name) {
     const H5Z_filter_t filter =
         check(H5Pget_filter2(list, k, nullptr, nullptr, nullptr, label.size() - 1, label.data(), nullptr));
     if (H5Zfilter_avail(filter) > 0) continue;
-    throw Unreadable("stores " + name + " with the filter " + quote(label.data()) + " (number " + std::to_string(filter) +
-                     "), which this HDF5 lacks; save it with gzip, or uncompressed");
+    throw Unreadable("stores " + name + " with the filter " + quote(label.data()) + " (number " +
+                     std::to_string(filter) + "), which this HDF5 lacks; save it with gzip, or uncompressed");
   }
 }
 

@@ -48,7 +48,8 @@ void launch_lean(const Kokkos::DefaultExecutionSpace& exec, const std::string& l
                  const ElementOnThread<Body>& work) {
   if constexpr (sizeof work > max_functor_bytes) {
     // Too large to be an argument.
-    Kokkos::parallel_for(label, Kokkos::TeamPolicy<Kokkos::LaunchBounds<MaxThreads, MinBlocks>>(exec, blocks, threads), work);
+    Kokkos::parallel_for(label, Kokkos::TeamPolicy<Kokkos::LaunchBounds<MaxThreads, MinBlocks>>(exec, blocks, threads),
+                         work);
   } else {
 #ifdef KOKKOS_ENABLE_CUDA
 #define TRACKGEN_GPU(name) cuda##name

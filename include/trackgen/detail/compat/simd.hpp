@@ -2,7 +2,7 @@
 
 // What xsimd lacks, only approximates, or does otherwise from one version to the next (8 to 14), by instruction set.
 
-#include <trackgen/detail/core/isa.hpp>
+#include <trackgen/detail/compat/isa.hpp>
 
 #ifdef TRACKGEN_HAS_SIMD
 

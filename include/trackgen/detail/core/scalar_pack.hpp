@@ -4,7 +4,7 @@
 
 #include <trackgen/core/span.hpp>
 #include <trackgen/core/vec2.hpp>
-#include <trackgen/detail/core/isa.hpp>
+#include <trackgen/detail/compat/isa.hpp>
 
 #include <cmath>
 #include <cstdint>

@@ -117,7 +117,8 @@ auto team_policy(const Mapped<ExecSpace, TeamPerEnv>& where, const KernelOptions
   const std::int64_t teams = item_per_thread ? (items - 1) / threads + 1 : items;
   const auto league =
       static_cast<int>(std::min<std::int64_t>(teams, options.max_blocks() > 0 ? options.max_blocks() : INT_MAX));
-  return Kokkos::TeamPolicy<ExecSpace, Kokkos::LaunchBounds<MaxThreads, MinBlocks>, ByArgument>(where.exec, league, threads);
+  return Kokkos::TeamPolicy<ExecSpace, Kokkos::LaunchBounds<MaxThreads, MinBlocks>, ByArgument>(where.exec, league,
+                                                                                                threads);
 }
 
 template <class ExecSpace, class Options, class Body>
@@ -152,7 +153,8 @@ void launch_elements(const Mapped<ExecSpace, Mapping>& where, const KernelOption
                                   ElementsOnTeam<Body>{body, size});
     }
   }
-  using Policy = Kokkos::RangePolicy<ExecSpace, Kokkos::IndexType<std::int64_t>, Kokkos::LaunchBounds<MaxThreads, MinBlocks>, ByArgument>;
+  using Policy = Kokkos::RangePolicy<ExecSpace, Kokkos::IndexType<std::int64_t>,
+                                     Kokkos::LaunchBounds<MaxThreads, MinBlocks>, ByArgument>;
   Kokkos::parallel_for(options.name(), Policy(where.exec, 0, size), body);
 }
 

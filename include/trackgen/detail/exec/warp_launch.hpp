@@ -15,15 +15,17 @@ template <class AnyWarp = MachineWarp<>, int MaxRegisters = 0, bool SharedArenas
 struct LaunchShape {
   using Warp = AnyWarp;
   // An NVIDIA multiprocessor has 65536 registers. Without both bounds, a compiler spills some so that more threads fit.
-  using Bounds = std::conditional_t<MaxRegisters == 0, Kokkos::LaunchBounds<256, 1>,
-                                    Kokkos::LaunchBounds<block_threads, 65536 / (block_threads * std::max(MaxRegisters, 1))>>;
+  using Bounds =
+      std::conditional_t<MaxRegisters == 0, Kokkos::LaunchBounds<256, 1>,
+                         Kokkos::LaunchBounds<block_threads, 65536 / (block_threads * std::max(MaxRegisters, 1))>>;
   // Whether the arenas are in a block's shared memory.
   static constexpr bool shared_arenas = SharedArenas;
 
   static int warps_in_block(const Gpu& exec, std::size_t bytes_of_warp = 0) {
     constexpr std::size_t shared_bytes = 47 * 1024;  // Kokkos allows 48 KiB, and takes some itself.
     const int most = runs_on_host<Gpu> ? std::min<int>(4, exec.concurrency()) : block_threads / Warp::vector_length;
-    return SharedArenas && bytes_of_warp > 0 ? std::clamp(static_cast<int>(shared_bytes / bytes_of_warp), 1, most) : most;
+    return SharedArenas && bytes_of_warp > 0 ? std::clamp(static_cast<int>(shared_bytes / bytes_of_warp), 1, most)
+                                             : most;
   }
 
   // As many as the registers leave room for. Uncapped kernels have at least 128, which is a quarter of a GPU's threads.
@@ -35,7 +37,8 @@ struct LaunchShape {
 
 // body(member) is called for `warps` warps, rounded up to whole blocks. Each warp gets `shared_bytes` of its own.
 template <class Shape, class Body>
-void launch_warps(const Gpu& exec, const std::string& label, int warps, const Body& body, std::size_t shared_bytes = 0) {
+void launch_warps(const Gpu& exec, const std::string& label, int warps, const Body& body,
+                  std::size_t shared_bytes = 0) {
   static_assert(sizeof(Body) <= max_functor_bytes,
                 "trackgen: a generator or a stage must be small: keep large tables in Views");
   const int block = Shape::warps_in_block(exec, shared_bytes);

@@ -22,6 +22,24 @@ struct GridRef {
 
 inline namespace TRACKGEN_ISA {
 
+// Where voxel n of an OnIndex leaf stands. This is the leaf's getValue without the branches.
+struct LeafRank {
+  std::uint32_t slot;  // its own if it has one, and else that of the next voxel that has
+  std::uint32_t on;    // bit 0 for itself, and bit 1 for the next voxel along z
+
+  KOKKOS_FORCEINLINE_FUNCTION LeafRank(const IndexLeaf& leaf, std::uint32_t n) {
+    const auto* data = leaf.data();
+    const std::uint64_t word = data->mValueMask.words()[n >> 6U];
+    // Nine bits count the voxels before each word but the first.
+    const auto earlier_words =
+        static_cast<std::uint32_t>(data->mPrefixSum >> ((9 * (n >> 6U) + 55) & 63U)) & (n < 64 ? 0 : 511U);
+    // NanoVDB counts from 1, and keeps 0 for none.
+    slot = static_cast<std::uint32_t>(data->mOffset) - 1 + earlier_words +
+           count_set_bits(word & ~(~std::uint64_t{0} << (n & 63U)));
+    on = static_cast<std::uint32_t>(word >> (n & 63U));
+  }
+};
+
 // The 8 x 8 x 8 voxels around one: a leaf, or a part of a tile, which has one slot or none.
 struct Brick {
   const IndexLeaf* leaf;
@@ -61,27 +79,20 @@ struct Brick {
     return {leaf, 0, lower};
   }
 
-  // The slots of voxel n of the brick and of the next one along z. NanoVDB counts from 1, and keeps 0 for none.
-  // This is its leaf's getValue without the branches.
+  // The slots of voxel n of the brick and of the next one along z.
   KOKKOS_FORCEINLINE_FUNCTION void slots(GridRef ref, std::uint32_t n, int& slot, int& next) const {
     if (leaf == nullptr) {
       slot = next = ref.whole_leaves ? -1 : static_cast<int>(tile) - 1;
       return;
     }
-    const auto* data = leaf->data();
-    const auto first = static_cast<std::uint32_t>(data->mOffset) - 1;
     if (ref.whole_leaves) {
-      slot = static_cast<int>(first + n);
+      slot = static_cast<int>(static_cast<std::uint32_t>(leaf->data()->mOffset) - 1 + n);
       next = slot + 1;
       return;
     }
-    const std::uint64_t word = data->mValueMask.words()[n >> 6U];
-    const auto earlier_words =
-        static_cast<std::uint32_t>(data->mPrefixSum >> ((9 * (n >> 6U) + 55) & 63U)) & (n < 64 ? 0 : 511U);
-    const std::uint32_t rank = first + earlier_words + count_set_bits(word & ~(~std::uint64_t{0} << (n & 63U)));
-    const auto on = static_cast<std::uint32_t>(word >> (n & 63U));
-    slot = static_cast<int>(rank | ((on & 1U) - 1));
-    next = static_cast<int>((rank + 1 - (~on & 1U)) | ((on >> 1U & 1U) - 1));
+    const LeafRank rank(*leaf, n);
+    slot = static_cast<int>(rank.slot | ((rank.on & 1U) - 1));
+    next = static_cast<int>((rank.slot + (rank.on & 1U)) | ((rank.on >> 1U & 1U) - 1));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION int slot(GridRef ref, nanovdb::Coord voxel) const {

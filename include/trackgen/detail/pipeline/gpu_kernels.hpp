@@ -131,7 +131,8 @@ class FusedKernel final : public TrackKernel<Gpu> {
 template <class Generator, class Shape>
 std::unique_ptr<TrackKernel<Gpu>> fuse(const Gpu& exec, const Recipe& recipe, int max_envs) {
   FusedStages<Generator> stages{recipe.stages[0].as<Generator>(), {}, {recipe.planner, nullptr}};
-  return stages.take(recipe) ? std::make_unique<FusedKernel<Generator, Shape>>(exec, recipe, max_envs, stages) : nullptr;
+  return stages.take(recipe) ? std::make_unique<FusedKernel<Generator, Shape>>(exec, recipe, max_envs, stages)
+                             : nullptr;
 }
 
 // step(team, worker) for each worker of a wave.
