@@ -18,6 +18,8 @@ function(trackgen_private_options target)
   target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:trackgen::strict_math>)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow)
+  # On Arm, g++ notes of every pair of floats that its version 9 passed it otherwise.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>)
   if(TRACKGEN_ARCH)
     target_compile_options(${target} PRIVATE -march=${TRACKGEN_ARCH})
   endif()

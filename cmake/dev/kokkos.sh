@@ -94,7 +94,8 @@ build_kokkos() {
   local common=("-DCMAKE_CXX_STANDARD=$((major >= 5 ? 20 : 17))") options=(-DKokkos_ENABLE_SERIAL=ON)
   case $preset in
     release) options+=(-DKokkos_ENABLE_OPENMP=ON) ;;
-    kokkos5 | arm64) options=(-DKokkos_ENABLE_OPENMP=ON) ;;
+    kokkos5) options=(-DKokkos_ENABLE_OPENMP=ON) ;;
+    arm64) options=(-DKokkos_ENABLE_OPENMP=ON -DKokkos_ENABLE_LIBDL=OFF) ;;
     sanitize) options=(-DKokkos_ENABLE_OPENMP=ON -DKokkos_ENABLE_DEBUG_BOUNDS_CHECK=ON) ;;
     threads) options=("-DKokkos_ENABLE_$( ((major >= 4)) && echo THREADS || echo PTHREAD)=ON") ;;
     hip)

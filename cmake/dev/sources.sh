@@ -88,17 +88,20 @@ from_release() {
   read -r archive sha256 place <<<"${RELEASE_OF[$1]//$'\n'/}"
   file=$SOURCES/$archive
   if [[ ! -f $file ]]; then
+    [[ -z ${IS_OFFLINE-} ]] || return 1
     file=$DOWNLOADED/$archive
     place=https://github.com/$place
     [[ -z ${TRACKGEN_MIRROR-} ]] || place=$TRACKGEN_MIRROR/$archive
     provide_commands curl=curl
     mkdir -p "$DOWNLOADED"
     say "fetching $archive"
-    if ! logged curl curl --fail --silent --show-error --location --connect-timeout 20 --speed-time 60 --speed-limit 100 \
-      --output "$file" "$place"; then
+    logged curl curl --fail --silent --show-error --location --connect-timeout 20 --speed-time 60 --speed-limit 100 \
+      --output "$file" "$place" || {
+      # Behind a firewall, each further try would wait as long.
+      ! lists "6 7 28" $? || IS_OFFLINE=true
       say "cannot reach it: $(tail -n 1 "$DEPS/curl.log")"
       return 1
-    fi
+    }
   fi
   unpack "$file" "$sha256" "$2"
 }
@@ -116,7 +119,9 @@ from_debian() {
   else
     file=$DOWNLOADED/${words[0]##*/}
     quietly apt /usr/lib/apt/apt-helper download-file "${mirror}pool/main/${words[0]}" "$file" &&
-      unpack "$file" "${words[1]}" "$2" "${@:3}" && rm "$file"
+      unpack "$file" "${words[1]}" "$2" "${@:3}" && rm "$file" || return 1
+    # Debian drops this file for Windows, which zlib's build still names.
+    [[ $1 != zlib ]] || install -D -m 644 /dev/null "$2/win32/zlib1.rc"
   fi
 }
 
