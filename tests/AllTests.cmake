@@ -82,6 +82,7 @@ foreach(subject IN LISTS subjects)
     COMMAND ${TRACKGEN_TEST_PYTHON} -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/program/test_${subject}.py)
   set_tests_properties(program.${subject} PROPERTIES ENVIRONMENT
     "TRACKGEN_PROGRAM=$<TARGET_FILE:trackgen_program>;TRACKGEN_CMAKE=${CMAKE_COMMAND};TRACKGEN_MPIEXEC=${MPIEXEC_EXECUTABLE}")
+  set_property(TEST program.${subject} APPEND PROPERTY ENVIRONMENT CMAKE_GENERATOR=${CMAKE_GENERATOR})
   if(subject MATCHES "^(c_interface|project|compiling|spack|dev|clusters|tracks|circuits)$")
     # Python cannot load a sanitized library. The others check the sources, or audit many tracks.
     set_tests_properties(program.${subject} PROPERTIES LABELS unsanitized)

@@ -135,7 +135,7 @@ use_installed_kokkos() {
   [[ -z ${KOKKOS_SOURCE_DIR-} && -f $DEPS/probe/kokkos.txt ]] || return 1
   mapfile -t found <"$DEPS/probe/kokkos.txt"
   local folder=${found[0]} version=${found[1]} devices=${found[2]} has_kernels=${found[3]}
-  suits "$1" "$version" "$devices" || return 1
+  [[ $(realpath -m "$folder") != "$(realpath -m "$KOKKOS_PREFIX")"/* ]] && suits "$1" "$version" "$devices" || return 1
   rm -rf "$KOKKOS_PREFIX"
   if ! $has_kernels; then
     [[ $version != 5.* ]] || name=kokkos5-kernels

@@ -7,7 +7,8 @@
 CONDA_LIBRARIES=$DEPS/conda/libraries
 CONDA_PROGRAMS=$DEPS/conda/programs
 # Links to the commands that were fetched. Only this folder is on the PATH, so that nothing else hides the system's.
-FETCHED_COMMANDS=$DEPS/bin
+# CMake searches its parent for packages.
+FETCHED_COMMANDS=$DEPS/commands/bin
 
 # By package: the commands to link, separated by commas, and then conda-forge's packages.
 # shellcheck disable=SC2034  # conda_provide reads it
@@ -34,7 +35,7 @@ declare -A CONDA_PROGRAM_OF=(
   [cmake]="cmake,ctest cmake=4.4.4"
   [curl]="curl curl=8.20.0"
   [g++-aarch64-linux-gnu]="aarch64-conda-linux-gnu-g++,aarch64-conda-linux-gnu-gcc gxx_impl_linux-aarch64=14.3.0"
-  [gdal-bin]="ogrinfo libgdal-core=3.13.3"
+  [gdal-bin]="ogrinfo libgdal-core=3.13.3 sqlite=3.53.4"
   [libxml2-utils]="xmllint libxml2=2.15.4"
   [ninja-build]="ninja ninja=1.13.2"
   [patch]="patch patch=2.8"

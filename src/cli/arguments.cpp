@@ -84,7 +84,6 @@ void add_generate(CLI::App& app, GenerateOptions& options) {
   add_set(*command, options.assignments);
   add_threads(*command, options.threads);
   add_shared_options(*command, options.gallery, options.json);
-  command->footer(settings_help);
 }
 
 void add_info(CLI::App& app, InfoOptions& options) {
@@ -125,7 +124,6 @@ void add_import(CLI::App& app, ImportCommand& options) {
   command->get_option("--output")->required();
   add_set(*command, options.assignments);
   add_shared_options(*command, options.gallery, options.json);
-  command->footer([] { return help_on(import_program_settings(), "Settings:\n"); });
 }
 
 void add_export(CLI::App& app, ExportCommand& options) {
@@ -143,7 +141,14 @@ void add_export(CLI::App& app, ExportCommand& options) {
   command->get_option("--output")->required();
   add_set(*command, options.assignments);
   command->add_flag("--json", options.json, "Print the summary as one JSON object");
-  command->footer([] { return help_on(export_program_settings(), "Settings:\n"); });
+}
+
+// CLI11 has footers, but from version 2.5 on it reflows them.
+std::string footer_of(const CLI::App& app) {
+  const std::string name = app.get_subcommands().empty() ? "generate" : app.get_subcommands().front()->get_name();
+  if (name == "import") return help_on(import_program_settings(), "Settings:\n") + '\n';
+  if (name == "export") return help_on(export_program_settings(), "Settings:\n") + '\n';
+  return name == "generate" ? settings_help() + '\n' : "";
 }
 
 }  // namespace
@@ -166,10 +171,11 @@ Command parse_arguments(Program program, int argc, char** argv) {
     add_import(app, to_import);
     add_export(app, to_export);
   }
-  app.footer(settings_help);
 
   try {
     app.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    return Answer{app.help() + footer_of(app)};
   } catch (const CLI::Success& request) {
     std::ostringstream text;
     app.exit(request, text);

@@ -43,7 +43,7 @@ template <class ExecSpace>
 void run_on_host(const ExecSpace& exec, const char* label, std::int64_t size, HostWork work, const void* body) {
   if (!is_serial<ExecSpace> && is_lost_in_fork()) throw LostInFork(label);
   const FullTeams teams;
-  const auto shares = static_cast<int>(std::min<std::int64_t>(size, exec.concurrency()));
+  const auto shares = static_cast<int>(std::min<std::int64_t>(size, concurrency_of(exec)));
   Kokkos::RangePolicy<ExecSpace, Kokkos::IndexType<int>> policy(exec, 0, shares);
   policy.set_chunk_size(1);
   Kokkos::parallel_for(label_of(label), policy, HostShare{work, body, size, shares});

@@ -11,7 +11,7 @@ int choose_chunk_size(const Space& exec, const Registry<Space>& registry, const 
   constexpr bool on_host = runs_on_host<Space>;
   constexpr std::int64_t most_points = on_host ? 1 << 20 : 1 << 23;  // a point takes 40 bytes
   const std::int64_t fit = most_points / registry.make_pipeline(exec, settings, 0).capacity();
-  const std::int64_t workers = on_host ? exec.concurrency() : 1;
+  const std::int64_t workers = on_host ? concurrency_of(exec) : 1;
   // One thread's chunk stays in its cache. Several threads wait for each other once in a chunk.
   const std::int64_t wanted = !on_host ? fit : workers == 1 ? 128 : 512 * workers;
   return static_cast<int>(std::min(most, std::max(std::min(wanted, fit), workers)));
@@ -53,7 +53,7 @@ HostTrackBatch TrackStream::generate(SeedRange seeds, int count, int slot) {
 
 void TrackStream::run(SeedRange seeds, std::int64_t count, const Consumer& consume) {
   // With more than one thread, a chunk is consumed while the next one is generated.
-  const bool overlap = exec_.concurrency() > 1;
+  const bool overlap = concurrency_of(exec_) > 1;
   std::array<HostTrackBatch, 2> chunks;  // Views are copied on this thread only
   std::future<bool> consumed;
   for (int slot = 0; count > 0; slot = overlap ? 1 - slot : 0) {

@@ -17,7 +17,7 @@ class CallingRunner final : public TrackKernel<ExecSpace> {
   CallingRunner(const ExecSpace& exec, const Recipe& recipe, int max_envs)
       : recipe_(recipe),
         label_(recipe.label + "::run"),
-        workers_(exec, recipe.label, max_envs, std::clamp<int>(max_envs, 1, exec.concurrency()), recipe.bytes) {}
+        workers_(exec, recipe.label, max_envs, std::clamp<int>(max_envs, 1, concurrency_of(exec)), recipe.bytes) {}
 
   void launch(const ExecSpace& exec, const TrackJob& job) override {
     const Worker worker{
@@ -102,7 +102,7 @@ class RoundsRunner final : public TrackKernel<ExecSpace> {
 
  private:
   static int wave_size(const ExecSpace& exec, int envs, ArenaSizes bytes) {
-    return affordable_workers(runs_on_host<ExecSpace> ? std::min<int>(envs, 32 * exec.concurrency()) : envs, bytes);
+    return affordable_workers(runs_on_host<ExecSpace> ? std::min<int>(envs, 32 * concurrency_of(exec)) : envs, bytes);
   }
 
   static void run(const ExecSpace& exec, const AnyStage& stage, const Wave& wave) {

@@ -81,6 +81,6 @@ def test_a_missing_command_comes_from_whichever_conda_is_there(tool):
 @pytest.mark.parametrize("name", ["SYCL", "HPX", "OpenMPTarget", "OpenACC"])
 def test_cmake_refuses_another_back_end_by_name(name):
     Path("KokkosConfig.cmake").write_text(f"set(Kokkos_VERSION 4.6.1)\nset(Kokkos_DEVICES SERIAL {name.upper()})")
-    command = [os.environ["TRACKGEN_CMAKE"], "-S", ROOT, "-B", "build", "-G", "Ninja", f"-DKokkos_DIR={Path.cwd()}"]
+    command = [os.environ["TRACKGEN_CMAKE"], "-S", ROOT, "-B", "build", f"-DKokkos_DIR={Path.cwd()}"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode != 0 and f"back end {name}, which trackgen does not support" in " ".join(done.stderr.split())

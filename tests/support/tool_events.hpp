@@ -34,7 +34,8 @@ struct ToolEvents {
     const auto is_elsewhere = [&](const auto& kernel) {
       return kernel.second != Kokkos::Tools::Experimental::device_id(exec);
     };
-    return std::any_of(kernels.begin(), kernels.end(), is_elsewhere) || (exec.concurrency() == 1 && woke_threads);
+    return std::any_of(kernels.begin(), kernels.end(), is_elsewhere) ||
+           (detail::concurrency_of(exec) == 1 && woke_threads);
   }
 
   template <class ExecSpace>

@@ -65,7 +65,7 @@ class Rollout {
     constexpr bool on_host = detail::runs_on_host<ExecSpace>;
     // A CPU's earlier kernels have ended, so it can read the count, and need wake no thread.
     if (on_host && guard == Guard::on && *live_count_.data() <= 0) return;
-    const int workers = std::min<int>(size(), exec.concurrency());
+    const int workers = std::min(size(), detail::concurrency_of(exec));
     const int run = on_host ? std::clamp(size() / (16 * workers), 1, 256) : 1;
     detail::each_element(exec, check.call(), 1, detail::OpenRollout{arrays(), guard == Guard::on, workers * run});
     using Policy = Kokkos::RangePolicy<ExecSpace, Kokkos::IndexType<std::int64_t>, detail::ByArgument>;

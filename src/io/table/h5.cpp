@@ -93,6 +93,8 @@ void throw_last_error() {
   if (const std::size_t at = cause.rfind(marker); at != std::string::npos) {
     throw Error(std::strerror(static_cast<int>(std::strtol(cause.c_str() + at + marker.size(), nullptr, 10))));
   }
+  // From 1.14 on, this is all that HDF5 says of a wrong checksum.
+  if (cause.find("filter returned failure") == 0) throw Error("data fails its checksum, or does not decompress");
   throw Error(cause.empty() ? "HDF5 gives no cause" : cause);
 }
 

@@ -84,6 +84,15 @@ template <>
 inline constexpr bool is_serial<Kokkos::Serial> = true;
 #endif
 
+template <class ExecSpace>
+int concurrency_of(const ExecSpace& exec) {
+  return exec.concurrency();
+}
+#if defined(KOKKOS_ENABLE_OPENMP) && defined(KOKKOS_ENABLE_DEPRECATED_CODE_4) && KOKKOS_VERSION < 50000
+// Here the member is static. Without an argument, it allocates a default instance and answers for that.
+inline int concurrency_of(const Kokkos::OpenMP& exec) { return Kokkos::OpenMP::concurrency(exec); }
+#endif
+
 // The device of an instance, or -1 for a CPU.
 template <class ExecSpace>
 int gpu_of(const ExecSpace& /*exec*/) {

@@ -23,14 +23,14 @@ struct LaunchShape {
 
   static int warps_in_block(const Gpu& exec, std::size_t bytes_of_warp = 0) {
     constexpr std::size_t shared_bytes = 47 * 1024;  // Kokkos allows 48 KiB, and takes some itself.
-    const int most = runs_on_host<Gpu> ? std::min<int>(4, exec.concurrency()) : block_threads / Warp::vector_length;
+    const int most = runs_on_host<Gpu> ? std::min<int>(4, concurrency_of(exec)) : block_threads / Warp::vector_length;
     return SharedArenas && bytes_of_warp > 0 ? std::clamp(static_cast<int>(shared_bytes / bytes_of_warp), 1, most)
                                              : most;
   }
 
   // As many as the registers leave room for. Uncapped kernels have at least 128, which is a quarter of a GPU's threads.
   static int resident_warps(const Gpu& exec) {
-    const std::int64_t threads = std::int64_t{exec.concurrency()} * 32 / (MaxRegisters > 0 ? MaxRegisters : 128);
+    const std::int64_t threads = std::int64_t{concurrency_of(exec)} * 32 / (MaxRegisters > 0 ? MaxRegisters : 128);
     return static_cast<int>(threads / Warp::vector_length);
   }
 };
