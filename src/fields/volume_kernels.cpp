@@ -58,8 +58,9 @@ struct SampleVolume {
 };
 
 // The commonest case on a CPU. An item is many blocks, which share what they learn of the tree.
+template <class P>
 struct SampleVolumeBlocks {
-  using Blocks = VolumeBlocks<HostPack>;
+  using Blocks = VolumeBlocks<P>;
   static constexpr int run = 32 * Blocks::block;
   VolumePoints<float> in;
   float* out;
@@ -192,10 +193,11 @@ void sample_volume(const ExecSpace& exec, const VolumeSamples& samples, const Ar
   const VolumePoints<S> in = checked_points<S>(check, samples);
   check.exactly({"out", out}, in.size);
   check.apart({{"out", out}}, {{"points", samples.points}, {"data", samples.data}});
-  if constexpr (runs_on_host<ExecSpace> && std::is_same_v<S, float>) {
-    if (const SampleVolumeBlocks body{in, address_as<S>(out)}; body.applies())
-      return detail::each_element(exec, check.call(), (in.size + SampleVolumeBlocks::run - 1) / SampleVolumeBlocks::run,
-                                  body);
+  using P = std::conditional_t<runs_on_host<ExecSpace>, HostPack, float>;
+  if constexpr (Lanes<P>::count > 1 && std::is_same_v<S, float>) {
+    using Body = SampleVolumeBlocks<P>;
+    if (const Body body{in, address_as<S>(out)}; body.applies())
+      return detail::each_element(exec, check.call(), (in.size + Body::run - 1) / Body::run, body);
   }
   constexpr int run = runs_on_host<ExecSpace> ? 32 : 1;
   detail::each_element(exec, check.call(), (in.size + run - 1) / run, SampleVolume<S, run>{in, address_as<S>(out)});
