@@ -20,7 +20,7 @@ int count_differing_lanes(Operation operation) {
                              -3e9F, 1e-40F, FLT_MAX, INFINITY, -INFINITY, NAN};
   std::mt19937 random(1);
   while (numbers.size() < 64)
-    numbers.push_back(std::ldexp(static_cast<float>(static_cast<int>(random())), -8 * (random() % 6)));
+    numbers.push_back(std::ldexp(static_cast<float>(static_cast<int>(random())), -8 * static_cast<int>(random() % 6)));
   int differing = 0;
   for (const float other : numbers) {
     for (std::size_t first = 0; first < numbers.size(); first += pack_width) {
