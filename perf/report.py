@@ -1,4 +1,4 @@
-"""Builds, tests and times a configured folder, and writes one page about it. The page is written whatever fails.
+"""Runs a command that fills a build folder, tests and times that, and writes one page about it. The page is written whatever fails.
 
 With --docs, the figures also go into that page of the manual. There, a comment `<!-- figures: PATTERN -->` is followed
 by the table of the benchmarks whose names match.
@@ -126,12 +126,12 @@ def section(title: str, text: str, most_lines: int = 200) -> str:
     return f"\n## {title}\n\n````text\n" + "\n".join(text.splitlines()[-most_lines:]) + "\n````\n"
 
 
-def main(build: Path, report: Path, jobs: int, docs: Path | None) -> bool:
+def main(build: Path, report: Path, command: list[str], docs: Path | None) -> bool:
     """Returns whether all went well."""
     seconds: Seconds = {}
     baselines: Baselines = {}
     context: dict = {}
-    passed, printed = output_of("cmake", "--build", build, "--parallel", jobs)
+    passed, printed = output_of(*command)
     if passed:
         passed, printed = output_of("ctest", "--test-dir", build, "-LE", "package", "--output-on-failure", "--timeout", 1200)
         results = "".join(re.findall(r"^ *\d+/\d+ (Test .*\n)", printed, re.MULTILINE))
@@ -150,6 +150,7 @@ def main(build: Path, report: Path, jobs: int, docs: Path | None) -> bool:
         body += f"\n## Benchmarks\n\nThe best of {REPETITIONS}.\n\n{table('.*', seconds, baselines)}" if seconds else ""
     else:
         body = section("THE BUILD FAILED", printed)
+    report.parent.mkdir(exist_ok=True)
     report.write_text(f"# trackgen: {build.name}\n\n{describe_machine(context)}{section('Software', describe_software())}{body}")
     print(f"wrote {report}")
 
@@ -165,6 +166,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("report", type=Path)
-    parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("command", nargs="+")
     parser.add_argument("--docs", type=Path)
     sys.exit(0 if main(**vars(parser.parse_args())) else 1)

@@ -3,9 +3,9 @@
 
 is_gpu() { [[ $1 == cuda || $1 == hip ]]; }
 
-nvidia_capability() { nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | grep -m 1 -xE '[0-9.]+'; }
+nvidia_capability() { nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | grep -xE '[0-9.]+' | sed -n 1p; }
 
-amd_target() { PATH=$PATH:/opt/rocm/bin rocminfo 2>/dev/null | grep -m 1 -oP 'Name: +gfx\K\w+'; }
+amd_target() { PATH=$PATH:/opt/rocm/bin rocminfo 2>/dev/null | sed -nE 's/^ *Name: +gfx(\w+).*/\1/p' | sed -n 1p; }
 
 # The back end for this machine's GPU, if it has one.
 machine_backend() {
@@ -15,13 +15,13 @@ machine_backend() {
 can_run() {
   case $1 in
     cuda) [[ -n $(nvidia_capability) ]] ;;
-    hip) [[ -e /dev/kfd ]] ;;
+    hip) [[ -e /dev/kfd && -n $(amd_target) ]] ;;
   esac
 }
 
 provide_cuda() {
   [[ ! -x /usr/local/cuda/bin/nvcc ]] || PATH=$PATH:/usr/local/cuda/bin
-  have nvcc || provide_conda nvcc cuda-version=12.1 cuda-nvcc=12.1 cuda-cudart-dev cuda-driver-dev cuda-cccl
+  have nvcc || provide_conda nvcc cuda-version=12.8 cuda-nvcc=12.8.93 cuda-cudart-dev cuda-driver-dev cuda-cccl
   local capability
   capability=$(nvidia_capability) || true
   case ${TRACKGEN_GPU_ARCH:-$capability} in
@@ -44,7 +44,8 @@ provide_hip() {
   [[ ! -x /opt/rocm/bin/hipcc ]] || PATH=$PATH:/opt/rocm/bin
   provide_commands hipcc=hipcc
   local target
-  target=$(amd_target) || target=908
+  target=$(amd_target) || true
+  target=${target:-908}
   case ${target^^} in
     90[68A]) GPU_ARCH=VEGA${target^^} ;; # names that Kokkos 3 knows too
     *) GPU_ARCH=AMD_GFX${target^^} ;;

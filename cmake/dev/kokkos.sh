@@ -17,11 +17,30 @@ kokkos_version() {
   sed -nE 's/^ *set *\(Kokkos_VERSION_(MAJOR|MINOR|PATCH) +([0-9]+).*/\2/Ip' "$1/CMakeLists.txt" | paste -sd .
 }
 
+# find_kernels_for VERSION: sets KERNELS to the user's Kokkos Kernels, else to the pinned one for that Kokkos.
+find_kernels_for() {
+  KERNELS=${KOKKOS_KERNELS_SOURCE_DIR-}
+  [[ -n $KERNELS || ! -d $SOURCES/kokkos-kernels ]] || KERNELS=$SOURCES/kokkos-kernels
+  [[ -z $KERNELS ]] || return 0
+  case $1 in
+    3.*) return 1 ;;
+    4.*) find_source kokkos-kernels ;;
+    *) find_source kokkos5-kernels ;;
+  esac && KERNELS=$TREE
+}
+
 # Sets CORE and KERNELS to source trees: the user's, else the pinned release's, else those of Kokkos 3.4 in Debian's Trilinos.
 find_kokkos_sources() {
   CORE=${KOKKOS_SOURCE_DIR-} KERNELS=${KOKKOS_KERNELS_SOURCE_DIR-}
   [[ -n $CORE ]] || ! find_source kokkos || CORE=$TREE
-  [[ -n $KERNELS || -z $CORE ]] || ! find_source kokkos-kernels || KERNELS=$TREE
+  [[ -z $CORE || -f $CORE/CMakeLists.txt ]] || die "$CORE is not a source tree: it has no CMakeLists.txt"
+  [[ -z $CORE ]] || find_kernels_for "$(kokkos_version "$CORE")" || true
+  if [[ -z $KERNELS && -n $CORE && $(kokkos_version "$CORE") != 3.* ]]; then
+    # Debian's Kokkos Kernels suits only Kokkos 3.
+    [[ $CORE == "$DOWNLOADED"/* ]] ||
+      give_up "cannot fetch Kokkos Kernels for the Kokkos in $CORE; set KOKKOS_KERNELS_SOURCE_DIR to that of the same release"
+    CORE=''
+  fi
   if [[ -z $CORE || -z $KERNELS ]]; then
     say "falling back on Kokkos 3.4, from Debian's Trilinos (166 MB)"
     [[ -d $DOWNLOADED/trilinos ]] ||
@@ -32,10 +51,7 @@ find_kokkos_sources() {
   - run ./dev fetch on a machine with a network, and copy build/sources here"
     CORE=${CORE:-$DOWNLOADED/trilinos/kokkos} KERNELS=${KERNELS:-$DOWNLOADED/trilinos/kokkos-kernels}
   fi
-  local tree
-  for tree in "$CORE" "$KERNELS"; do
-    [[ -f $tree/CMakeLists.txt ]] || die "$tree is not a source tree: it has no CMakeLists.txt"
-  done
+  [[ -f $KERNELS/CMakeLists.txt ]] || die "$KERNELS is not a source tree: it has no CMakeLists.txt"
 }
 
 # Debian unstable's binaries of Kokkos 4 or 5, run against its own loader and C library. For tests only.
@@ -120,7 +136,7 @@ build_kokkos() {
 # suits PRESET VERSION DEVICES: whether an installed Kokkos serves. The other presets need options of their own.
 suits() {
   case $1 in
-    release) true ;;
+    release) [[ $3 =~ ^((SERIAL|OPENMP|THREADS|PTHREAD)\ ?)+$ ]] ;;
     kokkos[45]) [[ $2 == "${1#kokkos}".* ]] ;;
     serial) [[ $3 == SERIAL ]] ;;
     threads) lists "$3" THREADS || lists "$3" PTHREAD ;;
@@ -131,17 +147,18 @@ suits() {
 
 # use_installed_kokkos PRESET: what the probe found, with the pinned Kokkos Kernels of its generation if it has none.
 use_installed_kokkos() {
-  local found name=kokkos-kernels
+  local found
   [[ -z ${KOKKOS_SOURCE_DIR-} && -f $DEPS/probe/kokkos.txt ]] || return 1
   mapfile -t found <"$DEPS/probe/kokkos.txt"
-  local folder=${found[0]} version=${found[1]} devices=${found[2]} has_kernels=${found[3]}
+  local folder=${found[0]} version=${found[1]} devices=${found[2]} has_kernels=${found[3]} links_shared=${found[4]}
   [[ $(realpath -m "$folder") != "$(realpath -m "$KOKKOS_PREFIX")"/* ]] && suits "$1" "$version" "$devices" || return 1
+  if ! $links_shared; then
+    say "the Kokkos in $folder cannot go into a shared library, so one that is position-independent is built here"
+    return 1
+  fi
   rm -rf "$KOKKOS_PREFIX"
   if ! $has_kernels; then
-    [[ $version != 5.* ]] || name=kokkos5-kernels
-    KERNELS=${KOKKOS_KERNELS_SOURCE_DIR-}
-    [[ -n $KERNELS ]] || ! find_source "$name" || KERNELS=$TREE
-    if [[ -z $KERNELS ]] || ! install_kernels "-DKokkos_DIR=$folder"; then
+    if ! { find_kernels_for "$version" && install_kernels "-DKokkos_DIR=$folder"; }; then
       say "found no Kokkos Kernels for the Kokkos $version in $folder, so both are built here"
       return 1
     fi

@@ -57,7 +57,7 @@ update_prefixes() {
   FIND_OPTIONS=("-DCMAKE_IGNORE_PREFIX_PATH=$CONDA_PROGRAMS" "${TOOLCHAIN_OPTIONS[@]}")
   [[ -d $CONDA_LIBRARIES/lib && ${#TOOLCHAIN_OPTIONS[@]} == 0 ]] || return 0
   PREFIXES+=";$CONDA_LIBRARIES"
-  local flags="-L$CONDA_LIBRARIES/lib -Wl,-rpath,$CONDA_LIBRARIES/lib,--allow-shlib-undefined"
+  local flags="\"-L$CONDA_LIBRARIES/lib\" \"-Wl,-rpath,$CONDA_LIBRARIES/lib,--allow-shlib-undefined\""
   [[ ${LDFLAGS-} == *"$flags"* ]] || export LDFLAGS="$flags ${LDFLAGS-}"
 }
 
@@ -66,7 +66,7 @@ find_missing() {
   update_prefixes
   rm -rf "$DEPS/probe"
   quietly probe cmake -S "$ROOT/cmake/dev/probe" -B "$DEPS/probe" -G Ninja "-DPARTS=${1// /;}" \
-    "-DCMAKE_PREFIX_PATH=$PREFIXES" "-DSEES_SYSTEM=$SEES_SYSTEM" "${FIND_OPTIONS[@]}" ||
+    "-DCMAKE_PREFIX_PATH=$PREFIXES" "-DSEES_SYSTEM=$SEES_SYSTEM" "-DDEPS=$DEPS" "${FIND_OPTIONS[@]}" ||
     die "CMake cannot configure a small C++ project: see above"
   read -ra MISSING <"$DEPS/probe/missing.txt" || true
 }
@@ -105,6 +105,8 @@ provide_libraries() {
   SEES_SYSTEM=true
   [[ $target != *conda* && ${#TOOLCHAIN_OPTIONS[@]} == 0 ]] || SEES_SYSTEM=false
   is_gpu "$1" || parts+=" simd"
+  ! lists "release sanitize kokkos5" "$1" || parts+=" openmp"
+  [[ $1 != serial ]] || parts+=" shared"
   POSSIBLE_PARTS=$2
 
   find_missing "$parts"

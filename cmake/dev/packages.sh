@@ -21,6 +21,7 @@ declare -A CONDA_LIBRARY_OF=(
   [libcli11-dev]="- cli11=2.7.2"
   [libhdf5-dev]="- hdf5=1.14.6=nompi_*"
   [libicu-dev]="- icu=78.3"
+  [libomp-dev]="- llvm-openmp=19.1.7"
   [libopenmpi-dev]="- openmpi=5.0.10"
   [libpng-dev]="- libpng=1.6.58 zlib=1.3.2"
   [libpugixml-dev]="- pugixml=1.15"
@@ -116,7 +117,7 @@ uses_apt() {
 
 ask_for() {
   local offer="put micromamba, mamba or conda on the PATH, so that they can be fetched without root"
-  ! conda_tool >/dev/null || offer="see why conda-forge did not give them, in $DEPS/conda.log"
+  ! conda_tool >/dev/null || offer="see in $DEPS/conda.log, if it exists, why conda-forge did not give them"
   give_up "please install these packages (Debian's names): $*
     Or $offer."
 }
@@ -148,13 +149,16 @@ is_recent_compiler() {
   [[ $("$@" -dumpversion 2>/dev/null) =~ ^[0-9]+ ]] && ((BASH_REMATCH[0] >= 11))
 }
 
+is_recent_python() { python3 -c 'import sys; sys.exit(sys.version_info < (3, 9))' 2>/dev/null; }
+
 provide_build_tools() {
   case ${CXX-} in
     "") provide g++ is_recent_compiler c++ ;;
     clang++) provide_commands clang++=clang ;;
-    g++ | g++-*) provide_commands "$CXX=$CXX" ;;
+    g++) provide g++ is_recent_compiler g++ ;;
     *) have "${CXX%% *}" || die "CXX is '$CXX', which is no command" ;;
   esac
-  provide_commands "${CC:-cc}=g++" ninja=ninja-build
+  [[ -n ${CC-} ]] || provide_commands cc=g++
+  provide_commands ninja=ninja-build
   provide cmake is_recent_cmake
 }

@@ -115,22 +115,6 @@ inline int gpu_that_holds([[maybe_unused]] const void* address) {
   return -1;
 }
 
-#if defined(KOKKOS_ENABLE_CUDA) && KOKKOS_VERSION >= 40300 && KOKKOS_VERSION < 50000
-struct IdleTeam {
-  KOKKOS_FUNCTION void operator()(const Kokkos::TeamPolicy<Kokkos::Cuda>::member_type& /*team*/) const {}
-};
-
-// These versions call cudaMalloc at every launch of teams, until the instance has some level-1 scratch.
-inline void prepare_for_teams(const Kokkos::Cuda& exec) {
-  Kokkos::parallel_for("trackgen::prepare_for_teams",
-                       Kokkos::TeamPolicy<Kokkos::Cuda>(exec, 1, 1).set_scratch_size(1, Kokkos::PerTeam(8)),
-                       IdleTeam{});
-}
-#endif
-
-template <class ExecSpace>
-void prepare_for_teams(const ExecSpace& /*exec*/) {}
-
 // False if the execution space surely cannot read this address.
 template <class ExecSpace>
 bool can_read([[maybe_unused]] const void* address) {

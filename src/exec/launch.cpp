@@ -44,8 +44,8 @@ void run_on_host(const ExecSpace& exec, const char* label, std::int64_t size, Ho
   if (!is_serial<ExecSpace> && is_lost_in_fork()) throw LostInFork(label);
   const FullTeams teams;
   const auto shares = static_cast<int>(std::min<std::int64_t>(size, concurrency_of(exec)));
-  Kokkos::RangePolicy<ExecSpace, Kokkos::IndexType<int>> policy(exec, 0, shares);
-  policy.set_chunk_size(1);
+  // Where Kokkos 4 chooses the chunk size, it calls operator new.
+  const Kokkos::RangePolicy<ExecSpace, Kokkos::IndexType<int>> policy(exec, 0, shares, Kokkos::ChunkSize(1));
   Kokkos::parallel_for(label_of(label), policy, HostShare{work, body, size, shares});
 }
 

@@ -5,8 +5,6 @@
 #include <trackgen/detail/exec/launch.hpp>
 #include <trackgen/detail/pipeline/gpu_kernels.hpp>
 
-#include "compat/runtime.hpp"
-
 namespace trackgen::detail {
 namespace {
 

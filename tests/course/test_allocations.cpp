@@ -25,6 +25,9 @@ void* operator new(std::size_t bytes) {
 TEST_CASE("a simulator's loop does not call operator new") {
   using namespace trackgen;
   using namespace trackgen::test;
+#if defined(KOKKOS_ENABLE_OPENMP) && defined(KOKKOS_ENABLE_DEPRECATED_CODE_4) && KOKKOS_VERSION < 40300
+  SKIP("this Kokkos calls it for every range policy");
+#endif
   const Host exec;
   const int at_first = heap_allocations;
   Course<Host> course(exec, default_settings().set("friction.range", Interval{0.5, 1}), envs,

@@ -31,3 +31,10 @@ TEST_CASE("a profile has each call's kernels in that call's region", "[tools]") 
   CHECK(record_events([&] { CHECK_THROWS(course.step(exec, -1)); }).open_regions == 0);
   Kokkos::fence();
 }
+
+TEST_CASE("making a pipeline is all that an instance needs, so that nothing allocates later", "[tools]") {
+  const Device exec = new_instance();
+  Course<> course(exec, default_settings(), 3);
+  record_events([&] { course.generate(exec); }).check_only_kernels(exec, "trackgen::");
+  exec.fence();
+}

@@ -104,7 +104,7 @@ TEST_CASE("voxels that do not fit leave a volume empty, and say what lacks room"
 }
 
 TEST_CASE("rebuilding a volume only launches kernels", "[tools]") {
-  const Device exec = own_instance();
+  const Device exec = new_instance();
   const Builder builder(exec, VolumeCapacity::for_box({0, 0, 0}, {9, 9, 9}, 10));
   const auto voxels = zeros<Vec3i>(4);
   record_events([&] { builder.rebuild(exec, voxels); }).check_only_kernels(exec, "trackgen::VolumeBuilder::rebuild");

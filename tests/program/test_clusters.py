@@ -1,5 +1,6 @@
 """What a cluster does to a program: file systems without locks, fewer or far more threads, and fork."""
 
+import fcntl
 import json
 import os
 import subprocess
@@ -36,6 +37,8 @@ def check_same_tracks(variables, *threads):
 def test_a_file_system_without_locks(errno):
     shim = f"#include <errno.h>\nint flock(int file, int how) {{ errno = {errno}; return -1; }}"
     check_same_tracks(preloading(shim), "--threads", 4)
+    insisting = {**os.environ, **preloading(shim), "HDF5_USE_FILE_LOCKING": "TRUE"}
+    assert "odd.h5 cannot be read: the file system gives no lock" in run("info", "odd.h5", status=2, env=insisting).stderr
 
 
 @pytest.mark.parametrize(
@@ -64,6 +67,9 @@ def test_a_file_that_is_being_written_is_not_called_damaged():
         assert "a.h5 is open for writing in another program" in run("info", "a.h5", status=2).stderr
     with h5py.File("a.h5", "r"):
         run("info", "a.h5")
+    with open("a.h5") as locked:
+        fcntl.flock(locked, fcntl.LOCK_EX)
+        run("info", "a.h5", env={**os.environ, "HDF5_USE_FILE_LOCKING": "FALSE"})
 
 
 def copy_of(name, compression=None, user_block=0):

@@ -2,8 +2,10 @@
 
 import hashlib
 import os
+import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -13,7 +15,7 @@ from program import TESTS
 ROOT = TESTS.parent
 PROLOGUE = f"""set -euo pipefail
 ROOT='{ROOT}' DEPS=$PWD/deps SOURCES=$PWD/sources TOOLCHAIN_OPTIONS=()
-for part in shell packages sources kokkos; do source "$ROOT/cmake/dev/$part.sh"; done
+for part in shell packages sources kokkos gpu; do source "$ROOT/cmake/dev/$part.sh"; done
 unset KOKKOS_SOURCE_DIR KOKKOS_KERNELS_SOURCE_DIR
 TRACKGEN_MIRROR=file://$PWD/mirror
 from_debian() {{ return 1; }}
@@ -29,7 +31,7 @@ def shell(script):
 def release(name, folder):
     """Puts a small archive there, and returns the line that pins it."""
     Path(f"tree/{name}-1").mkdir(parents=True)
-    Path(f"tree/{name}-1/CMakeLists.txt").write_text(folder)
+    Path(f"tree/{name}-1/CMakeLists.txt").write_text("set(Kokkos_VERSION_MAJOR 4)\nset(Kokkos_VERSION_MINOR 6)\n")
     archive = Path(shutil.make_archive(f"{folder}/{name}", "gztar", "tree", f"{name}-1"))
     return f"RELEASE_OF[{name}]='{archive.name} {hashlib.sha256(archive.read_bytes()).hexdigest()} nowhere'\n"
 
@@ -37,7 +39,7 @@ def release(name, folder):
 @pytest.mark.parametrize("folder", ["sources", pytest.param("mirror", marks=needs_curl)])
 def test_a_pinned_release_is_unpacked_only_if_its_checksum_holds(folder):
     pins = release("kokkos", folder) + release("kokkos-kernels", folder)
-    assert shell(pins + 'find_kokkos_sources; cat "$CORE/CMakeLists.txt" "$KERNELS/CMakeLists.txt"').stdout == 2 * folder
+    assert shell(pins + 'find_kokkos_sources; kokkos_version "$CORE"; kokkos_version "$KERNELS"').stdout == 2 * "4.6\n"
     shutil.rmtree("deps")
     with open(f"{folder}/kokkos.tar.gz", "ab") as archive:
         archive.write(b"\0")
@@ -54,10 +56,37 @@ def test_debians_kokkos_is_taken_only_where_the_release_cannot_be_reached():
     assert shell(debian + 'find_kokkos_sources; echo "$CORE"').stdout.endswith("trilinos/kokkos\n")
 
 
-@pytest.mark.parametrize("preset, devices, is_taken", [("release", "SERIAL", True), ("cuda", "CUDA SERIAL", True), ("cuda", "OPENMP", False), ("sanitize", "OPENMP", False)])
-def test_an_installed_kokkos_comes_first_if_it_suits(preset, devices, is_taken):
+def test_a_users_kokkos_5_gets_kokkos_kernels_5():
+    Path("mine").mkdir()
+    Path("mine/CMakeLists.txt").write_text("set(Kokkos_VERSION_MAJOR 5)\nset(Kokkos_VERSION_MINOR 0)\n")
+    done = shell(release("kokkos5-kernels", "sources") + 'KOKKOS_SOURCE_DIR=mine find_kokkos_sources; echo "$KERNELS"')
+    assert done.stdout.endswith("/kokkos5-kernels\n"), done.stderr
+
+
+def test_the_first_of_many_amd_gpus_is_the_target():
+    rocminfo = "rocminfo() { yes '  Name:   gfx942' | head -n 100000; }; hipcc() { :; }; unset TRACKGEN_GPU_ARCH; "
+    assert shell(rocminfo + 'provide_hip; echo "$GPU_ARCH"').stdout == "AMD_GFX942\n"
+
+
+def test_a_report_is_written_even_if_the_build_fails():
+    done = subprocess.run([sys.executable, ROOT / "perf/report.py", "--", "folder", "page.md", "sh", "-c", "echo no luck; false"])
+    assert done.returncode == 1 and re.search("THE BUILD FAILED.*no luck", Path("page.md").read_text(), re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    "preset, devices, links_shared, is_taken",
+    [
+        ("release", "OPENMP SERIAL", "true", True),
+        ("release", "OPENMP SERIAL", "false", False),
+        ("release", "SYCL SERIAL", "true", False),
+        ("cuda", "CUDA SERIAL", "true", True),
+        ("cuda", "OPENMP", "true", False),
+        ("sanitize", "OPENMP", "true", False),
+    ],
+)
+def test_an_installed_kokkos_comes_first_if_it_suits(preset, devices, links_shared, is_taken):
     Path("deps/probe").mkdir(parents=True)
-    Path("deps/probe/kokkos.txt").write_text(f"/somewhere\n5.0.1\n{devices}\ntrue\n")
+    Path("deps/probe/kokkos.txt").write_text(f"/somewhere\n5.0.1\n{devices}\ntrue\n{links_shared}\n")
     done = shell(f"find_kokkos_sources() {{ exit 9; }}; provide_kokkos {preset}")
     assert done.returncode == (0 if is_taken else 9), done.stderr
 

@@ -18,10 +18,7 @@ ToolEvents record_events(const std::function<void()>& call) {
   namespace tools = Kokkos::Tools::Experimental;
   static ToolEvents events;
   static std::vector<std::string> regions;
-  tools::set_allocate_data_callback([](auto, const char*, const void*, std::uint64_t bytes) {
-    // See prepare_for_teams for the empty ones.
-    if (bytes > 0) ++events.allocations;
-  });
+  tools::set_allocate_data_callback([](auto, const char*, const void*, std::uint64_t) { ++events.allocations; });
   tools::set_push_region_callback([](const char* name) { regions.emplace_back(name); });
   tools::set_pop_region_callback([] { regions.pop_back(); });
   tools::set_begin_deep_copy_callback(

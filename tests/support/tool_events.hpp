@@ -2,6 +2,8 @@
 
 // What Kokkos Tools sees of a call.
 
+#include <trackgen/detail/compat/team_scratch.hpp>
+
 #include "memory.hpp"
 
 #include <catch2/catch_test_macros.hpp>
@@ -55,7 +57,7 @@ inline bool is_openmp() { return Device::name() == std::string("OpenMP"); }
 ToolEvents record_events(const std::function<void()>& call);
 
 // An instance other than the default one, where Kokkos has such a thing.
-inline Device own_instance() {
+inline Device new_instance() {
 #if KOKKOS_VERSION >= 40100 && defined(KOKKOS_ENABLE_DEFAULT_DEVICE_TYPE_OPENMP)
   return Device(1);  // Without nested parallelism, partition_space would give the default one.
 #elif KOKKOS_VERSION >= 40100
@@ -63,6 +65,13 @@ inline Device own_instance() {
 #else
   return {};
 #endif
+}
+
+// As it is once a pipeline has been made on it.
+inline Device own_instance() {
+  Device exec = new_instance();
+  detail::prepare_for_teams(exec);
+  return exec;
 }
 
 }  // namespace trackgen::test

@@ -69,7 +69,7 @@ class Rollout {
     const int run = on_host ? std::clamp(size() / (16 * workers), 1, 256) : 1;
     detail::each_element(exec, check.call(), 1, detail::OpenRollout{arrays(), guard == Guard::on, workers * run});
     using Policy = Kokkos::RangePolicy<ExecSpace, Kokkos::IndexType<std::int64_t>, detail::ByArgument>;
-    Kokkos::parallel_for(detail::label_of(check.call()), Policy(exec, 0, workers).set_chunk_size(1),
+    Kokkos::parallel_for(detail::label_of(check.call()), Policy(exec, 0, workers, Kokkos::ChunkSize(1)),
                          detail::RolloutWorker<Step>{step, arrays(), steps, run, workers * run});
   }
 

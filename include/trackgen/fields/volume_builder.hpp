@@ -1,5 +1,6 @@
 #pragma once
 
+#include <trackgen/detail/compat/team_scratch.hpp>
 #include <trackgen/fields/volume.hpp>
 
 namespace trackgen {
@@ -62,6 +63,7 @@ class VolumeBuilder {
     const detail::HostGrid grid = detail::reserve_grid(check, capacity, transform, kind);
     if (grid.kind != GridKind::on_index) capacity_.voxels = 512 * capacity.leaves;
     volume_ = detail::Access::make<Volume<MemorySpace>>(exec, grid, capacity_.voxels, capacity_.leaves);
+    detail::prepare_for_teams(exec);
     usage_ = detail::filled_view<MemorySpace>(exec, "trackgen::VolumeBuilder::usage", 1, VolumeUsage{});
     scratch_ = detail::filled_view<MemorySpace>(exec, "trackgen::VolumeBuilder::scratch",
                                                 detail::build_scratch_size(capacity), std::int64_t{0});

@@ -18,6 +18,8 @@
 namespace trackgen::detail::h5 {
 namespace {
 
+constexpr std::string_view no_locks = "the file system gives no lock";
+
 std::mutex hdf5_mutex;
 thread_local int turns_held = 0;
 
@@ -27,6 +29,8 @@ thread_local int turns_held = 0;
 
 // As HDF5 locks a file that it is writing. A file system without locks says no.
 bool is_locked_for_writing(const std::string& path) {
+  const char* const wish = std::getenv("HDF5_USE_FILE_LOCKING");
+  if (wish != nullptr && (wish == std::string_view("FALSE") || wish == std::string_view("0"))) return false;
   const int file = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
   const bool locked = ::flock(file, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
   ::close(file);
@@ -89,6 +93,8 @@ void throw_last_error() {
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, keep_first, &cause);
   H5Eclear2(H5E_DEFAULT);  // A thread that ends would leak its entries.
+  if (cause.find("unable to lock file") == 0)
+    throw Error(std::string(no_locks) + ", and HDF5_USE_FILE_LOCKING asks for one; unset that variable");
   constexpr std::string_view marker = "errno = ";
   if (const std::size_t at = cause.rfind(marker); at != std::string::npos) {
     throw Error(std::strerror(static_cast<int>(std::strtol(cause.c_str() + at + marker.size(), nullptr, 10))));
@@ -155,6 +161,7 @@ Id open_to_read(const std::string& path) {
     return Id(H5Fopen(path.c_str(), H5F_ACC_RDONLY, file_access()));
   } catch (const Error& error) {
     const std::string cause = error.what();
+    if (cause.find(no_locks) == 0) throw Unreadable("cannot be read: " + cause);
     if (cause.find("already open for write") == std::string::npos) throw;
     throw Unreadable(
         "is open for writing in another program, or was never closed; if none has it, run h5clear -s on it");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <trackgen/detail/compat/lean_launch.hpp>
+#include <trackgen/detail/compat/team_scratch.hpp>
 #include <trackgen/detail/core/call.hpp>
 #include <trackgen/detail/exec/team.hpp>
 #include <trackgen/exec/arena.hpp>
@@ -123,8 +124,7 @@ auto team_policy(const Mapped<ExecSpace, TeamPerEnv>& where, const KernelOptions
 
 template <class ExecSpace, class Options, class Body>
 void launch_envs(const Mapped<ExecSpace, ThreadPerEnv>& where, const Options& options, int num_envs, const Body& body) {
-  Kokkos::RangePolicy<ExecSpace, Kokkos::IndexType<int>> policy(where.exec, 0, num_envs);
-  policy.set_chunk_size(1);
+  const Kokkos::RangePolicy<ExecSpace, Kokkos::IndexType<int>> policy(where.exec, 0, num_envs, Kokkos::ChunkSize(1));
   Kokkos::parallel_for(options.name(), policy, EnvOnThread<Body>{body, options.scratch_bytes()});
 }
 
