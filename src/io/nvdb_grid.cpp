@@ -265,8 +265,9 @@ std::string grid_type_name(std::uint32_t type) {
 }
 
 NvdbData unpack_grid(std::vector<GridBlock> blocks) {
-  const auto& grid = Bytes(blocks).at<nanovdb::GridData>(blocks.data(), 0);
-  Bytes(blocks).at<nanovdb::TreeData>(&grid + 1, 0);
+  const Bytes bytes(blocks);
+  const auto& grid = bytes.at<nanovdb::GridData>(blocks.data(), 0);
+  bytes.at<nanovdb::TreeData>(&grid + 1, 0);
   require((grid.mMagic == NANOVDB_MAGIC_NUMB || grid.mMagic == NANOVDB_MAGIC_GRID) && grid.mVersion.isCompatible() &&
               grid.mGridSize == blocks.size() * sizeof(GridBlock) && grid.mGridIndex < grid.mGridCount &&
               grid.mGridClass < nanovdb::GridClass::End,

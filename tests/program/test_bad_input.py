@@ -82,7 +82,8 @@ def test_a_pipe_is_not_replaced_by_a_file():
 
 
 @pytest.mark.parametrize("threads", [1, 2])
-@pytest.mark.parametrize("count, room", [(1, 100), (1, 4000), (100, 200_000), (3000, 2_000_000)])
+# clang's OpenMP cannot start without a file of 1024 bytes.
+@pytest.mark.parametrize("count, room", [(1, 1024), (1, 4000), (100, 200_000), (3000, 2_000_000)])
 def test_a_full_disk(older_files, count, room, threads):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))

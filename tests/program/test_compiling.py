@@ -57,13 +57,14 @@ def test_a_users_struct_of_packs_is_not_copied_in_halves():
         Car copy(const Car& car) { return car; }""")
     flags = ["-O2", "-march=icelake-server", "-S", "-o", "-", "user.cpp"]
     assembly = subprocess.check_output(compiler_of_the_library() + flags, text=True)
-    copies = [body for body in assembly.split(".cfi_endproc") if re.search(r"^_Z4(keep|copy)\w+:", body, re.MULTILINE)]
+    copies = re.findall(r"^_Z4(?:keep|copy)\w+:(.*?)\.cfi_endproc", assembly, re.MULTILINE | re.DOTALL)
     assert len(copies) == 2 and all("zmm" in body and not re.search("[xy]mm|movs|memcpy", body) for body in copies)
 
 
 def test_mistakes_of_type_have_readable_errors():
     Path("mistakes.cpp").write_text(PROLOGUE + "\n".join(MISTAKES) + "}")
     flags = ["-fsyntax-only", "-w", "-ffast-math", "-DTRACKGEN_MAX_REGISTERS=64", "mistakes.cpp"]
+    flags += ["-ferror-limit=0"] if "clang" in Path(compiler_of_the_library()[0]).name else []
     errors = subprocess.run(compiler_of_the_library() + flags, capture_output=True, text=True).stderr
     for message in MISTAKES.values():
         assert any("error" in line and message in line for line in errors.splitlines()), message
