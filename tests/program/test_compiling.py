@@ -53,8 +53,8 @@ def test_a_users_struct_of_packs_is_not_copied_in_halves():
     Path("user.cpp").write_text("""#include <trackgen/detail/core/pack.hpp>
         using Point = trackgen::BasicVec2<trackgen::detail::HostPack>;
         struct Car { Point position, velocity, goal; };
-        void keep(Car& kept, const Car& car) { kept = car; }
-        Car copy(const Car& car) { return car; }""")
+        void keep(Car& kept, const Car& car) { kept = car; kept.goal = car.goal + car.velocity; }
+        Car copy(const Car& car) { Car next = car; next.goal = car.goal + car.velocity; return next; }""")
     flags = ["-O2", "-march=icelake-server", "-S", "-o", "-", "user.cpp"]
     assembly = subprocess.check_output(compiler_of_the_library() + flags, text=True)
     copies = re.findall(r"^_Z4(?:keep|copy)\w+:(.*?)\.cfi_endproc", assembly, re.MULTILINE | re.DOTALL)
