@@ -1,4 +1,4 @@
-"""Runs a command that fills a build folder, tests and times that, and writes one page about it. The page is written whatever fails.
+"""Runs a command that fills a build folder, tests and times that, and writes one page, whatever fails.
 
 With --docs, the figures also go into that page of the manual. There, a comment `<!-- figures: PATTERN -->` is followed
 by the table of the benchmarks whose names match.
@@ -37,9 +37,11 @@ def output_of(*command: object, **variables: str) -> tuple[bool, str]:
 
 
 def run_benchmarks(build: Path, folder: Path) -> tuple[Seconds, Baselines, dict, str]:
-    """The best time per item of each benchmark, what each is compared with, Google Benchmark's context, and what failed."""
+    """Each benchmark's best time per item and its baseline, Google Benchmark's context, and what failed."""
     options = [f"repetitions={REPETITIONS}", "min_time=0.05", "enable_random_interleaving=true", f"out={folder}/run.json"]
-    _, printed = output_of(build / "perf/trackgen_perf", *(f"--benchmark_{option}" for option in options), OMP_NUM_THREADS="1")
+    _, printed = output_of(
+        build / "perf/trackgen_perf", *(f"--benchmark_{option}" for option in options), OMP_NUM_THREADS="1"
+    )
     if "Ratios of items" not in printed:
         return {}, {}, {}, printed or "The benchmarks ended without a word."
     results = json.loads((folder / "run.json").read_text())
@@ -105,7 +107,7 @@ def describe_machine(context: dict) -> str:
     fields = dict(re.findall(r"^(.*?)\s*: (.*)$", Path("/proc/cpuinfo").read_text(), re.MULTILINE))
     name = fields.get("model name", f"{platform.machine()}, part {fields.get('CPU part', 'unknown')}")
     processor = name + (f", family {fields['cpu family']}, model {fields['model']}" if "cpu family" in fields else "")
-    rows = [("Processor", "Cores", "SIMD", "Compiler", "Kokkos"), ("---",) * 5]
+    rows: list[tuple[str, ...]] = [("Processor", "Cores", "SIMD", "Compiler", "Kokkos"), ("---",) * 5]
     rows.append((processor, str(os.cpu_count()), *(context.get(key, "unknown") for key in ("simd", "compiler", "kokkos"))))
     return "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
@@ -137,7 +139,9 @@ def main(build: Path, report: Path, command: list[str], docs: Path | None) -> bo
         results = "".join(re.findall(r"^ *\d+/\d+ (Test .*\n)", printed, re.MULTILINE))
         body = section("The tests passed" if passed else "TESTS FAILED", results)
         if not passed:
-            body += section("What they printed", re.sub(r"(?m)^ *(Start +\d+:|\d+/\d+ Test .* Passed).*\n", "", printed), 600)
+            body += section(
+                "What they printed", re.sub(r"(?m)^ *(Start +\d+:|\d+/\d+ Test .* Passed).*\n", "", printed), 600
+            )
         with tempfile.TemporaryDirectory() as folder:
             seconds, baselines, context, failures = run_benchmarks(build, Path(folder))
             try:
@@ -151,7 +155,9 @@ def main(build: Path, report: Path, command: list[str], docs: Path | None) -> bo
     else:
         body = section("THE BUILD FAILED", printed)
     report.parent.mkdir(exist_ok=True)
-    report.write_text(f"# trackgen: {build.name}\n\n{describe_machine(context)}{section('Software', describe_software())}{body}")
+    report.write_text(
+        f"# trackgen: {build.name}\n\n{describe_machine(context)}{section('Software', describe_software())}{body}"
+    )
     print(f"wrote {report}")
 
     def fill(comment: re.Match) -> str:

@@ -5,6 +5,8 @@
 #include "mpi/collective.hpp"
 
 #include <algorithm>
+#include <cstdio>
+#include <iostream>
 #include <thread>
 
 namespace trackgen::cli {
@@ -53,6 +55,9 @@ ExitStatus generate(const GenerateOptions& options, bool is_root, bool allows_th
 
 int main(int argc, char** argv) {
   using namespace trackgen::cli;
+  // Open MPI 5 may put a part of a line into the other stream.
+  std::setvbuf(stderr, nullptr, _IOLBF, BUFSIZ);
+  std::cerr << std::nounitbuf;
   int support = 0;
   int rank = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &support);

@@ -51,7 +51,7 @@ class VolumeBlocks {
   void locate(const Vec3* points) {
     rare_ = 0;
     for (int first = 0; first < block; first += width) {
-      for (int k = 0; k < 3 * width; k += 16) prefetch(points + first, 2 * block * sizeof(Vec3) + k * sizeof(float));
+      for (int k = 0; k < 3 * width; k += 16) prefetch(points + first, 2 * sizeof(Vec3) * block + k * sizeof(float));
       for (int axis = 0; axis < 3; ++axis) {
         const P given = Lanes<P>::make(
             [&](int lane) TRACKGEN_INLINE_LAMBDA { return Components(points[first + lane]).values[axis]; });
@@ -91,10 +91,10 @@ class VolumeBlocks {
   }
 
   const IndexLeaf* leaf_in(const IndexLower& parent, std::uint32_t n, int square) {
-    const bool is_child = parent.childMask().isOn(n);
+    const std::int64_t is_child = parent.childMask().isOn(n) ? 1 : 0;
     const std::int64_t entry = parent.data()->mTable[n].child;
-    if ((entry & (std::int64_t{is_child} - 1)) != 0) mark_rare(square);  // a tile with a slot
-    const void* const choices[] = {no_voxels, reinterpret_cast<const char*>(&parent) + (is_child ? entry : 0)};
+    if ((entry & (is_child - 1)) != 0) mark_rare(square);  // a tile with a slot
+    const void* const choices[] = {no_voxels, reinterpret_cast<const char*>(&parent) + (entry & -is_child)};
     prefetch(choices[is_child], 16);
     prefetch(choices[is_child], 80);
     return static_cast<const IndexLeaf*>(choices[is_child]);

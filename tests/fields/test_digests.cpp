@@ -62,8 +62,8 @@ TEST_CASE("many bilinear samples are those of one point at a time", "[digest]") 
   for (const Address address : {Address::clamp, Address::wrap, Address::mirror, Address::border}) {
     for (const bool normalized : {true, false}) {
       const auto options = TextureOptions().address(address).normalized(normalized);
-      const TextureBatch<2, float, SharedSpace> textures(Host(), 2, {61, 60}, draws.view<float>(2 * 61 * 60, -1, 1),
-                                                         options);
+      const TextureBatch<2, float, SharedSpace> textures(Host(), 2, {61, 60},
+                                                         draws.view<float>(std::size_t{2} * 61 * 60, -1, 1), options);
       const auto points = draws.view<Vec2>(size, 0, normalized ? 1 : 60);
       int k = 0;
       for (const float odd : {NAN, INFINITY, -1e38F, 1e30F, 1.5F, -0.0F, 1.0F}) points(70 * k++) = {0.5F, odd};

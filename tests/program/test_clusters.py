@@ -52,10 +52,17 @@ def test_openmp_granting_other_threads_than_asked(assignment, threads):
 
 @pytest.mark.skipif(not HAS_OPENMP, reason="fakes OpenMP's count of the cores")
 def test_a_machine_with_more_threads_than_kokkos_can_use():
-    shim = "void omp_set_num_threads(int); __attribute__((constructor)) static void many(void) { omp_set_num_threads(768); }"
+    shim = "void omp_set_num_threads(int); __attribute__((constructor)) void many(void) { omp_set_num_threads(768); }"
     run("generate", "--count", 20, "--output", "plain.h5")
     environment = {name: value for name, value in os.environ.items() if "_NUM_THREADS" not in name}
-    run("generate", "--count", 20, "--output", "odd.h5", env={**environment, **preloading(shim), "OMP_WAIT_POLICY": "passive"})
+    run(
+        "generate",
+        "--count",
+        20,
+        "--output",
+        "odd.h5",
+        env={**environment, **preloading(shim), "OMP_WAIT_POLICY": "passive"},
+    )
     assert Path("odd.h5").read_bytes() == Path("plain.h5").read_bytes()
 
 
@@ -114,7 +121,10 @@ def in_python(script):
 
 
 @needs_library
-@pytest.mark.parametrize("change, query", [("omp_set_dynamic(1)", "omp_get_dynamic() == 1"), ("omp_set_max_active_levels(0)", "omp_get_max_active_levels() == 0")])
+@pytest.mark.parametrize(
+    "change, query",
+    [("omp_set_dynamic(1)", "omp_get_dynamic() == 1"), ("omp_set_max_active_levels(0)", "omp_get_max_active_levels() == 0")],
+)
 def test_a_host_code_that_narrows_openmp_later_loses_no_work(change, query):
     expected = in_python("start(1); make(); print(points())")
     script = f"start(os.cpu_count() % 64 + 2); lib.{change}; make(); print(points()); end(); assert lib.{query}"
@@ -122,7 +132,7 @@ def test_a_host_code_that_narrows_openmp_later_loses_no_work(change, query):
 
 
 @needs_library
-@pytest.mark.parametrize("threads, said", [(1, "0 b''"), (2, "4 b\"trackgen: this process came from fork()")])
+@pytest.mark.parametrize("threads, said", [(1, "0 b''"), (2, '4 b"trackgen: this process came from fork()')])
 def test_a_child_of_fork_works_or_is_told_why_not(threads, said):
     script = f"""start({threads}); make(); before = points()
 if os.fork() == 0:

@@ -52,7 +52,8 @@ def test_a_pinned_release_is_unpacked_only_if_its_checksum_holds(folder):
 def test_debians_kokkos_is_taken_only_where_the_release_cannot_be_reached():
     done = shell("find_kokkos_sources")
     assert done.returncode == 77 and "put kokkos-4.6.01.tar.gz" in done.stderr
-    debian = 'from_debian() { [[ $1 == trilinos ]] && for k in kokkos{,-kernels}; do install -D /dev/null "$2/$k/CMakeLists.txt"; done; }\n'
+    install = 'for k in kokkos{,-kernels}; do install -D /dev/null "$2/$k/CMakeLists.txt"; done'
+    debian = f"from_debian() {{ [[ $1 == trilinos ]] && {install}; }}\n"
     assert shell(debian + 'find_kokkos_sources; echo "$CORE"').stdout.endswith("trilinos/kokkos\n")
 
 
@@ -69,7 +70,9 @@ def test_the_first_of_many_amd_gpus_is_the_target():
 
 
 def test_a_report_is_written_even_if_the_build_fails():
-    done = subprocess.run([sys.executable, ROOT / "perf/report.py", "--", "folder", "page.md", "sh", "-c", "echo no luck; false"])
+    done = subprocess.run(
+        [sys.executable, ROOT / "perf/report.py", "--", "folder", "page.md", "sh", "-c", "echo no luck; false"]
+    )
     assert done.returncode == 1 and re.search("THE BUILD FAILED.*no luck", Path("page.md").read_text(), re.DOTALL)
 
 

@@ -22,7 +22,7 @@ struct LaunchShape {
   static constexpr bool shared_arenas = SharedArenas;
 
   static int warps_in_block(const Gpu& exec, std::size_t bytes_of_warp = 0) {
-    constexpr std::size_t shared_bytes = 47 * 1024;  // Kokkos allows 48 KiB, and takes some itself.
+    constexpr std::size_t shared_bytes = std::size_t{47} * 1024;  // Kokkos allows 48 KiB, and takes some itself.
     const int most = runs_on_host<Gpu> ? std::min<int>(4, concurrency_of(exec)) : block_threads / Warp::vector_length;
     return SharedArenas && bytes_of_warp > 0 ? std::clamp(static_cast<int>(shared_bytes / bytes_of_warp), 1, most)
                                              : most;
@@ -30,7 +30,8 @@ struct LaunchShape {
 
   // As many as the registers leave room for. Uncapped kernels have at least 128, which is a quarter of a GPU's threads.
   static int resident_warps(const Gpu& exec) {
-    const std::int64_t threads = std::int64_t{concurrency_of(exec)} * 32 / (MaxRegisters > 0 ? MaxRegisters : 128);
+    const int registers = MaxRegisters;
+    const std::int64_t threads = std::int64_t{concurrency_of(exec)} * 32 / (registers > 0 ? registers : 128);
     return static_cast<int>(threads / Warp::vector_length);
   }
 };
