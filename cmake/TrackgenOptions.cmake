@@ -13,11 +13,6 @@ set_property(GLOBAL PROPERTY TRACKGEN_STRICT_MATH_FLAGS ${strict_flags})
 
 include(${CMAKE_CURRENT_LIST_DIR}/TrackgenKernelOptions.cmake)
 
-if(CMAKE_CXX_COMPILER_ID MATCHES "Clang" AND NOT TRACKGEN_GPU)
-  # Or clang divides two numbers in a vector whose other lanes are 0, and a host code's traps go off.
-  set(TRACKGEN_MAYTRAP -ffp-exception-behavior=maytrap)
-endif()
-
 # trackgen_private_options(TARGET): flags for trackgen's own code, which no consumer inherits.
 function(trackgen_private_options target)
   target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:trackgen::strict_math>)
@@ -25,6 +20,10 @@ function(trackgen_private_options target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow)
   # On Arm, g++ notes of every pair of floats that its version 9 passed it otherwise.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-psabi>)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "Clang" AND NOT TRACKGEN_GPU)
+    # Or clang computes on a vector's unused lanes, and a host code's traps go off.
+    target_compile_options(${target} PRIVATE -ffp-exception-behavior=maytrap)
+  endif()
   if(TRACKGEN_ARCH)
     target_compile_options(${target} PRIVATE -march=${TRACKGEN_ARCH})
   endif()

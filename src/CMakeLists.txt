@@ -22,9 +22,9 @@ set(setup
   track/status.cpp)
 trackgen_add_library(trackgen trackgen core ops/ops.cpp)
 trackgen_add_unit(trackgen stages ${stages})
-trackgen_add_unit(trackgen queries ${queries} OPTIONS ${TRACKGEN_MAYTRAP})
-trackgen_add_unit(trackgen launchers ${launchers} OPTIONS ${TRACKGEN_MAYTRAP})
-trackgen_add_unit(trackgen drive course/drive.cpp OPTIONS ${TRACKGEN_MAYTRAP})
+trackgen_add_unit(trackgen queries ${queries})
+trackgen_add_unit(trackgen launchers ${launchers})
+trackgen_add_unit(trackgen drive course/drive.cpp)
 trackgen_add_unit(trackgen setup COLD ${setup})
 target_compile_features(trackgen PUBLIC cxx_std_17)
 target_compile_definitions(trackgen
@@ -51,7 +51,7 @@ endif()
 if(TRACKGEN_ENABLE_VOLUMES)
   trackgen_add_library(trackgen_volumes volumes volumes)
   trackgen_add_unit(trackgen_volumes volumes
-    fields/volume.cpp fields/volume_builder.cpp fields/volume_kernels.cpp query/track_volume.cpp OPTIONS ${TRACKGEN_MAYTRAP})
+    fields/volume.cpp fields/volume_builder.cpp fields/volume_kernels.cpp query/track_volume.cpp)
   # As C++20, g++ 12 warns falsely about NanoVDB's vector of threads. NanoVDB adds 1 to the greatest voxel for a
   # bounding box, which may be the greatest int.
   trackgen_add_unit(trackgen_volumes nanovdb COLD fields/grid.cpp io/nvdb_file.cpp io/nvdb_grid.cpp

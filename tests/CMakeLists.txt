@@ -31,7 +31,6 @@ trackgen_private_options(trackgen_test_digests)
 add_executable(trackgen_tests)
 target_link_libraries(trackgen_tests PRIVATE trackgen_test_main trackgen_test_digests nlohmann_json::nlohmann_json)
 trackgen_private_options(trackgen_tests)
-target_compile_options(trackgen_tests PRIVATE ${TRACKGEN_MAYTRAP}) # It compiles kernels too, and turns traps on.
 trackgen_precompile(trackgen_tests PRIVATE <Kokkos_Core.hpp> <catch2/catch_test_macros.hpp> <random>)
 
 # The tests that depend on the back end, by the unit that they are compiled in. AllTests.cmake has the others.
