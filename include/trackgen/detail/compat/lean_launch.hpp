@@ -64,8 +64,10 @@ void launch_lean(const Kokkos::DefaultExecutionSpace& exec, const std::string& l
 #elif KOKKOS_VERSION >= 40000
     desul::ensure_hip_lock_arrays_on_device();
 #elif defined(KOKKOS_ENSURE_CUDA_LOCK_ARRAYS_ON_DEVICE)
+    using namespace Kokkos::Impl;  // which this macro expects
     KOKKOS_ENSURE_CUDA_LOCK_ARRAYS_ON_DEVICE();
 #elif defined(KOKKOS_ENSURE_HIP_LOCK_ARRAYS_ON_DEVICE)
+    using namespace Kokkos::Impl;
     KOKKOS_ENSURE_HIP_LOCK_ARRAYS_ON_DEVICE();
 #endif
     std::uint64_t kernel = 0;
