@@ -3,11 +3,13 @@
 
 find_cross_compiler() { CROSS=$(command -v aarch64-linux-gnu-g++ || command -v aarch64-conda-linux-gnu-g++); }
 
+find_emulator() { EMULATOR=$(command -v qemu-aarch64 || command -v qemu-execve-aarch64); }
+
 # Sets CXX, CC and TOOLCHAIN_OPTIONS.
 provide_arm64() {
   [[ $(uname -m) != aarch64 ]] || return 0
   provide g++-aarch64-linux-gnu find_cross_compiler
-  provide_commands qemu-aarch64=qemu-user
+  provide qemu-user find_emulator
   # conda-forge's linker and archiver lie beside the real file.
   [[ $CROSS != "$FETCHED_COMMANDS"/* ]] || CROSS=$(readlink "$CROSS")
   export CXX=$CROSS CC=${CROSS%g++}gcc
@@ -16,5 +18,5 @@ provide_arm64() {
   libraries=$(realpath "$("$CXX" -print-file-name=libstdc++.so)")
   # shellcheck disable=SC2034  # dev reads it
   TOOLCHAIN_OPTIONS=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64
-    "-DCMAKE_CROSSCOMPILING_EMULATOR=$(command -v qemu-aarch64);-L;${loader%/*/*};-E;LD_LIBRARY_PATH=${libraries%/*}:${loader%/*}")
+    "-DCMAKE_CROSSCOMPILING_EMULATOR=$EMULATOR;-L;${loader%/*/*};-E;LD_LIBRARY_PATH=${libraries%/*}:${loader%/*}")
 }
