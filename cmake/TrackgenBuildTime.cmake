@@ -20,9 +20,9 @@ function(trackgen_add_unit target name)
   set_property(SOURCE ${unit} PROPERTY COMPILE_OPTIONS ${arg_OPTIONS} $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endfunction()
 
-# Lowers -O3 for the targets of this folder, which do not hold the library's kernels.
+# Lowers -O2 or -O3 for the targets of this folder, which do not hold the library's kernels.
 macro(trackgen_optimise_less level)
-  string(REPLACE "-O3" "${level}" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+  string(REGEX REPLACE "-O[23]" "${level}" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 endmacro()
 
 # Kokkos' wrapper for nvcc and hipcc cannot make precompiled headers.

@@ -29,8 +29,10 @@ ToolEvents record_events(const std::function<void()>& call) {
   });
 #if KOKKOS_VERSION >= 40100
   tools::set_begin_fence_callback([](const char* label, std::uint32_t, std::uint64_t*) {
-    // Kokkos itself fences around a tool's callbacks.
-    if (std::string(label).find("Kokkos::Tools") == std::string::npos) ++events.fences;
+    // Kokkos itself fences around a tool's callbacks, and Threads ends each kernel with a fence.
+    const std::string name = label;
+    if (name.find("Kokkos::Tools") == std::string::npos && name.find("ThreadsInternal") == std::string::npos)
+      ++events.fences;
   });
 #endif
   if (sees_fences_and_instances && is_openmp()) {
