@@ -25,9 +25,9 @@ macro(trackgen_optimise_less level)
   string(REGEX REPLACE "-O[23]" "${level}" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 endmacro()
 
-# Kokkos' wrapper for nvcc and hipcc cannot make precompiled headers.
+# Kokkos' wrapper for nvcc and hipcc cannot make precompiled headers, and g++ 12 cannot read arm_sve.h after one.
 function(trackgen_precompile target)
-  if(NOT TRACKGEN_GPU)
+  if(NOT TRACKGEN_GPU AND NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)")
     target_precompile_headers(${target} ${ARGN})
   endif()
 endfunction()
