@@ -8,7 +8,7 @@ declare -A HEADERS_OF=(
   [libtomlplusplus-dev]="tomlplusplus tomlplusplus tomlplusplus::tomlplusplus"
   [libcli11-dev]="cli11 CLI11 CLI11::CLI11"
 )
-# ... or the CMake options of one that is compiled. Catch2 builds five times as fast in large units, unoptimised.
+# ... or the CMake options of one that is compiled. Catch2 builds faster in large units, unoptimised.
 declare -A SOURCE_OF=(
   [libcatch2-dev]="catch2 -DBUILD_TESTING=OFF -DCATCH_INSTALL_DOCS=OFF -DCMAKE_CXX_FLAGS_RELEASE=-DNDEBUG
     -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=60"
