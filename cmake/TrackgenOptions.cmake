@@ -8,11 +8,6 @@ if(TRACKGEN_GPU STREQUAL "CUDA" AND NOT CMAKE_CXX_COMPILER_ID MATCHES "Clang")
   list(APPEND strict_flags --fmad=false)
   set_property(GLOBAL PROPERTY TRACKGEN_USES_NVCC ON)
 endif()
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU"
-   AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 15 AND NOT TRACKGEN_GPU)
-  # Vectorising a clamp for SVE, g++ 12 inverts its mask, and localize then picks a wrong segment. This keeps to NEON.
-  list(APPEND strict_flags --param=aarch64-autovec-preference=1)
-endif()
 target_compile_options(trackgen_strict_math INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${strict_flags}>")
 set_property(GLOBAL PROPERTY TRACKGEN_STRICT_MATH_FLAGS ${strict_flags})
 

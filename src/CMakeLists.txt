@@ -27,6 +27,12 @@ trackgen_add_unit(trackgen launchers ${launchers})
 trackgen_add_unit(trackgen drive course/drive.cpp)
 trackgen_add_unit(trackgen setup COLD ${setup})
 target_compile_features(trackgen PUBLIC cxx_std_17)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)" AND NOT TRACKGEN_GPU)
+  # Vectorising a clamp for SVE, g++ 12 inverts its mask, and localize then picks a wrong segment. This keeps to NEON.
+  # It is public because a consumer's kernels inline localize.
+  set(affected "$<AND:$<COMPILE_LANG_AND_ID:CXX,GNU>,$<VERSION_LESS:$<CXX_COMPILER_VERSION>,15>>")
+  target_compile_options(trackgen PUBLIC "$<${affected}:--param=aarch64-autovec-preference=1>")
+endif()
 target_compile_definitions(trackgen
   PUBLIC $<$<BOOL:${TRACKGEN_SCALAR}>:TRACKGEN_SCALAR>
   PRIVATE TRACKGEN_VERSION="${PROJECT_VERSION}")
