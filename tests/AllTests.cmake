@@ -19,7 +19,8 @@ set(query
   query/test_distance_field.cpp
   query/test_localize.cpp
   query/test_progress.cpp
-  query/test_shape_statistics.cpp)
+  query/test_shape_statistics.cpp
+  query/test_speed_profile.cpp)
 target_link_libraries(trackgen_tests PRIVATE trackgen_test_lax_plugin trackgen::io)
 if(TRACKGEN_ENABLE_VOLUMES)
   list(APPEND query query/test_track_volume.cpp)

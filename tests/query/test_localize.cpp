@@ -1,4 +1,4 @@
-// Locations, and what is read off them: look-ahead, start poses and speeds.
+// Locations, and what is read off them: look-ahead and start poses.
 
 #include "support/roads.hpp"
 #include "support/spaces.hpp"
@@ -201,31 +201,4 @@ TEST_CASE("start poses are on the road and apart, and random ones cover the lap"
                                          : *std::min_element(quarters.begin(), quarters.end()) > 70));
   }
   CHECK(detail::length(start_pose({tracks, 0}, {}, 0, 1, 0).position - tracks.center()(0)) == 0);
-}
-
-TEST_CASE("a speed profile is the fastest that meets every limit") {
-  const SharedTracks tracks = assorted_roads();
-  const SpeedLimits limits{2, 0.7F, 3, 1.3F};
-  const auto speeds = junk<float>(tracks.center().size());
-  const auto times = junk<float>(tracks.num_envs());
-  ops::speed_profile(Device(), tracks, limits, speeds, times);
-  for_each_car(tracks, 1, [&](const ReferenceRoad& road, const TrackView& track, int env) {
-    const int count = track.count();
-    std::vector<double> exact(count, limits.top_speed);
-    for (int i = 0; i < count; ++i) {
-      for (int j = 0; j < count; ++j) {
-        const double square = limits.lateral / std::abs(double{track.curvature(j)});
-        const double since = std::fmod(double{track.start_of(i)} - track.start_of(j) + track.length(), track.length());
-        exact[i] = std::min({exact[i], std::sqrt(square + 2 * limits.acceleration * since),
-                             std::sqrt(square + 2 * limits.braking * (track.length() - since))});
-      }
-    }
-    double time = 0;
-    for (int i = 0; i < count; ++i) {
-      REQUIRE(std::abs(speeds(tracks.first_point(env) + i) - exact[i]) < 1e-5);
-      time += 2 * std::abs(road.center[track.next(i)] - road.center[i]) / (exact[i] + exact[track.next(i)]);
-    }
-    CHECK(std::abs(times(env) - time) < 1e-4);
-    CHECK(std::isnan(speeds(tracks.first_point(env) + count)));
-  });
 }

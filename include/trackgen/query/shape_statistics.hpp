@@ -128,10 +128,11 @@ KOKKOS_FUNCTION ShapeStatistics measure_shape(const TrackView& track) {
     for (int k = 0; k < lead; ++k) turns[k] = turns[block + k];
   }
 
-  double width = 0;
-  for (int i = 0; i < track.count(); ++i) width += length(track.left().points[i] - track.right().points[i]);
+  double twice_paved = 0;
+  for (int i = 0; i < track.count(); ++i)
+    twice_paved += double{road_width(track, i)} * (run_of(track, track.previous(i)) + run_of(track, i));
   return tally.finish(two_pi * abs(static_cast<float>(area)),
-                      spline.length() / max(static_cast<float>(width / track.count()), 1e-20F));
+                      spline.length() / max(static_cast<float>(twice_paved / (2 * track.length())), 1e-20F));
 }
 
 }  // namespace TRACKGEN_ISA
