@@ -29,6 +29,16 @@ struct Gate {
   void measure_widths() {
     for (const int side : {left_side, right_side}) width[side] = norm(border[side] - center);
   }
+
+  // For a gate in the same place that is dropped, since a file may give a sudden pinch as two widths at one point.
+  // Less than 1 % is a survey's noise, for which no border leaves its own point.
+  void keep_narrower_of(const Gate& other) {
+    for (const int side : {left_side, right_side}) {
+      if (other.width[side] >= 0.99 * width[side]) continue;
+      width[side] = other.width[side];
+      border[side] = other.border[side];
+    }
+  }
 };
 
 struct Circuit {

@@ -79,14 +79,16 @@ TEST_CASE("the kernels for given centerlines give the CPU's bytes on warps", "[w
   constexpr int size = 70;
   const auto points = zeros<Vec2>(size);
   const auto grip = zeros<float>(size);
+  const auto widths = zeros<float>(size);
   for (int i = 0; i < size; ++i) {
+    widths(i) = i % 9 == 0 ? 0.05F : 0.15F;
     const Vec2 unit = direction(two_pi * static_cast<float>(i) / size);
     points(i) = {2 * unit.x, unit.y};
     grip(i) = unit.x;
   }
   for (const bool has_channel : {false, true}) {
     Centerlines lines(points, size, 12);
-    if (has_channel) lines.channel("grip", grip);
+    if (has_channel) lines.channel("grip", grip).half_widths(widths, widths, {0.04, 0.2});
     check_on_warps({32, 64}, {Runner::fastest, Runner::rounds}, [&](const Registry<Host>& registry, Runner runner) {
       return registry.make_external_pipeline(Host(), registry.default_settings(), lines, {}, runner);
     });

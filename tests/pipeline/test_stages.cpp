@@ -9,13 +9,13 @@ using namespace trackgen::test;
 
 namespace {
 
-enum class Quirk { none, not_finite, idle, refuses_odd_seeds, knot, reads_arena };
+enum class Quirk { none, not_finite, idle, refuses_odd_seeds, knot, reads_arena, pinch };
 
 struct QuirkParams {
   Quirk quirk = Quirk::none;
 
   void describe(const Parameters& p) {
-    p.choice("quirk", quirk, {"none", "not_finite", "idle", "refuses_odd_seeds", "knot", "reads_arena"},
+    p.choice("quirk", quirk, {"none", "not_finite", "idle", "refuses_odd_seeds", "knot", "reads_arena", "pinch"},
              "what it does");
   }
 };
@@ -37,7 +37,9 @@ struct Lopsided : QuirkyStage {
   template <class AnyTeam>
   KOKKOS_FUNCTION void operator()(const AnyTeam& team, Arena /*arena*/, Draft& draft) const {
     if (quirk == Quirk::idle) return;
-    draft.set_width(team, [&](int i) { return Vec2{7, quirk == Quirk::not_finite && i == 3 ? INFINITY : -7}; });
+    draft.set_width(team, [&](int i) {
+      return Vec2{quirk == Quirk::pinch && i == 9 ? 0.0F : 7, quirk == Quirk::not_finite && i == 3 ? INFINITY : -7};
+    });
   }
 };
 
@@ -130,6 +132,21 @@ int count_status(const HostTrackBatch& batch, TrackStatus status) {
 }
 
 }  // namespace
+
+TEST_CASE("a width stage's pinch at one point of the outline is kept") {
+  Settings settings = with_stages().default_settings().set("generator", "polar").set("width.profile", "lopsided");
+  settings.set("width.left", Interval{0.25, 1}).set("width.right", Interval{0.25, 1}).set("lopsided.quirk", "pinch");
+  const HostTrackBatch batch = generate_with_stages(settings, 6);
+  for (int env = 0; env < batch.num_envs(); ++env) {
+    REQUIRE(batch.valid(env));
+    std::vector<float> widths(batch.count()(env));
+    for (std::size_t i = 0, k = batch.first_point(env); i < widths.size(); ++i, ++k)
+      widths[i] = detail::length(batch.left()(k) - batch.center()(k));
+    std::sort(widths.begin(), widths.end());
+    CHECK(std::abs(widths[0] - 0.025) < 1e-5);
+    CHECK(std::abs(widths[3] - 0.1) < 1e-5);
+  }
+}
 
 TEST_CASE("stages that are not chosen change no track, and are not in use") {
   const Settings settings = with_stages().default_settings().set("picky.quirk", "refuses_odd_seeds");

@@ -119,6 +119,56 @@ TEST_CASE("relaxation and validity go by the local width") {
   CHECK((waist(wide) > 0.2 && waist(wide) < 0.34));
 }
 
+TEST_CASE("a road is nowhere wider than its given widths, however short a pinch is") {
+  // On a circle, a point's share of the lap is its index over the count. Each env has its pinch in another place.
+  constexpr int count = 1000;
+  const std::vector<int> pinches{0, 1, 100, 101, 102, 103, 998, 999};
+  std::vector<Vec2> points;
+  std::vector<float> sides[2];
+  for (const int pinch : pinches) {
+    for (int i = 0; i < count; ++i) {
+      points.push_back(159.15F * ops::funcs::direction(ops::constants::TWO_PI * static_cast<float>(i) / count));
+      sides[0].push_back(i == pinch ? 2 : 6);
+      sides[1].push_back(i >= pinch / 2 && i < pinch / 2 + 40 ? 1.5F : 5);
+    }
+  }
+  const auto lines =
+      Centerlines(view_of(points), count, 1100).half_widths(view_of(sides[0]), view_of(sides[1]), {1, 6});
+  for (const double spacing : {0.3, 3.6, 11.0}) {
+    for (const int variant : {0, 1, 2, 3}) {
+      const bool reversed = variant % 2 == 1;
+      Settings settings = default_settings().set("spacing", spacing).set("relax.enable", variant > 1);
+      auto pipeline = make_external_pipeline(Host(), settings.set("direction", reversed ? "cw" : "ccw"), lines);
+      const HostTrackBatch batch = pipeline.make_batch(Host());
+      pipeline.generate(Host(), batch, SeedRange{});
+      Host().fence();
+      for (int env = 0; env < batch.num_envs(); ++env) {
+        REQUIRE(batch.valid(env));
+        const TrackView track(batch, env);
+        for (const int side : {0, 1}) {
+          CAPTURE(spacing, variant, env, side);
+          const auto laid = [&](int k) {
+            const int i = (reversed ? 2 * track.count() - k : k) % track.count();
+            return (side == 0) != reversed ? track.left_width(i) : track.right_width(i);
+          };
+          double excess = 0;
+          int narrowed = 0;
+          for (int i = 0; i < count; ++i) {
+            const int k = i * track.count() / count;
+            const double along = static_cast<double>(i * track.count() % count) / count;
+            const double beyond = laid(k) + along * (laid(k + 1) - laid(k)) - sides[side][env * count + i];
+            excess = std::max(excess, beyond);
+            narrowed += beyond < -2e-3 ? 1 : 0;
+            REQUIRE(laid(k) > 1.499);
+          }
+          CHECK(excess < 2e-3);
+          CHECK(narrowed <= 4 * spacing + 2);
+        }
+      }
+    }
+  }
+}
+
 TEST_CASE("a profile does not go with a centerline's own widths") {
   const auto lines = Centerlines(junk<Vec2>(8), 8, 30).half_widths(junk<float>(8), junk<float>(8), {0.02, 0.2});
   check_refused("width.right is set", [&] {

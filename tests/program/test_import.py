@@ -333,6 +333,28 @@ def test_geojson_in_all_its_shapes_even_on_the_date_line():
     assert "left out 1 " in said
 
 
+@pytest.mark.parametrize("settings", [{"spacing": 0.4}, {"spacing": 7.3}, {"spacing": 7.3, "smooth": 20}])
+def test_resampling_keeps_a_short_pinch(settings):
+    t = angles(600)
+    for pinch in (1, 200, 203, 599):
+        rows = np.c_[100 * np.cos(t), 100 * np.sin(t), np.full(600, 5.0), np.full(600, 6.0)]
+        rows[pinch, 2], rows[pinch // 2, 3] = 1.5, 2
+        (track,), _ = imported(write("a.csv", table(rows)), **settings)
+        turned = np.unwrap(np.arctan2(track.center[:, 1], track.center[:, 0]))
+        for border, given in ((track.right, rows[:, 2]), (track.left, rows[:, 3])):
+            laid = np.interp(t, turned, np.hypot(*(border - track.center).T), period=2 * np.pi)
+            assert (laid - given).max() < 0.01 and laid.min() > 1.499 and (laid < given - 0.01).sum() < 30
+
+
+@pytest.mark.parametrize("at", [7, 40])
+def test_a_dropped_point_leaves_its_narrower_widths(at):
+    rows = oval()
+    (track,), _ = imported(write("a.csv", table(np.insert(rows, at + (at < 40), [*rows[at % 40, :2], 9, 0.5], axis=0))))
+    assert len(track.center) == 40
+    found = [np.hypot(*(border - track.center)[at % 40]) for border in (track.right, track.left)]
+    assert found == pytest.approx([rows[at % 40, 2], 0.5], abs=1e-4)
+
+
 def test_resampling_keeps_straights_straight_and_smoothing_removes_noise():
     box = write("box.csv", table([(0, 0), (800, 0), (800, 60), (0, 60)], "x,y\n"))
     (track,), _ = imported(box, half_width=5, spacing=2)

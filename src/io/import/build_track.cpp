@@ -108,13 +108,19 @@ bool needs_reversing(const ImportCircuit& circuit, const ImportOptions& options)
 }
 
 void drop_unresolved_points(ImportCircuit& circuit) {
-  const auto coincide = [](const Gate& a, const Gate& b) {
-    return norm(as_stored(a.center) - as_stored(b.center)) < 1e-9;
+  const auto absorbs = [](Gate& kept, const Gate& other) {
+    const bool coincide = norm(as_stored(kept.center) - as_stored(other.center)) < 1e-9;
+    if (coincide) kept.keep_narrower_of(other);
+    return coincide;
   };
   std::vector<Gate>& gates = circuit.gates;
   const std::size_t before = gates.size();
-  gates.erase(std::unique(gates.begin(), gates.end(), coincide), gates.end());
-  while (gates.size() > 1 && coincide(gates.front(), gates.back())) gates.pop_back();
+  std::size_t last = 0;
+  for (std::size_t i = 1; i < before; ++i) {
+    if (!absorbs(gates[last], gates[i])) gates[++last] = gates[i];
+  }
+  gates.resize(last + 1);
+  while (gates.size() > 1 && absorbs(gates.front(), gates.back())) gates.pop_back();
   if (gates.size() == before) return;
   circuit.repairs.add([&] {
     return "dropped " + std::to_string(before - gates.size()) + " points that float32 cannot tell from the one before";

@@ -57,6 +57,7 @@ bool drop_overlap(ImportCircuit& circuit) {
       return circuit.place(gates[again].row) + ": dropped " +
              (count == 1 ? "the repeated closing point" : std::to_string(count) + " points that repeat the first ones");
     });
+    for (int i = count - 1; i >= 0; --i) gates[i].keep_narrower_of(gates[again + i]);
     gates.resize(again);
   }
 }
@@ -69,6 +70,7 @@ void drop_flaws_within(ImportCircuit& circuit) {
     const Xy back = kept.size() > 1 ? way_from(kept, count_of(kept) - 1, -1) : way_from(gates, 0, -1);
     if (const Flaw flaw = flaw_of(-1 * back, kept.back(), gates[i], way_from(gates, i, 1)); flaw != Flaw::none) {
       report(circuit, flaw, gates[i], kept.back(), "a repeated point");
+      kept.back().keep_narrower_of(gates[i]);
     } else {
       kept.push_back(gates[i]);
     }
@@ -85,6 +87,7 @@ bool drop_flaws_at_end(ImportCircuit& circuit) {
         flaw_of(-1 * way_from(gates, count_of(gates) - 1, -1), gates.back(), gates[0], way_from(gates, 0, 1));
     if (flaw == Flaw::none) break;
     report(circuit, flaw, gates.back(), gates[0], "the repeated closing point");
+    gates[0].keep_narrower_of(gates.back());
     gates.pop_back();
   }
   return gates.size() < before;

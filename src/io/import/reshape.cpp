@@ -1,3 +1,5 @@
+#include <trackgen/detail/core/pinch.hpp>
+
 #include "lap.hpp"
 #include "stages.hpp"
 
@@ -38,6 +40,25 @@ float value_between(const SampledChannel& channel, const Gate& from, const Gate&
   return static_cast<float>(fraction > 1 - 1e-6 ? after : before);
 }
 
+// Narrows the new gates, which stand at these marks of the old lap, where old ones between them are narrower.
+void narrow_to_pinches(const std::vector<Gate>& old, const Lap& lap, const Lap& marks, std::vector<Gate>& gates) {
+  const std::vector<Gate> sampled = gates;
+  for (int k = 0, end = 0; k < marks.size(); ++k) {
+    const int first = end;
+    while (end < lap.size() && (k + 1 == marks.size() || lap.mark(end) < marks.mark(k + 1))) ++end;
+    const int next = wrapped(k + 1, marks.size());
+    for (const int side : {left_side, right_side}) {
+      const StepWidths<double> step =
+          within_given(StepWidths<double>{sampled[k].width[side], sampled[next].width[side]}, [&](auto visit) {
+            for (int i = first; i < end; ++i)
+              visit((lap.mark(i) - marks.mark(k)) / std::max(marks.step(k), 1e-30), old[i].width[side]);
+          });
+      gates[k].width[side] = std::min(gates[k].width[side], step.from);
+      gates[next].width[side] = std::min(gates[next].width[side], step.to);
+    }
+  }
+}
+
 }  // namespace
 
 void resample_gates(ImportCircuit& circuit, double spacing) {
@@ -57,6 +78,7 @@ void resample_gates(ImportCircuit& circuit, double spacing) {
   for (int k = 0; k < count; ++k) trial[k] = line.at(spot_of(k));
   const Lap measured(trial);
   std::vector<Gate> gates(count);
+  std::vector<double> marks(count + 1, lap.length());
   std::vector<SampledChannel> channels;
   for (const SampledChannel& channel : circuit.channels) channels.push_back({channel.spec, std::vector<float>(count)});
   for (int k = 0; k < count; ++k) {
@@ -64,6 +86,7 @@ void resample_gates(ImportCircuit& circuit, double spacing) {
     const Lap::Spot spot = spot_of(even.edge + even.fraction);
     const Gate& from = circuit.gates[spot.edge];
     const Gate& to = around(circuit.gates, spot.edge + 1);
+    marks[k] = lap.mark(spot);
     gates[k].center = line.at(spot);
     gates[k].row = spot.fraction < 0.5 ? from.row : to.row;
     for (const int side : {left_side, right_side})
@@ -72,6 +95,7 @@ void resample_gates(ImportCircuit& circuit, double spacing) {
     for (int c = 0; c < count_of(channels); ++c)
       channels[c].values[k] = value_between(circuit.channels[c], from, to, spot.fraction);
   }
+  narrow_to_pinches(circuit.gates, lap, Lap(std::move(marks)), gates);
   circuit.gates = std::move(gates);
   circuit.channels = std::move(channels);
   circuit.given = ImportCircuit::Given::widths;

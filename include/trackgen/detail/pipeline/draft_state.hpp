@@ -3,6 +3,7 @@
 // What stages hand on to each other. A stage may be compiled for another instruction set than the next, so these types
 // lie outside that namespace, and their functions are always inlined or are templates over the team.
 
+#include <trackgen/detail/env/pinches.hpp>
 #include <trackgen/detail/env/road.hpp>
 #include <trackgen/detail/env/smooth_curve.hpp>
 #include <trackgen/detail/env/spirals.hpp>
@@ -36,6 +37,7 @@ struct Curve {
 struct VaryingWidth {
   Loop values{};  // left as x and right as y: half-widths, or shares of the plan's range. Size 0: constant.
   ArcLengths arc{};
+  bool is_limit = true;  // whether the road must be no wider between its points either
 
   KOKKOS_FORCEINLINE_FUNCTION bool is_set() const { return values.size > 0; }
 };
@@ -105,12 +107,14 @@ struct DraftState {
   }
 
   // The half-widths at `count` evenly spaced points of the curve, in `from`. Size 0 if the width is constant.
+  // With a spare loop of that size to work in, they keep the pinches that lie between those points.
   template <class Team>
-  KOKKOS_FUNCTION Loop half_widths_at(const Team& team, Arena& from, bool reversed, int count) const {
+  KOKKOS_FUNCTION Loop half_widths_at(const Team& team, Arena& from, bool reversed, int count, Loop spare = {}) const {
     using P = typename Team::Pack;
     if (!width.is_set()) return {};
     const Loop sides = take_loop(from, count);
     resample(team, from, width.values, width.arc, sides);
+    if (spare.size > 0 && width.is_limit) keep_pinches(team, width.values, width.arc, sides, spare);
     if (!plan.width.is_set()) return sides;
     // A range belongs to its side as seen in the direction of travel.
     const auto scaled = [&](Vec2 v) TRACKGEN_INLINE_LAMBDA {

@@ -34,7 +34,7 @@ class LayRoad {
     state.curve.sample(team, arena, road.center);
     road.turns = whole_turns(team, road.center);
     road.reversed = state.plan.must_reverse(road.turns, draft.seed());
-    const Loop sides = state.half_widths_at(team, arena, road.reversed, count);
+    const Loop sides = state.half_widths_at(team, arena, road.reversed, count, /*spare=*/road.borders.left);
     if (road.reversed) {
       reverse(team, road.center);
       if (sides.size > 0) reverse(team, sides);

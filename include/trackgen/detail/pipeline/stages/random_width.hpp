@@ -38,6 +38,8 @@ class RandomWidth {
       const Vec2 drawn = knots.at(i);
       return params_.corners > 0 ? drawn + params_.corners * (corners.at(i) - drawn) : drawn;
     });
+    // Any sample of a random width will do.
+    Access::inner(draft).width.is_limit = false;
   }
 
  private:
