@@ -67,6 +67,20 @@ void trackgen_pipeline_destroy(TrackgenPipeline* pipeline);
 
 /* An empty batch of the pipeline's shape, in the memory `where`. */
 int trackgen_batch_create(const TrackgenPipeline* pipeline, int32_t where, TrackgenBatch** batch);
+
+/* A batch with all tracks of a track file, and their channels. It fails in a build without the component io. */
+int trackgen_batch_load(const char* path, int32_t where, TrackgenBatch** batch);
+
+/* What `left` and `right` are: float [envs][stride], or float [envs][stride][2]. */
+enum { TRACKGEN_HALF_WIDTHS = 0, TRACKGEN_BORDERS = 1 };
+
+/* A batch with your own closed roads, from arrays on the host. `center` is float [envs][stride][2]. Env e has
+ * counts[e] points, at least 4, or `stride` if `counts` is null. A point that repeats the one before it, or a last one
+ * that repeats the first, is dropped. A road that is not sound is kept, and its status says why. */
+int trackgen_batch_from_arrays(int32_t num_envs, int32_t stride, const int32_t* counts, const float* center,
+                               int32_t sides, const float* left, const float* right, int32_t where,
+                               TrackgenBatch** batch);
+
 void trackgen_batch_destroy(TrackgenBatch* batch);
 
 int trackgen_batch_shape(const TrackgenBatch* batch, int32_t* num_envs, int32_t* stride);

@@ -9,6 +9,7 @@ set(setup
   core/text.cpp
   fields/texture.cpp
   io/pending_file.cpp
+  io/track.cpp
   pipeline/catalog.cpp
   pipeline/checks.cpp
   pipeline/env_inputs.cpp
@@ -47,6 +48,15 @@ if(TRACKGEN_ENABLE_IO OR TRACKGEN_ENABLE_C)
   # See formatted() for the cast.
   trackgen_add_unit(trackgen_config config COLD io/config.cpp io/unicode.cpp
     OPTIONS ${host_only} -fno-sanitize=float-cast-overflow)
+  # Laying and judging a given road, which io and c both need.
+  trackgen_add_unit(trackgen_config roads COLD
+    io/frame.cpp
+    io/import/circuit.cpp
+    io/import/finish_road.cpp
+    io/import/lap.cpp
+    io/import/survey.cpp
+    io/import/sweep.cpp
+    OPTIONS ${host_only})
   target_link_libraries(trackgen_config PUBLIC trackgen::trackgen PRIVATE ICU::uc)
   # Only toml++'s headers are used, since its compiled library writes 0.1 as 0.10000000000000001.
   target_include_directories(trackgen_config SYSTEM PRIVATE
@@ -70,7 +80,6 @@ if(TRACKGEN_ENABLE_IO)
   trackgen_add_library(trackgen_io io io)
   trackgen_add_unit(trackgen_io files
     io/export/circuit.cpp
-    io/frame.cpp
     io/gallery.cpp
     io/import/import.cpp
     io/png.cpp
@@ -78,25 +87,20 @@ if(TRACKGEN_ENABLE_IO)
     io/table/h5.cpp
     io/table/track_reader.cpp
     io/table/track_writer.cpp
-    io/track.cpp
     io/track_stream.cpp)
   # These do without Kokkos, so that tests/fuzz can build the readers alone.
   trackgen_add_unit(trackgen_io import COLD
     io/import/build_track.cpp
     io/import/cells.cpp
-    io/import/circuit.cpp
     io/import/cone_order.cpp
     io/import/cone_road.cpp
     io/import/csv.cpp
     io/import/geojson.cpp
-    io/import/lap.cpp
     io/import/narrow.cpp
     io/import/npy.cpp
     io/import/readers.cpp
     io/import/repair.cpp
     io/import/reshape.cpp
-    io/import/survey.cpp
-    io/import/sweep.cpp
     io/import/table_layout.cpp
     OPTIONS ${host_only})
   trackgen_add_unit(trackgen_io export COLD
@@ -120,12 +124,17 @@ if(TRACKGEN_ENABLE_C)
   endif()
   set(TRACKGEN_C_TYPE ${type} PARENT_SCOPE)
   trackgen_add_library(trackgen_c c c ${type})
-  trackgen_add_unit(trackgen_c c COLD c/queries.cpp c/trackgen.cpp)
+  trackgen_add_unit(trackgen_c c COLD c/batches.cpp c/queries.cpp c/trackgen.cpp)
   target_compile_definitions(trackgen_c PRIVATE TRACKGEN_VERSION="${PROJECT_VERSION}")
+  set(beneath trackgen::config)
+  if(TRACKGEN_ENABLE_IO)
+    set(beneath trackgen::io)
+    target_compile_definitions(trackgen_c PRIVATE TRACKGEN_HAS_IO)
+  endif()
   if(type STREQUAL "SHARED")
-    target_link_libraries(trackgen_c PRIVATE $<BUILD_INTERFACE:trackgen::config>)
+    target_link_libraries(trackgen_c PRIVATE $<BUILD_INTERFACE:${beneath}>)
   else()
-    target_link_libraries(trackgen_c PRIVATE trackgen::config)
+    target_link_libraries(trackgen_c PRIVATE ${beneath})
   endif()
 endif()
 

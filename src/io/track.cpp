@@ -2,7 +2,7 @@
 #include <trackgen/detail/env/road.hpp>
 #include <trackgen/detail/env/row.hpp>
 #include <trackgen/detail/track/track_rows.hpp>
-#include <trackgen/io/track.hpp>
+#include <trackgen/io/import.hpp>
 
 #include <algorithm>
 
@@ -13,6 +13,24 @@ const ChannelRef* TrackRef::channel(std::string_view wanted) const {
     if (own.name == wanted) return &own;
   }
   return nullptr;
+}
+
+TrackRef ImportedTrack::ref() const {
+  TrackRef track{static_cast<int>(center.size()),
+                 center.data(),
+                 left.data(),
+                 right.data(),
+                 arclength.data(),
+                 curvature.data(),
+                 length,
+                 0,
+                 1,
+                 status,
+                 name,
+                 frame};
+  for (const ImportedChannel& channel : channels)
+    track.channels.push_back({channel.name, channel.interpolation, channel.values.data()});
+  return track;
 }
 
 void detail::unite_channels(const char* call, Channels& channels, const TrackRef& track) {

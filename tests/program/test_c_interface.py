@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pytest
 
@@ -35,6 +36,33 @@ def test_an_example_agrees_with_the_program(command):
         for env, t in enumerate(tracks)
     ]
     assert np.array_equal(np.loadtxt(lines, dtype=np.float32), np.float32(expected))
+
+
+LOAD = """
+import sys
+from ctypes import *
+import numpy as np
+lib = CDLL(sys.argv[1])
+batch, data, envs, stride, channel = c_void_p(), c_void_p(), c_int32(), c_int32(), (c_void_p * 3)()
+assert lib.trackgen_initialize(1) == lib.trackgen_batch_load(b"a.h5", 0, byref(batch)) == 0
+assert lib.trackgen_batch_shape(batch, byref(envs), byref(stride)) == lib.trackgen_batch_channel(batch, 0, channel) == 0
+assert lib.trackgen_batch_array(batch, 1, byref(data)) == 0
+def floats(address, *more):
+    return np.ctypeslib.as_array(cast(address, POINTER(c_float)), (envs.value, stride.value, *more))
+np.savez("loaded.npz", left=floats(data, 2), friction=floats(channel[1]))
+lib.trackgen_batch_destroy(batch)
+assert lib.trackgen_finalize() == 0
+"""
+
+
+def test_a_loaded_batch_has_the_files_tracks_and_channels():
+    generate("a.h5", "--count", 7, *sets(friction__range="[0.5, 1]"))
+    subprocess.run([sys.executable, "-c", LOAD, LIBRARY], check=True)
+    with h5py.File("a.h5") as file, np.load("loaded.npz") as loaded:
+        counts = np.diff(file["tracks/offset"])
+        is_real = np.arange(counts.max()) < counts[:, None]
+        assert np.array_equal(loaded["left"][is_real], file["points/left"]) and np.isnan(loaded["left"][~is_real]).all()
+        assert np.array_equal(loaded["friction"][is_real], file["points/channels/friction"])
 
 
 LIFE_CYCLE = """

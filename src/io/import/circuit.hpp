@@ -16,6 +16,7 @@ inline constexpr std::size_t most_file_bytes = std::size_t{512} << 20U;
 inline constexpr int most_points = 4000000;
 inline constexpr int least_points = 4;
 inline constexpr double greatest_number = 1e9;
+inline constexpr double greatest_reach = 1e6;  // of a track from its origin
 
 struct TrackCone {
   Xy at{};

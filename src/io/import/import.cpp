@@ -1,10 +1,8 @@
 #include <trackgen/detail/core/region.hpp>
 #include <trackgen/detail/core/text.hpp>
-#include <trackgen/io/import.hpp>
-#include <trackgen/io/track_file.hpp>
 
 #include "cells.hpp"
-#include "lap.hpp"
+#include "imported_track.hpp"
 #include "readers.hpp"
 #include "stages.hpp"
 
@@ -20,8 +18,6 @@ namespace {
 namespace exchange = detail::exchange;
 using exchange::ImportCircuit;
 using exchange::ImportOptions;
-using exchange::in_floats;
-using exchange::Xy;
 
 std::string read_file(const std::string& path) {
   namespace fs = std::filesystem;
@@ -66,51 +62,7 @@ Channels channels_in(const std::string& list) {
   return channels;
 }
 
-ImportedTrack track_from(const ImportCircuit& circuit) {
-  ImportedTrack track;
-  const std::vector<Xy> centers = circuit.centers();
-  const exchange::Lap lap(centers);
-  track.center = in_floats(centers);
-  track.left = in_floats(circuit.borders(exchange::left_side));
-  track.right = in_floats(circuit.borders(exchange::right_side));
-  for (int i = 0; i < lap.size(); ++i) {
-    track.arclength.push_back(static_cast<float>(lap.mark(i)));
-    track.curvature.push_back(static_cast<float>(exchange::curvature_at(centers, i)));
-  }
-  for (const exchange::SampledChannel& channel : circuit.channels) {
-    ImportedChannel& kept =
-        track.channels.emplace_back(ImportedChannel{channel.spec.name, channel.spec.interpolation, {}});
-    for (const exchange::Gate& gate : circuit.gates) kept.values.push_back(channel.values[gate.sample]);
-  }
-  track.length = static_cast<float>(lap.length());
-  track.name = detail::printable(circuit.name, max_name_bytes);
-  track.frame = circuit.frame;
-  track.status = circuit.status;
-  track.fault = circuit.fault;
-  track.repairs = circuit.repairs.lines();
-  track.notes = circuit.notes.lines();
-  return track;
-}
-
 }  // namespace
-
-TrackRef ImportedTrack::ref() const {
-  TrackRef track{static_cast<int>(center.size()),
-                 center.data(),
-                 left.data(),
-                 right.data(),
-                 arclength.data(),
-                 curvature.data(),
-                 length,
-                 0,
-                 1,
-                 status,
-                 name,
-                 frame};
-  for (const ImportedChannel& channel : channels)
-    track.channels.push_back({channel.name, channel.interpolation, channel.values.data()});
-  return track;
-}
 
 Settings import_settings() {
   Settings settings;
@@ -131,7 +83,7 @@ std::vector<ImportedTrack> import_tracks(const std::string& path, const Settings
     for (ImportCircuit& circuit : circuits) {
       if (circuit.name.empty()) circuit.name = circuits.size() > 1 ? stem + '-' + std::to_string(tracks.size()) : stem;
       exchange::build_track(circuit, options);
-      tracks.push_back(track_from(circuit));
+      tracks.push_back(exchange::track_from(circuit));
       circuit = {};
     }
     return tracks;

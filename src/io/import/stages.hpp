@@ -52,6 +52,12 @@ void repair_loop(ImportCircuit& circuit, double max_gap);
 void resample_gates(ImportCircuit& circuit, double spacing);
 void smooth_gates(ImportCircuit& circuit, double window);
 
+// Refuses a loop of too few points.
+void require_points(const ImportCircuit& circuit);
+
+// Rounds the points to float32, drops those that then repeat, lays the borders unless they are given, and judges.
+void finish_road(ImportCircuit& circuit);
+
 // Sets the status and the fault.
 void judge_road(ImportCircuit& circuit);
 

@@ -1,0 +1,112 @@
+// Batches that no pipeline makes.
+
+#include <trackgen/detail/query/track_geometry.hpp>
+
+#include "handles.hpp"
+#include "io/import/imported_track.hpp"
+#include "io/import/stages.hpp"
+
+namespace trackgen::c {
+namespace {
+
+// The batch that make() gives on the host, in the memory `where`.
+template <class Make>
+AnyBatch by_way_of_host(const char* call, int where, Make make) {
+  HostTrackBatch made;  // outlives the copy, for which make_in waits
+  return make_in<AnyBatch>(call, where, [&](const auto& exec) {
+    using Batch = TrackBatch<typename std::decay_t<decltype(exec)>::memory_space>;
+    made = make();
+    if constexpr (std::is_same_v<Batch, HostTrackBatch>) {
+      return made;
+    } else {
+      const Batch copy(exec, made.num_envs(), made.stride(), made.channels());
+      deep_copy(exec, copy, made);
+      return copy;
+    }
+  });
+}
+
+struct RoadArrays {
+  detail::Check check;
+  int stride;
+  const float* center;
+  bool has_borders;
+  std::array<const float*, 2> sides;
+
+  // Judged as an import is, but with its points left where they are.
+  ImportedTrack track(int env, int count) const {
+    namespace exchange = detail::exchange;
+    using Given = exchange::ImportCircuit::Given;
+    check.between(("counts[" + std::to_string(env) + ']').c_str(), count, exchange::least_points, stride);
+    exchange::ImportCircuit circuit;
+    circuit.part = std::string(check.call()) + ": env " + std::to_string(env);
+    circuit.given = has_borders ? Given::borders : Given::widths;
+    for (int i = 0; i < count; ++i) {
+      const std::size_t k = static_cast<std::size_t>(env) * stride + i;
+      const auto checked = [&](const char* name, float value, bool is_width) {
+        constexpr auto reach = static_cast<float>(exchange::greatest_reach);
+        if (!detail::within(value, reach) || (is_width && value < 0)) {
+          const std::string place = name + (" of env " + std::to_string(env)) + " at point " + std::to_string(i);
+          check.number(place.c_str(), value, is_width ? 0 : -reach, reach);
+        }
+        return double{value};
+      };
+      const auto point = [&](const char* name, const float* values) {
+        return exchange::Xy{checked(name, values[2 * k], false), checked(name, values[2 * k + 1], false)};
+      };
+      exchange::Gate& gate = circuit.gates.emplace_back();
+      gate.center = point("center", center);
+      if (has_borders) {
+        gate.border = {point("left", sides[0]), point("right", sides[1])};
+        gate.measure_widths();
+      } else {
+        gate.width = {checked("left", sides[0][k], true), checked("right", sides[1][k], true)};
+      }
+    }
+    exchange::finish_road(circuit);
+    return exchange::track_from(circuit);
+  }
+};
+
+}  // namespace
+}  // namespace trackgen::c
+
+using namespace trackgen;
+using namespace trackgen::c;
+
+int trackgen_batch_load(const char* path, std::int32_t where, TrackgenBatch** batch) {
+  return create(batch, "batch", [&] {
+    return by_way_of_host("trackgen_batch_load", where, [&]() -> HostTrackBatch {
+      const std::string file = &required(path, "path");
+#ifdef TRACKGEN_HAS_IO
+      return read_batch(file);
+#else
+      throw std::runtime_error("trackgen_batch_load: cannot read " + file +
+                               ", because this trackgen was built without the component io");
+#endif
+    });
+  });
+}
+
+int trackgen_batch_from_arrays(std::int32_t num_envs, std::int32_t stride, const std::int32_t* counts,
+                               const float* center, std::int32_t sides, const float* left, const float* right,
+                               std::int32_t where, TrackgenBatch** batch) {
+  return create(batch, "batch", [&] {
+    const detail::Check check("trackgen_batch_from_arrays");
+    check.between("num_envs", num_envs, 1, INT32_MAX);
+    check.between("stride", stride, detail::exchange::least_points, detail::exchange::most_points);
+    check.between("sides", sides, TRACKGEN_HALF_WIDTHS, TRACKGEN_BORDERS);
+    const RoadArrays roads{check,
+                           stride,
+                           &required(center, "center"),
+                           sides == TRACKGEN_BORDERS,
+                           {&required(left, "left"), &required(right, "right")}};
+    return by_way_of_host(check.call(), where, [&] {
+      HostTrackBatch tracks(Host(), num_envs, stride);
+      Host().fence();
+      for (int env = 0; env < num_envs; ++env)
+        put_track(tracks, env, roads.track(env, counts != nullptr ? counts[env] : stride).ref());
+      return tracks;
+    });
+  });
+}
