@@ -6,15 +6,15 @@ function(trackgen_python_has result python modules)
 endfunction()
 
 # Sets TRACKGEN_TEST_PYTHON to the first python3 that has the modules of the program's tests. That
-# is often not the first one on the PATH. One that can also read exported maps is preferred.
+# is often not the first one on the PATH. One that can also read the exports is preferred.
 function(trackgen_find_test_python)
   if(DEFINED TRACKGEN_TEST_PYTHON)
     return()
   endif()
   string(REPLACE ":" ";" folders "$ENV{PATH}:/usr/bin")
-  foreach(map_readers IN ITEMS ", PIL, yaml" "")
+  foreach(readers IN ITEMS ", PIL, yaml, vtkmodules.vtkIOXML" ", PIL, yaml" "")
     foreach(folder IN LISTS folders)
-      trackgen_python_has(found ${folder}/python3 "h5py, pytest, scipy, shapely${map_readers}")
+      trackgen_python_has(found ${folder}/python3 "h5py, pytest, scipy, shapely${readers}")
       if(found)
         set(TRACKGEN_TEST_PYTHON ${folder}/python3 CACHE FILEPATH "Python with h5py, pytest, scipy and shapely")
         return()

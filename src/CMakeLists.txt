@@ -111,6 +111,8 @@ if(TRACKGEN_ENABLE_IO)
     io/export/names.cpp
     io/export/obj.cpp
     io/export/opendrive.cpp
+    io/export/poly_data.cpp
+    io/export/vtk.cpp
     OPTIONS ${host_only})
   target_link_libraries(trackgen_io PUBLIC trackgen::config PRIVATE HDF5::HDF5 PNG::PNG Threads::Threads)
   target_link_libraries(trackgen_io PRIVATE pugixml::pugixml ${TRACKGEN_YAML_CPP})

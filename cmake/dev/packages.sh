@@ -43,6 +43,7 @@ declare -A CONDA_PROGRAM_OF=(
   [pngcheck]="pngcheck pngcheck=4.0.1"
   [python3]="python3 python=3.13"
   [python3-h5py]="python3 python=3.13 h5py=3.16.0 scipy=1.17.1 shapely=2.1.2 pytest=9.0.3 pillow=12.2.0 pyyaml=6.0.3"
+  [python3-vtk9]="python3 python=3.13 vtk-base=9.6.0"
   [qemu-user]="qemu-execve-aarch64 qemu-execve-aarch64=10.2.2"
 )
 

@@ -129,7 +129,7 @@ void add_import(CLI::App& app, ImportCommand& options) {
 void add_export(CLI::App& app, ExportCommand& options) {
   CLI::App* command = app.add_subcommand("export", "Write tracks in a simulator's format");
   command->add_option("file", options.file, "The track file")->type_name("FILE.h5")->required();
-  command->add_option("--format", options.format, "tum, f1tenth, eufs, fsds, deepracer, geojson, opendrive or obj")
+  command->add_option("--format", options.format, "tum, f1tenth, eufs, fsds, deepracer, geojson, opendrive, obj or vtk")
       ->type_name("NAME")
       ->required();
   command

@@ -58,6 +58,13 @@ PendingFile::~PendingFile() {
   if (!committed_) ::unlink(partial_.c_str());
 }
 
+void PendingFile::append(std::string_view bytes) const {
+  std::FILE* const stream = std::fopen(partial_.c_str(), "ab");
+  if (stream == nullptr) fail(std::strerror(errno));
+  const int cause = std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size() ? 0 : errno;
+  if (std::fclose(stream) != 0 || cause != 0) fail(std::strerror(cause != 0 ? cause : errno));
+}
+
 void PendingFile::commit() {
   if (std::rename(partial_.c_str(), destination_.c_str()) != 0) fail(std::strerror(errno));
   committed_ = true;

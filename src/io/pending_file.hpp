@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 namespace trackgen::detail {
 
@@ -17,6 +18,7 @@ class PendingFile {
   const std::string& target() const { return target_; }
   const std::string& partial_path() const { return partial_; }
 
+  void append(std::string_view bytes) const;
   void commit();
 
   // Throws std::runtime_error, with the target's name.

@@ -1,6 +1,5 @@
 """Each format, as its users' programs read it."""
 
-import importlib
 import json
 import os
 import re
@@ -21,24 +20,12 @@ from scipy.spatial import cKDTree
 from shapely.geometry import LinearRing, Point, Polygon
 
 from program import GENERATORS, PROGRAM, TESTS, datasets, generate, run, sets
+from readers import lacking, module, read_vtp
 
-FORMATS = ["tum", "f1tenth", "eufs", "fsds", "deepracer", "geojson", "opendrive", "obj"]
+FORMATS = ["tum", "f1tenth", "eufs", "fsds", "deepracer", "geojson", "opendrive", "obj", "vtk"]
 CIRCUITS = TESTS.parent.parent / "shared/circuits"
 UTM = 513000.25 + 5403000.5j
 BORDERS_FOLD, CROSSING = 7, 11
-
-
-def lacking(reader):
-    if os.environ.get("CI") == "true":
-        pytest.fail(f"{reader} is not installed")
-    pytest.skip(f"{reader} is not installed, so this export is NOT CHECKED")
-
-
-def module(name):
-    try:
-        return importlib.import_module(name)
-    except ImportError:
-        return lacking(name)
 
 
 def tool(*command):
@@ -437,6 +424,40 @@ def test_obj(roads):
     assert all((triangles[..., [0, 2, 1]] * [1, -1, 1] == groups[name]).all() for name, triangles in read_obj(path).items())
 
 
+def test_vtk(roads):
+    for road, path in export(roads, "vtk"):
+        found = read_vtp(path)
+        gates = np.column_stack([road.left, road.center, road.right])
+        assert np.array_equal(found.points.reshape(-1, 3), np.vstack([gates, gates[:1]]) + road.shift)
+        [line] = found.lines
+        assert np.array_equal(found.points[line], np.r_[road.center, road.center[0]] + road.shift)
+        assert np.allclose(found.at_points["arclength"][line], np.r_[0, np.cumsum(abs(steps(road.center)))])
+        assert np.allclose(found.at_points["lateral"].reshape(-1, 3)[:-1], abs(gates - road.center[:, None]) * [1, 0, -1])
+        assert found.at_cells["centerline"].tolist() == [1] + [0] * len(found.polygons)
+        quads = found.points[np.array(found.polygons)] - road.shift
+        areas = (quads.conj() * np.roll(quads, -1, axis=1)).imag.sum(axis=1) / 2
+        assert areas.min() > 0
+        assert areas.sum() == pytest.approx(abs(Polygon(pairs(road.left)).area - Polygon(pairs(road.right)).area))
+
+
+def test_vtk_has_every_channel():
+    turn = angles(50)
+    rows = np.column_stack([pairs(80 * np.cos(turn) + 50j * np.sin(turn)), np.sin(turn) / 3, turn // 1, -turn])
+    np.savetxt("a.csv", rows, delimiter=",", header="x,y,grip,zone,lateral", comments="")
+    run("import", "a.csv", "--output", "a.h5", *sets(half_width=4, channels="grip,zone:hold,lateral"))
+    with h5py.File("a.h5", "r+") as file:
+        file["points/channels/grip"][3:8] = [np.nan, -np.nan, np.inf, -np.inf, 1e-44]
+    assert run("export", "a.h5", "--format", "vtk", "--output", "out").stderr == ""
+    found = read_vtp("out/a.vtp").at_points
+    sources = {"curvature": "curvature", "grip": "channels/grip", "zone": "channels/zone"}
+    sources["channel.lateral"] = "channels/lateral"
+    assert set(found) == {"arclength", "lateral", *sources}
+    with h5py.File("a.h5") as file:
+        for name, source in sources.items():
+            values = np.maximum(file["points"][source], np.finfo("f4").min)
+            assert np.array_equal(found[name], np.repeat(np.r_[values, values[:1]], 3), equal_nan=True)
+
+
 def check_round_trip(roads, form):
     exported = export(roads, form)
     run("import", *(next(path.glob("*.csv")) if path.is_dir() else path for _, path in exported), "--output", "back.h5")
@@ -498,14 +519,15 @@ NAMES = {
 def test_a_name_stays_text():
     named = [road_along(np.exp(1j * angles(8)), 0.2, 0.2, name=name) for name in NAMES]
     save("a.h5", named)
-    for form in ("f1tenth", "geojson", "opendrive", "obj", "tum"):
+    for form in ("f1tenth", "geojson", "opendrive", "obj", "tum", "vtk"):
         run("export", "a.h5", "--format", form, "--output", form)
         assert {path.name if path.is_dir() else path.stem for path in Path(form).iterdir()} == set(NAMES.values())
-    assert len(os.listdir()) == 6
+    assert len(os.listdir()) == 7
     for road, stem in zip(named, NAMES.values()):
         text = road.name.decode(errors="replace")
         assert json.loads(Path(f"geojson/{stem}.geojson").read_bytes())["features"][0]["properties"]["Name"] == text
         assert ElementTree.parse(f"opendrive/{stem}.xodr").find("road").get("name") == text.replace("\x01", "\ufffd")
+        assert read_vtp(f"vtk/{stem}.vtp").name == text.replace("\x01", "\ufffd")
         assert Path(f"tum/{stem}.csv").read_bytes() == Path("tum/Monza.csv").read_bytes()
         assert Path(f"obj/{stem}.obj").read_bytes().split(b"\n")[2:] == Path("obj/Monza.obj").read_bytes().split(b"\n")[2:]
         read_map(road, Path("f1tenth") / stem)

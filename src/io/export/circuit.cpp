@@ -23,6 +23,8 @@ std::optional<ExportCircuit> circuit_of(const TrackRef& track) {
   circuit.name = mended(track.name);
   circuit.status = track.status;
   circuit.frame = track.frame;
+  circuit.curvature = track.curvature;
+  for (const ChannelRef& channel : track.channels) circuit.channels.push_back({mended(channel.name), channel.values});
   for (int i = 0; i < track.count; ++i) {
     if (!is_usable(track.center[i]) || !is_usable(track.left[i]) || !is_usable(track.right[i])) return std::nullopt;
   }
@@ -30,6 +32,7 @@ std::optional<ExportCircuit> circuit_of(const TrackRef& track) {
     if (widened(track.center[i]) == widened(track.center[(i + 1) % track.count])) continue;
     Gate gate{widened(track.center[i]), {}, {widened(track.left[i]), widened(track.right[i])}};
     gate.measure_widths();
+    gate.sample = i;
     circuit.gates.push_back(gate);
   }
 

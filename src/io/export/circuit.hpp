@@ -12,13 +12,21 @@ struct TrackRef;
 
 namespace trackgen::detail::exchange {
 
+// A value for each of a track's points, by Gate::sample. It lasts as long as the TrackRef's data.
+struct PointValues {
+  std::string name;
+  const float* values;
+};
+
 // It has three gates or more, no center equals the next, and all are in the track's own metres.
 struct ExportCircuit : Circuit {
   std::string stem;  // of its files' names
   Xy shift{};        // to add to each position that is written in metres
   double length = 0;
-  double mean_width = 0;    // positive
-  double narrow_width = 0;  // the least, but for a pinch: at least a quarter of the mean
+  double mean_width = 0;             // positive
+  double narrow_width = 0;           // the least, but for a pinch: at least a quarter of the mean
+  const float* curvature = nullptr;  // likewise by Gate::sample, if the track has it
+  std::vector<PointValues> channels;
 
   std::size_t size() const { return gates.size(); }
   std::size_t next(std::size_t i) const { return i + 1 < size() ? i + 1 : 0; }

@@ -10,8 +10,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdio>
-#include <cstring>
 #include <filesystem>
 #include <list>
 #include <set>
@@ -26,6 +24,7 @@ using exchange::ExportOptions;
 struct ExportFormat {
   const char* name;
   exchange::ExportedFiles (*write)(const exchange::ExportCircuit&, const ExportOptions&);
+  bool holds_channels = false;
 };
 
 constexpr ExportFormat formats[] = {{"tum", exchange::write_tum},
@@ -35,7 +34,8 @@ constexpr ExportFormat formats[] = {{"tum", exchange::write_tum},
                                     {"deepracer", exchange::write_deepracer},
                                     {"geojson", exchange::write_geojson},
                                     {"opendrive", exchange::write_opendrive},
-                                    {"obj", exchange::write_obj}};
+                                    {"obj", exchange::write_obj},
+                                    {"vtk", exchange::write_vtk, true}};
 
 ExportFormat format_named(std::string_view name) {
   for (const ExportFormat& format : formats) {
@@ -73,13 +73,6 @@ class NewFolders {
  private:
   std::vector<std::string> made_;
 };
-
-void fill(const detail::PendingFile& file, const std::string& bytes) {
-  std::FILE* const stream = std::fopen(file.partial_path().c_str(), "wb");
-  if (stream == nullptr) file.fail(std::strerror(errno));
-  const int cause = std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size() ? 0 : errno;
-  if (std::fclose(stream) != 0 || cause != 0) file.fail(std::strerror(cause != 0 ? cause : errno));
-}
 
 }  // namespace
 
@@ -147,7 +140,7 @@ std::vector<std::string> TrackExporter::add(const TrackRef& track) {
   for (const exchange::ExportedFile& file : state.write(std::move(*circuit))) {
     const fs::path path = state.folder / file.path;
     state.new_folders.provide(path.parent_path());
-    fill(files.emplace_back(path), file.bytes);
+    files.emplace_back(path).append(file.bytes);
     paths.push_back(path);
   }
   state.files.splice(state.files.end(), files);
@@ -157,7 +150,7 @@ std::vector<std::string> TrackExporter::add(const TrackRef& track) {
 
 std::vector<std::string> TrackExporter::notes() const {
   const State& state = open_state();
-  if (state.dropped_channels.empty()) return {};
+  if (state.format.holds_channels || state.dropped_channels.empty()) return {};
   return {std::string(state.format.name) + " has no place for channels, so it leaves out " +
           detail::join({state.dropped_channels.begin(), state.dropped_channels.end()})};
 }

@@ -56,6 +56,7 @@ ExportedFiles write_deepracer(const ExportCircuit& circuit, const ExportOptions&
 ExportedFiles write_geojson(const ExportCircuit& circuit, const ExportOptions& options);
 ExportedFiles write_opendrive(const ExportCircuit& circuit, const ExportOptions& options);
 ExportedFiles write_obj(const ExportCircuit& circuit, const ExportOptions& options);
+ExportedFiles write_vtk(const ExportCircuit& circuit, const ExportOptions& options);
 
 // A ROS occupancy map: `path`.png and `path`.yaml.
 ExportedFiles write_map(const ExportCircuit& circuit, const ExportOptions& options, const std::string& path);
