@@ -83,6 +83,9 @@ if(TRACKGEN_ENABLE_IO)
     io/gallery.cpp
     io/import/import.cpp
     io/png.cpp
+    io/record/figures.cpp
+    io/record/recorder.cpp
+    io/record/series.cpp
     io/svg.cpp
     io/table/h5.cpp
     io/table/track_reader.cpp

@@ -37,7 +37,8 @@ set_source_files_properties(support/fiber_warp.cpp PROPERTIES SKIP_PRECOMPILE_HE
 trackgen_add_unit(trackgen_tests query ${query})
 trackgen_add_unit(trackgen_tests env core/test_math.cpp env/test_geometry.cpp env/test_relax.cpp env/test_resample.cpp)
 trackgen_add_unit(trackgen_tests io
-  io/test_channel_files.cpp io/test_config.cpp io/test_export.cpp io/test_import.cpp io/test_track_file.cpp)
+  io/test_channel_files.cpp io/test_config.cpp io/test_export.cpp io/test_import.cpp io/test_recorder.cpp
+  io/test_track_file.cpp)
 trackgen_add_test(unit.long ${threads} trackgen_tests "[long]")
 set_tests_properties(unit.long PROPERTIES LABELS unsanitized)
 trackgen_add_test(warp ${team_threads} trackgen_tests "[warp]")
@@ -67,7 +68,7 @@ if(NOT TRACKGEN_TEST_PYTHON)
   message(FATAL_ERROR "The tests need a python3 with h5py, pytest, scipy and shapely")
 endif()
 
-set(subjects generate bad_input clusters dev tracks circuits gallery merge channels released_files drive import export project compiling spack)
+set(subjects generate bad_input clusters dev tracks circuits gallery merge channels released_files drive import export recording project compiling spack)
 if(TRACKGEN_ENABLE_C AND TRACKGEN_C_TYPE STREQUAL "SHARED" AND TRACKGEN_BUILD_EXAMPLES)
   list(APPEND subjects c_interface)
 endif()

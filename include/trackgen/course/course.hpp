@@ -91,6 +91,8 @@ class Course {
   int num_envs() const { return tracks_.num_envs(); }
   int cars() const { return options_.cars_; }
   const TrackBatch<memory_space>& tracks() const { return tracks_; }
+  Vec2 car_size() const { return options_.size_; }
+  View<const Disc> obstacles() const { return {}; }
 
   // For each car.
   const View<Pose>& poses() const { return poses_; }
