@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(trackgen VERSION 0.1.0 DESCRIPTION "Closed race tracks for batched simulators" LANGUAGES CXX)
+project(trackgen VERSION 0.2.0 DESCRIPTION "Closed race tracks for batched simulators" LANGUAGES CXX)
 
 option(TRACKGEN_ENABLE_IO "Build trackgen::io, which needs HDF5, toml++, libpng and nlohmann-json" ${PROJECT_IS_TOP_LEVEL})
 option(TRACKGEN_ENABLE_C "Build the C interface trackgen::c, which needs toml++" ${TRACKGEN_ENABLE_IO})

@@ -216,13 +216,211 @@ int trackgen_index_update(TrackgenIndex* index, const int32_t* mask);
 int trackgen_index_collide(const TrackgenIndex* index, int32_t cars, int32_t shape, const void* shapes,
                            TrackgenContact* out, const int32_t* mask);
 
-/* A distance field of width by height texels for each env, in the batch's memory. Bake it after each generation. */
+/* A distance field of width by height texels for each env, in the batch's memory. Bake it after each generation;
+ * until then, the envs that changed are tested against their tracks, which is slower. */
 typedef struct TrackgenField TrackgenField;
 int trackgen_field_create(const TrackgenBatch* batch, int32_t width, int32_t height, TrackgenField** field);
 void trackgen_field_destroy(TrackgenField* field);
 int trackgen_field_bake(TrackgenField* field, const TrackgenBatch* batch, const int32_t* mask);
 int trackgen_field_collide(const TrackgenField* field, int32_t cars, int32_t shape, const void* shapes,
                            TrackgenContact* out, const int32_t* mask);
+
+/* The same queries with each car's location, which makes boxes and scans faster, and keeps a car to its own branch
+ * where a road passes over itself. `hints` may be null. */
+int trackgen_collide_from(const TrackgenBatch* batch, int32_t cars, int32_t shape, const void* shapes,
+                          const TrackgenLocation* hints, TrackgenContact* out, const int32_t* mask);
+int trackgen_index_collide_from(const TrackgenIndex* index, int32_t cars, int32_t shape, const void* shapes,
+                                const TrackgenLocation* hints, TrackgenContact* out, const int32_t* mask);
+int trackgen_field_collide_from(const TrackgenField* field, int32_t cars, int32_t shape, const void* shapes,
+                                const TrackgenLocation* hints, TrackgenContact* out, const int32_t* mask);
+int trackgen_scan_from(const TrackgenBatch* batch, int32_t cars, const TrackgenPose* poses,
+                       const TrackgenLocation* hints, int32_t rays, float field_of_view, float range, float* ranges,
+                       const int32_t* mask);
+
+/* What each box met of the borders on its way from a pose. `hints` are the locations of those poses, or null. */
+int trackgen_sweep(const TrackgenBatch* batch, int32_t cars, const TrackgenPose* from, const TrackgenBox* boxes,
+                   const TrackgenLocation* hints, TrackgenContact* out, const int32_t* mask);
+
+/* Each box against the others of its env. `hints` and `from` may be null. */
+int trackgen_collide_cars(const TrackgenBatch* batch, int32_t cars, const TrackgenBox* boxes,
+                          const TrackgenLocation* hints, const TrackgenPose* from, TrackgenObstacleContact* out,
+                          const int32_t* mask);
+
+/* Shortens the ranges of a scan whose rays meet another box of the env, or one of its `discs` obstacles. */
+int trackgen_occlude(const TrackgenBatch* batch, int32_t cars, const TrackgenBox* boxes, const TrackgenLocation* hints,
+                     int32_t discs, const TrackgenDisc* obstacles, int32_t rays, float field_of_view, float range,
+                     float* ranges, const int32_t* mask);
+
+typedef struct {
+  float radius, passage, start_gap;
+} TrackgenObstacleRules;
+
+/* Draws `discs` obstacles for each env. `rules` is on the host, or null for the defaults. `seeds` may be null. */
+int trackgen_place_obstacles(const TrackgenBatch* batch, int32_t discs, const TrackgenObstacleRules* rules,
+                             const int32_t* seeds, TrackgenDisc* out, const int32_t* mask);
+
+/* The cars, which docs/cars.md describes. */
+
+enum { TRACKGEN_KINEMATIC = 0, TRACKGEN_DYNAMIC = 1, TRACKGEN_SATURATING = 2 };
+
+typedef struct {
+  float mu, c_sf, c_sr, lf, lr, h, m, inertia;
+  float s_min, s_max, sv_min, sv_max, v_min, v_max, a_max, v_switch, v_kinematic;
+  float length, width;
+} TrackgenVehicle;
+
+typedef struct {
+  float x, y, steering, speed, heading, yaw_rate, slip;
+} TrackgenCarState;
+
+typedef struct {
+  float steering_rate, acceleration;
+} TrackgenCarInput;
+
+/* Gives the parameters of an F1TENTH car. */
+int trackgen_vehicle_init(TrackgenVehicle* vehicle);
+int trackgen_vehicle_set(TrackgenVehicle* vehicle, const char* name, float value);
+
+/* Takes `count` states on by dt seconds. `vehicle` is on the host, or null for the default. The arrays are in the
+ * memory `where`, and `friction` may be null. */
+int trackgen_integrate(int32_t where, int32_t model, const TrackgenVehicle* vehicle, int32_t count,
+                       TrackgenCarState* states, const TrackgenCarInput* inputs, const float* friction, float dt);
+
+/* A course, which docs/course.md and docs/races.md describe. */
+
+typedef struct TrackgenCourse TrackgenCourse;
+
+enum { TRACKGEN_NEW_TRACK_IF_FINISHED = 0, TRACKGEN_NEW_TRACK_ALWAYS = 1, TRACKGEN_NEW_TRACK_NEVER = 2 };
+enum { TRACKGEN_AUTORESET_NEXT_STEP = 0, TRACKGEN_AUTORESET_OFF = 1 };
+
+typedef struct {
+  int32_t model, substeps;
+  float dt;
+  int32_t laps, max_steps, new_track, autoreset, drivers;
+  float pace;
+} TrackgenRaceRules;
+
+typedef struct {
+  int32_t cars;
+  float car_length, car_width; /* in a race, leave them 0 and set the vehicle's */
+  int32_t checkpoints;
+  TrackgenStart start;
+  int32_t rays; /* 0: no lidar */
+  float field_of_view, range;
+  int32_t look_ahead_points; /* 0: none */
+  float look_ahead_spacing;
+  TrackgenSpeedLimits speed_limits;  /* all 0: none */
+  int32_t field_width, field_height; /* both 0: exact contacts */
+  int32_t obstacles;
+  TrackgenObstacleRules obstacle_rules;
+  int32_t opponents, lidar_sees_traffic; /* 1, 0, or -1 for only in a race */
+  int32_t is_race;
+  TrackgenRaceRules race;
+  TrackgenVehicle vehicle;
+  uint32_t base, first;             /* the run's base seed, and the global index of env 0 */
+  uint32_t first_track, num_tracks; /* the range of tracks; both 0: all */
+} TrackgenCourseOptions;
+
+/* Gives the defaults. Where a call takes options, null stands for these. */
+int trackgen_course_options_init(TrackgenCourseOptions* options);
+
+/* The settings of one pipeline, as for trackgen_pipeline_create, and its weight in a mix. */
+typedef struct {
+  const char* preset;
+  const char* toml;
+  float weight;
+} TrackgenSource;
+
+/* A course that generates its tracks, from one pipeline or from a mix of `count`, ... */
+int trackgen_course_create(const char* preset, const char* toml, int32_t num_envs, int32_t where,
+                           const TrackgenCourseOptions* options, TrackgenCourse** course);
+int trackgen_course_create_mix(const TrackgenSource* sources, int32_t count, int32_t num_envs, int32_t where,
+                               const TrackgenCourseOptions* options, TrackgenCourse** course);
+/* ... one that draws them from a copy of a batch, ... */
+int trackgen_course_create_pool(const TrackgenBatch* pool, int32_t num_envs, int32_t where,
+                                const TrackgenCourseOptions* options, TrackgenCourse** course);
+/* ... and one on the batch itself, in its memory, which needs trackgen_course_refresh. */
+int trackgen_course_create_on(const TrackgenBatch* batch, const TrackgenCourseOptions* options,
+                              TrackgenCourse** course);
+void trackgen_course_destroy(TrackgenCourse* course);
+
+/* `size` elements in the course's memory: bytes if `of_bools` is 1, or else int32_t. A null mask selects everything. */
+typedef struct {
+  const void* elements;
+  size_t size;
+  int32_t of_bools;
+} TrackgenMask;
+
+/* Begins a run in the selected envs. Env e gets the track with index first + e of the base seed. */
+int trackgen_course_generate(TrackgenCourse* course, const TrackgenMask* mask, uint32_t base, uint32_t first);
+
+/* These three begin the next episode: on a new track, on one that you have changed, and on the same one. For a reset,
+ * the mask may be of cars, and `poses` may be null. */
+int trackgen_course_regenerate(TrackgenCourse* course, const TrackgenMask* mask);
+int trackgen_course_refresh(TrackgenCourse* course, const TrackgenMask* mask);
+int trackgen_course_reset(TrackgenCourse* course, const TrackgenMask* mask, const TrackgenPose* poses);
+
+/* `poses` is double [envs][cars][3]. */
+int trackgen_course_set_poses(TrackgenCourse* course, const TrackgenMask* mask, const double* poses);
+
+/* After you have moved the poses for the time dt. */
+int trackgen_course_step(TrackgenCourse* course, float dt);
+
+typedef struct {
+  float steering, throttle;
+} TrackgenAction;
+
+/* One step of a race, and the next episode at once for the envs that have ended. */
+int trackgen_course_act(TrackgenCourse* course, const TrackgenAction* actions);
+int trackgen_course_restart(TrackgenCourse* course);
+
+/* How a car's race stands. All that follow TRACKGEN_FINISHED are crashes. */
+enum {
+  TRACKGEN_RACING = 0,
+  TRACKGEN_FINISHED = 1,
+  TRACKGEN_OFF_ROAD = 2,
+  TRACKGEN_HIT_OBSTACLE = 3,
+  TRACKGEN_HIT_CAR = 4,
+  TRACKGEN_SPUN = 5,
+  TRACKGEN_BAD_INPUT = 6
+};
+
+/* A course's arrays. Write only to the poses, or in a race to the states and the vehicles. */
+enum {
+  TRACKGEN_COURSE_POSES = 0,             /* TrackgenPose [envs][cars] */
+  TRACKGEN_COURSE_LOCATIONS = 1,         /* TrackgenLocation [envs][cars] */
+  TRACKGEN_COURSE_CONTACTS = 2,          /* TrackgenContact [envs][cars] */
+  TRACKGEN_COURSE_OBSTACLE_CONTACTS = 3, /* TrackgenObstacleContact [envs][cars] */
+  TRACKGEN_COURSE_CAR_CONTACTS = 4,      /* the same */
+  TRACKGEN_COURSE_PROGRESS = 5,          /* TrackgenProgress [envs][cars] */
+  TRACKGEN_COURSE_PLACES = 6,            /* int32_t [envs][cars] */
+  TRACKGEN_COURSE_RANGES = 7,            /* float [envs][cars][rays] */
+  TRACKGEN_COURSE_LOOK_AHEAD = 8,        /* float [envs][cars][points][5] */
+  TRACKGEN_COURSE_OBSTACLES = 9,         /* TrackgenDisc [envs][obstacles] */
+  TRACKGEN_COURSE_SPEEDS = 10,           /* float [envs][stride] */
+  TRACKGEN_COURSE_IDEAL_LAP_TIMES = 11,  /* float [envs] */
+  TRACKGEN_COURSE_STATES = 12,           /* TrackgenCarState [envs][cars] */
+  TRACKGEN_COURSE_OUTCOMES = 13,         /* int32_t [envs][cars] */
+  TRACKGEN_COURSE_OBSERVATIONS = 14,     /* float [envs][cars][6 + rays + 5 * points] */
+  TRACKGEN_COURSE_VEHICLES = 15,         /* TrackgenVehicle [envs] */
+  TRACKGEN_COURSE_REWARDS = 16,          /* float [envs] */
+  TRACKGEN_COURSE_TERMINATED = 17,       /* uint8_t [envs] */
+  TRACKGEN_COURSE_TRUNCATED = 18,        /* the same */
+  TRACKGEN_COURSE_STEPS = 19             /* int32_t [envs] */
+};
+
+/* The pointers are good until the course is destroyed. An array that the options leave out has 0 bytes, and `bytes` may
+ * be null. */
+int trackgen_course_array(const TrackgenCourse* course, int32_t which, void** data, size_t* bytes);
+int trackgen_course_channel(const TrackgenCourse* course, int32_t index, const float** values);
+
+/* A new handle to the course's own tracks, for the calls on batches. */
+int trackgen_course_tracks(const TrackgenCourse* course, TrackgenBatch** batch);
+
+/* The course's state, on the host, as one record for each env after the other. `bytes` is the size of them all. */
+int trackgen_course_record_bytes(const TrackgenCourse* course, size_t* bytes_of_one);
+int trackgen_course_save(const TrackgenCourse* course, void* records, size_t bytes);
+int trackgen_course_restore(TrackgenCourse* course, const void* records, size_t bytes);
 
 #ifdef __cplusplus
 }

@@ -62,6 +62,7 @@ int main(int argc, char** argv) {
   add_scaling();
   add_textures();
   add_queries();
+  add_courses();
   add_rollouts();
 #ifdef TRACKGEN_VOLUME_BENCHMARKS
   add_volumes();

@@ -126,6 +126,13 @@ void add_queries() {
   add_at_two_densities<Contact>("box", 1, [](const Space& exec, Traffic& t, int frame, const auto& out) {
     ops::collide(exec, t.index, t.at(t.boxes, frame), out);
   });
+  add_at_two_densities<Contact>("box_hinted", 1, [](const Space& exec, Traffic& t, int frame, const auto& out) {
+    ops::collide(exec, t.index, t.at(t.boxes, frame), out, {}, t.at(t.path, frame));
+  });
+  add_query<Contact>("sweep", 1, 1, [](const Space& exec, Traffic& t, int frame, const auto& out) {
+    const int before = std::max(frame - 1, 0);
+    ops::sweep(exec, t.tracks, t.at(t.poses, before), t.at(t.boxes, frame), out, {}, t.at(t.path, before));
+  });
   add_query<Contact>("box_without_index", 1, 1, [](const Space& exec, Traffic& t, int frame, const auto& out) {
     ops::collide(exec, t.tracks, t.at(t.boxes, frame), out);
   });
@@ -138,7 +145,7 @@ void add_queries() {
               [&](const Space& exec) { ops::collide(exec, field, Traffic::at(t.boxes, t.next_frame()), out); });
   });
   add_query<float>("lidar", 1, Lidar().rays, [](const Space& exec, Traffic& t, int frame, const auto& out) {
-    ops::scan(exec, t.tracks, t.at(t.poses, frame), {}, out);
+    ops::scan(exec, t.tracks, t.at(t.poses, frame), {}, out, {}, t.at(t.path, frame));
   });
   add_query<float>("lidar_plain", 1, Lidar().rays, [](const Space& exec, Traffic& t, int frame, const auto& out) {
     Kokkos::parallel_for(Kokkos::RangePolicy<Space>(exec, 0, out.size()),

@@ -23,7 +23,7 @@ void time_stage(benchmark::State& state, const Settings& settings, std::size_t i
   const HostTrackBatch row(Kokkos::DefaultHostExecutionSpace(), 1, recipe.planner.rules.capacity, recipe.channels);
   Kokkos::fence();
   const detail::TrackJob job{detail::TrackRows(row)};
-  const detail::Attempts attempts{recipe.planner, &job};
+  const detail::Attempts attempts{recipe.planner, job};
 
   std::vector<detail::DraftState> drafts;
   for (std::uint32_t seed = 0; static_cast<int>(drafts.size()) < count; ++seed) {

@@ -1,12 +1,15 @@
-# The tuned kernels. The tests compile the first two lists again without SIMD.
+# The tuned kernels. The tests compile the first two lists again without SIMD, with the course's.
 set(stages generators/builtin.cpp pipeline/builtin_stages.cpp)
-set(queries fields/texture_kernels.cpp query/batched.cpp query/border_index.cpp query/distance_field.cpp)
-set(TRACKGEN_DIGESTED_KERNELS ${stages} ${queries} PARENT_SCOPE)
-set(launchers core/call.cpp course/course.cpp exec/launch.cpp pipeline/runners.cpp pipeline/workers.cpp)
+set(queries fields/texture_kernels.cpp query/batched.cpp query/border_index.cpp query/distance_field.cpp
+  vehicle/batched.cpp)
+set(TRACKGEN_DIGESTED_KERNELS ${stages} ${queries} course/kernel.cpp PARENT_SCOPE)
+set(launchers core/call.cpp exec/launch.cpp pipeline/runners.cpp pipeline/workers.cpp)
 set(setup
   core/check.cpp
   core/start.cpp
   core/text.cpp
+  course/records.cpp
+  course/rules.cpp
   fields/texture.cpp
   io/pending_file.cpp
   io/track.cpp
@@ -20,12 +23,14 @@ set(setup
   pipeline/settings.cpp
   query/options.cpp
   track/channels.cpp
-  track/status.cpp)
+  track/status.cpp
+  vehicle/parameters.cpp)
 trackgen_add_library(trackgen trackgen core ops/ops.cpp)
 trackgen_add_unit(trackgen stages ${stages})
 trackgen_add_unit(trackgen queries ${queries})
 trackgen_add_unit(trackgen launchers ${launchers})
-trackgen_add_unit(trackgen drive course/drive.cpp)
+trackgen_add_unit(trackgen course_kernel course/kernel.cpp)
+trackgen_add_unit(trackgen course COLD course/course.cpp course/drive.cpp)
 trackgen_add_unit(trackgen setup COLD ${setup})
 target_compile_features(trackgen PUBLIC cxx_std_17)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)" AND NOT TRACKGEN_GPU)
@@ -129,7 +134,7 @@ if(TRACKGEN_ENABLE_C)
   endif()
   set(TRACKGEN_C_TYPE ${type} PARENT_SCOPE)
   trackgen_add_library(trackgen_c c c ${type})
-  trackgen_add_unit(trackgen_c c COLD c/batches.cpp c/queries.cpp c/trackgen.cpp)
+  trackgen_add_unit(trackgen_c c COLD c/batches.cpp c/cars.cpp c/course.cpp c/queries.cpp c/trackgen.cpp)
   target_compile_definitions(trackgen_c PRIVATE TRACKGEN_VERSION="${PROJECT_VERSION}")
   set(beneath trackgen::config)
   if(TRACKGEN_ENABLE_IO)

@@ -1,11 +1,12 @@
 # The tests that do not depend on the back end.
 
-add_library(trackgen_test_lax_plugin OBJECT pipeline/lax_plugin.cpp)
+add_library(trackgen_test_lax_plugin OBJECT)
+trackgen_add_unit(trackgen_test_lax_plugin lax pipeline/lax_plugin.cpp query/fused_math.cpp)
 target_include_directories(trackgen_test_lax_plugin PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(trackgen_test_lax_plugin PRIVATE trackgen::trackgen)
 target_compile_options(trackgen_test_lax_plugin PRIVATE -O2 -ffp-contract=fast $<$<BOOL:${TRACKGEN_ARCH}>:-march=${TRACKGEN_ARCH}>)
 
-list(APPEND course course/test_allocations.cpp)
+list(APPEND course course/test_allocations.cpp course/test_on_teams.cpp course/test_race.cpp)
 list(APPEND ops ops/test_properties.cpp)
 list(APPEND pipeline
   pipeline/test_inputs.cpp
@@ -17,10 +18,13 @@ set(query
   query/test_branches.cpp
   query/test_collision.cpp
   query/test_distance_field.cpp
+  query/test_fused_math.cpp
   query/test_localize.cpp
   query/test_progress.cpp
+  query/test_random_poses.cpp
   query/test_shape_statistics.cpp
-  query/test_speed_profile.cpp)
+  query/test_speed_profile.cpp
+  query/test_sweep.cpp)
 target_link_libraries(trackgen_tests PRIVATE trackgen_test_lax_plugin trackgen::io)
 if(TRACKGEN_ENABLE_VOLUMES)
   list(APPEND query query/test_track_volume.cpp)

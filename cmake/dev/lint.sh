@@ -57,7 +57,7 @@ tidy() {
   sed 's|^Checks: -\(.*\)|Checks: \1, -clang-analyzer-cplusplus.NewDeleteLeaks|' build/lint/.clang-tidy >build/lint/src/.clang-tidy
 
   # These have a global operator or symbol, or instantiate the library's templates, so they cannot go in a namespace.
-  local global=("$ROOT"/tests/{course/test_allocations,ops/on_teams,pipeline/lax_plugin,support/fiber_warp,support/tool_events}.cpp
+  local global=("$ROOT"/tests/{course/test_allocations,ops/on_teams,pipeline/lax_plugin,query/fused_math,support/fiber_warp,support/tool_events}.cpp
     "$ROOT/tests/fuzz/fuzz_import.cpp")
   # tests/released is frozen, and was checked when it was the examples.
   mapfile -t programs < <(find "$ROOT"/{tests,examples} -name '*.cpp' -not -path '*/released/*' | sort |

@@ -1,4 +1,4 @@
-# A project of its own, with a C program and, if there is a compiler for it, a Fortran one.
+# A project of its own, with two C programs and, if there is a compiler for it, a Fortran one.
 cmake_minimum_required(VERSION 3.21)
 project(tracks LANGUAGES C CXX) # CXX links a static trackgen::c, and a shared one does not need it
 
@@ -8,6 +8,8 @@ endif()
 
 add_executable(tracks_c tracks.c)
 target_link_libraries(tracks_c PRIVATE trackgen::c)
+add_executable(race_c race.c)
+target_link_libraries(race_c PRIVATE trackgen::c)
 
 include(CheckLanguage)
 check_language(Fortran)

@@ -1,7 +1,8 @@
 #pragma once
 
-// The per-step queries, Course, and the built-in driver.
+// The per-step queries, the cars, Course, and the built-in driver.
 
 #include <trackgen/course/course.hpp>
 #include <trackgen/course/drive.hpp>
 #include <trackgen/trackgen.hpp>
+#include <trackgen/vehicle/batched.hpp>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <trackgen/detail/core/check.hpp>
+#include <trackgen/io/config.hpp>
 #include <trackgen/trackgen.hpp>
 
 #include "session.hpp"
@@ -15,6 +16,14 @@ using Device = Kokkos::DefaultExecutionSpace;
 // The index is TRACKGEN_HOST or TRACKGEN_DEVICE. Without a GPU the two types are one.
 using AnyPipeline = std::variant<Pipeline<Host>, Pipeline<Device>>;
 using AnyBatch = std::variant<Pipeline<Host>::Batch, Pipeline<Device>::Batch>;
+
+// Either may be null.
+inline Settings settings_from(const char* preset, const char* toml) {
+  Settings settings = default_settings();
+  if (preset != nullptr && *preset != '\0') apply_preset(settings, preset);
+  if (toml != nullptr) apply_toml(settings, toml);
+  return settings;
+}
 
 // make(exec), as the alternative for `where`.
 template <class Any, class Make>

@@ -1,6 +1,6 @@
 #include <trackgen/query/batched.hpp>
 
-#include "handles.hpp"
+#include "arguments.hpp"
 
 using namespace trackgen;
 using namespace trackgen::c;
@@ -14,36 +14,6 @@ struct TrackgenField {
 };
 
 namespace {
-
-// Wraps the caller's arrays, which are in the memory of the execution space.
-template <class Exec>
-struct Arguments {
-  Exec exec;
-  detail::Check check;
-  std::size_t envs;
-  std::size_t cars;  // in all
-
-  template <class T, class C>
-  auto array(C* data, const char* name, std::size_t size) const {
-    static_assert(sizeof(T) == sizeof(C));
-    using Element = std::conditional_t<std::is_const_v<C>, const T, T>;
-    if (size > 0 && !detail::can_read<Exec>(&required(data, name)))
-      check.fail(std::string(name) + " is in other memory", "the batch's");
-    return Kokkos::View<Element*, typename Exec::memory_space>(reinterpret_cast<Element*>(data), size);
-  }
-
-  template <class T, class C>
-  auto per_car(C* data, const char* name, std::size_t values = 1) const {
-    return array<T>(data, name, cars * values);
-  }
-
-  template <class T, class C>
-  ViewOf<const T> optional(const C* data, const char* name, std::size_t size) const {
-    return data != nullptr ? array<T>(data, name, size) : ViewOf<const T>();
-  }
-
-  EnvMask mask(const std::int32_t* data) const { return optional<std::int32_t>(data, "mask", envs); }
-};
 
 template <class MemorySpace>
 int envs_of(const TrackBatch<MemorySpace>& tracks) {
@@ -81,15 +51,24 @@ int query(const char* call, const Handle* handle, std::int32_t cars, Launch laun
 
 template <class Handle>
 int collide_shapes(const char* call, const Handle* handle, std::int32_t cars, std::int32_t kind, const void* shapes,
-                   TrackgenContact* out, const std::int32_t* mask) {
+                   const TrackgenLocation* hints, TrackgenContact* out, const std::int32_t* mask) {
   return query(call, handle, cars, [&](const auto& a, const auto& roads) {
     a.check.between("shape", kind, TRACKGEN_POINTS, TRACKGEN_BOXES);
     const auto with = [&](auto shape) {
       using Shape = decltype(shape);
       ops::collide(a.exec, roads, a.template per_car<Shape>(static_cast<const Shape*>(shapes), "shapes"),
-                   a.template per_car<Contact>(out, "out"), a.mask(mask));
+                   a.template per_car<Contact>(out, "out"), a.mask(mask), a.hints(hints));
     };
     kind == TRACKGEN_POINTS ? with(Vec2{}) : kind == TRACKGEN_DISCS ? with(Disc{}) : with(Box{});
+  });
+}
+
+int scan_cars(const char* call, const TrackgenBatch* batch, std::int32_t cars, const TrackgenPose* poses,
+              const TrackgenLocation* hints, Lidar lidar, float* ranges, const std::int32_t* mask) {
+  return query(call, batch, cars, [&](const auto& a, const auto& tracks) {
+    detail::check_option(a.check, lidar);
+    ops::scan(a.exec, tracks, a.template per_car<Pose>(poses, "poses"), lidar,
+              a.template per_car<float>(ranges, "ranges", lidar.rays), a.mask(mask), a.hints(hints));
   });
 }
 
@@ -99,7 +78,7 @@ int trackgen_localize(const TrackgenBatch* batch, std::int32_t cars, const Track
                       const TrackgenLocation* hints, TrackgenLocation* out, const std::int32_t* mask) {
   return query("trackgen_localize", batch, cars, [&](const auto& a, const auto& tracks) {
     ops::localize(a.exec, tracks, a.template per_car<Pose>(poses, "poses"), a.template per_car<Location>(out, "out"),
-                  a.template optional<Location>(hints, "hints", a.cars), a.mask(mask));
+                  a.hints(hints), a.mask(mask));
   });
 }
 
@@ -121,7 +100,7 @@ int trackgen_channel(const TrackgenBatch* batch, std::int32_t cars, std::int32_t
 
 int trackgen_collide(const TrackgenBatch* batch, std::int32_t cars, std::int32_t shape, const void* shapes,
                      TrackgenContact* out, const std::int32_t* mask) {
-  return collide_shapes("trackgen_collide", batch, cars, shape, shapes, out, mask);
+  return collide_shapes("trackgen_collide", batch, cars, shape, shapes, nullptr, out, mask);
 }
 
 int trackgen_collide_obstacles(const TrackgenBatch* batch, std::int32_t cars, const TrackgenBox* boxes,
@@ -145,11 +124,53 @@ int trackgen_advance(const TrackgenBatch* batch, std::int32_t cars, const Trackg
 
 int trackgen_scan(const TrackgenBatch* batch, std::int32_t cars, const TrackgenPose* poses, std::int32_t rays,
                   float field_of_view, float range, float* ranges, const std::int32_t* mask) {
-  return query("trackgen_scan", batch, cars, [&](const auto& a, const auto& tracks) {
+  return scan_cars("trackgen_scan", batch, cars, poses, nullptr, {rays, field_of_view, range}, ranges, mask);
+}
+
+int trackgen_scan_from(const TrackgenBatch* batch, std::int32_t cars, const TrackgenPose* poses,
+                       const TrackgenLocation* hints, std::int32_t rays, float field_of_view, float range,
+                       float* ranges, const std::int32_t* mask) {
+  return scan_cars("trackgen_scan_from", batch, cars, poses, hints, {rays, field_of_view, range}, ranges, mask);
+}
+
+int trackgen_sweep(const TrackgenBatch* batch, std::int32_t cars, const TrackgenPose* from, const TrackgenBox* boxes,
+                   const TrackgenLocation* hints, TrackgenContact* out, const std::int32_t* mask) {
+  return query("trackgen_sweep", batch, cars, [&](const auto& a, const auto& tracks) {
+    ops::sweep(a.exec, tracks, a.template per_car<Pose>(from, "from"), a.template per_car<Box>(boxes, "boxes"),
+               a.template per_car<Contact>(out, "out"), a.mask(mask), a.hints(hints));
+  });
+}
+
+int trackgen_collide_cars(const TrackgenBatch* batch, std::int32_t cars, const TrackgenBox* boxes,
+                          const TrackgenLocation* hints, const TrackgenPose* from, TrackgenObstacleContact* out,
+                          const std::int32_t* mask) {
+  return query("trackgen_collide_cars", batch, cars, [&](const auto& a, const auto& tracks) {
+    ops::collide_cars(a.exec, tracks, a.template per_car<Box>(boxes, "boxes"),
+                      a.template per_car<ObstacleContact>(out, "out"), a.mask(mask), a.hints(hints),
+                      a.template optional<Pose>(from, "from", a.cars));
+  });
+}
+
+int trackgen_occlude(const TrackgenBatch* batch, std::int32_t cars, const TrackgenBox* boxes,
+                     const TrackgenLocation* hints, std::int32_t discs, const TrackgenDisc* obstacles,
+                     std::int32_t rays, float field_of_view, float range, float* ranges, const std::int32_t* mask) {
+  return query("trackgen_occlude", batch, cars, [&](const auto& a, const auto& tracks) {
     const Lidar lidar{rays, field_of_view, range};
     detail::check_option(a.check, lidar);
-    ops::scan(a.exec, tracks, a.template per_car<Pose>(poses, "poses"), lidar,
-              a.template per_car<float>(ranges, "ranges", rays), a.mask(mask));
+    a.check.between("discs", discs, 0, INT32_MAX);
+    ops::occlude(a.exec, tracks, a.template per_car<Box>(boxes, "boxes"),
+                 a.template array<Disc>(obstacles, "obstacles", a.envs * discs), lidar,
+                 a.template per_car<float>(ranges, "ranges", rays), a.mask(mask), a.hints(hints));
+  });
+}
+
+int trackgen_place_obstacles(const TrackgenBatch* batch, std::int32_t discs, const TrackgenObstacleRules* rules,
+                             const std::int32_t* seeds, TrackgenDisc* out, const std::int32_t* mask) {
+  return query("trackgen_place_obstacles", batch, 1, [&](const auto& a, const auto& tracks) {
+    a.check.between("discs", discs, 0, detail::max_obstacles);
+    ops::place_obstacles(a.exec, tracks, rules != nullptr ? same_as<ObstacleRules>(*rules) : ObstacleRules{},
+                         a.template per_car<Disc>(out, "out", discs),
+                         a.template optional<std::int32_t>(seeds, "seeds", a.envs), a.mask(mask));
   });
 }
 
@@ -207,7 +228,7 @@ int trackgen_index_update(TrackgenIndex* index, const std::int32_t* mask) {
 
 int trackgen_index_collide(const TrackgenIndex* index, std::int32_t cars, std::int32_t shape, const void* shapes,
                            TrackgenContact* out, const std::int32_t* mask) {
-  return collide_shapes("trackgen_index_collide", index, cars, shape, shapes, out, mask);
+  return collide_shapes("trackgen_index_collide", index, cars, shape, shapes, nullptr, out, mask);
 }
 
 int trackgen_field_create(const TrackgenBatch* batch, std::int32_t width, std::int32_t height, TrackgenField** field) {
@@ -231,5 +252,20 @@ int trackgen_field_bake(TrackgenField* field, const TrackgenBatch* batch, const 
 
 int trackgen_field_collide(const TrackgenField* field, std::int32_t cars, std::int32_t shape, const void* shapes,
                            TrackgenContact* out, const std::int32_t* mask) {
-  return collide_shapes("trackgen_field_collide", field, cars, shape, shapes, out, mask);
+  return collide_shapes("trackgen_field_collide", field, cars, shape, shapes, nullptr, out, mask);
+}
+
+int trackgen_collide_from(const TrackgenBatch* batch, std::int32_t cars, std::int32_t shape, const void* shapes,
+                          const TrackgenLocation* hints, TrackgenContact* out, const std::int32_t* mask) {
+  return collide_shapes("trackgen_collide_from", batch, cars, shape, shapes, hints, out, mask);
+}
+
+int trackgen_index_collide_from(const TrackgenIndex* index, std::int32_t cars, std::int32_t shape, const void* shapes,
+                                const TrackgenLocation* hints, TrackgenContact* out, const std::int32_t* mask) {
+  return collide_shapes("trackgen_index_collide_from", index, cars, shape, shapes, hints, out, mask);
+}
+
+int trackgen_field_collide_from(const TrackgenField* field, std::int32_t cars, std::int32_t shape, const void* shapes,
+                                const TrackgenLocation* hints, TrackgenContact* out, const std::int32_t* mask) {
+  return collide_shapes("trackgen_field_collide_from", field, cars, shape, shapes, hints, out, mask);
 }

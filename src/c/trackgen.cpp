@@ -1,5 +1,3 @@
-#include <trackgen/io/config.hpp>
-
 #include "handles.hpp"
 
 using namespace trackgen;
@@ -70,9 +68,7 @@ int trackgen_finalize() {
 int trackgen_pipeline_create(const char* preset, const char* toml, std::int32_t num_envs, std::int32_t where,
                              TrackgenPipeline** pipeline) {
   return create(pipeline, "pipeline", [&] {
-    Settings settings = default_settings();
-    if (preset != nullptr && *preset != '\0') apply_preset(settings, preset);
-    if (toml != nullptr) apply_toml(settings, toml);
+    const Settings settings = settings_from(preset, toml);
     return make_in<AnyPipeline>("trackgen_pipeline_create", where,
                                 [&](const auto& exec) { return make_pipeline(exec, settings, num_envs); });
   });

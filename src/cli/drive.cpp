@@ -90,17 +90,6 @@ HostTrackBatch chunk_for(const TrackRef& track, int least_stride, std::int64_t t
   return chunk;
 }
 
-std::vector<DriveResult> drive_on_device(const HostTrackBatch& chunk, const DriveOptions& options) {
-  const Space exec;
-  if constexpr (detail::runs_on_host<Space>) {
-    return drive(exec, chunk, options);
-  } else {
-    const TrackBatch<Space::memory_space> copy(exec, chunk.num_envs(), chunk.stride());
-    deep_copy(exec, copy, chunk);
-    return drive(exec, copy, options);
-  }
-}
-
 }  // namespace
 
 ExitStatus run(const DriveCommand& options) {
@@ -122,7 +111,7 @@ ExitStatus run(const DriveCommand& options) {
     }
     const auto paths = static_cast<int>(gallery ? std::max<std::int64_t>(Gallery::most_tracks - tally.count(), 0) : 0);
     const auto results =
-        drive_on_device(chunk, DriveOptions().laps(options.laps).max_steps(options.max_steps).paths(paths));
+        drive(Space(), chunk, DriveOptions().laps(options.laps).max_steps(options.max_steps).paths(paths));
     for (int env = 0; env < filled; ++env) {
       tally.add(results[env]);
       if (gallery) gallery->add(track_of(chunk, env), results[env]);

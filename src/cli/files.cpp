@@ -64,6 +64,10 @@ void Outputs::add(const TrackRef& track) {
   if (shows_progress_) progress_.show(summary_.count());
 }
 
+void Outputs::mark_made_by(const std::string& version) {
+  if (writer_) writer_->mark_made_by(version);
+}
+
 void Outputs::mark_imported() {
   if (writer_) writer_->mark_imported();
 }

@@ -29,6 +29,7 @@ class Outputs {
   std::int64_t tracks_with_points() const;
   void add(const TrackRef& track);
   void mark_imported();
+  void mark_made_by(const std::string& version);
 
   // Gives the files their names. Returns the seconds spent on drawing.
   double commit();

@@ -127,6 +127,7 @@ ExitStatus run(const MergeOptions& options) {
   Outputs outputs(options.output, options.gallery, settings, settings.get<std::int64_t>("count"));
   for (const Shard& shard : shards) {
     TrackReader reader(shard.path);
+    outputs.mark_made_by(reader.trackgen_version());
     while (const auto track = reader.next()) outputs.add(*track);
   }
   outputs.commit();

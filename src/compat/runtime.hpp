@@ -8,13 +8,27 @@
 #include <omp.h>
 #endif
 
+#include <sys/mman.h>
+
 #include <algorithm>
+#include <cstdint>
 #include <cstdlib>
 #include <cstring>
 #include <new>
 #include <string_view>
 
 namespace trackgen::detail {
+
+// For an array that has not been touched yet. A step reads a few bytes from each env's rows, and with small pages it
+// spends much of its time on finding them.
+inline void prefer_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t page = std::size_t{2} << 20U;
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(data) % page;
+  if (bytes >= skipped + page)
+    ::madvise(static_cast<char*>(data) + skipped, (bytes - skipped) / page * page, MADV_HUGEPAGE);
+#endif
+}
 
 // Without OpenMP these do nothing.
 namespace openmp {

@@ -1,5 +1,7 @@
 #include <trackgen/detail/exec/launch.hpp>
 
+#include "compat/runtime.hpp"
+
 #include <cstring>
 
 namespace trackgen::detail {
@@ -51,6 +53,7 @@ void run_on_host(const ExecSpace& exec, const char* label, std::int64_t size, Ho
 
 template <class ExecSpace>
 void fill_elements(const ExecSpace& exec, void* data, std::size_t size, const void* value, std::size_t value_bytes) {
+  if (runs_on_host<ExecSpace>) prefer_huge_pages(data, size * value_bytes);
   if (value_bytes % 8 == 0) return fill_words<std::uint64_t>(exec, data, size, value, value_bytes);
   if (value_bytes % 4 == 0) return fill_words<std::uint32_t>(exec, data, size, value, value_bytes);
   fill_words<std::uint8_t>(exec, data, size, value, value_bytes);

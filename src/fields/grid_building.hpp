@@ -84,10 +84,10 @@ template <class Step>
 struct EachVoxel {
   GrowingGrid to;
   const Vec3i* voxels;
-  const std::int32_t* mask;
+  Selection mask;
 
   KOKKOS_FUNCTION void operator()(std::int64_t i) const {
-    if (mask == nullptr || mask[i] > 0) Step::apply(to, nanovdb::Coord(voxels[i].x, voxels[i].y, voxels[i].z));
+    if (mask.has(i)) Step::apply(to, nanovdb::Coord(voxels[i].x, voxels[i].y, voxels[i].z));
   }
 };
 
@@ -289,7 +289,7 @@ struct CloseGrid {
 
 template <class ExecSpace>
 void rebuild_grid(const ExecSpace& exec, const GridBuild& build, const ViewOf<const Vec3i>& voxels,
-                  const ViewOf<const std::int32_t>& mask) {
+                  const EnvMask& mask) {
   const Call check(exec, "trackgen::VolumeBuilder::rebuild");
   if (build.grid.grid == nullptr) check.fail("the builder has no capacity", "one that was constructed with some");
   check.usable({"the volume", build.storage});
@@ -301,7 +301,7 @@ void rebuild_grid(const ExecSpace& exec, const GridBuild& build, const ViewOf<co
                        build.scratch};
   const auto each_voxel = [&](auto step) {
     each_element(exec, check.call(), static_cast<std::int64_t>(voxels.size),
-                 EachVoxel<decltype(step)>{to, voxels.data, mask.data});
+                 EachVoxel<decltype(step)>{to, voxels.data, mask.selection});
   };
   const auto number = [&](auto level, int groups) {
     for (const Numbering step : {Numbering::weigh_groups, Numbering::sum_groups, Numbering::assign})

@@ -13,12 +13,12 @@ struct FillLevel {
   int level;
   int pieces;  // in each texture
   const void* data;
-  const std::int32_t* mask;
+  Selection mask;
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, Arena /*arena*/, int item) const {
     const int texture = item / pieces;
-    if (!is_active(mask, texture)) return;
+    if (!mask.has(texture)) return;
     const int first = item % pieces * piece;
     const int count = min(static_cast<int>(layout.elements_at(level)) - first, int{piece});
     visit_texel_type(layout.type, [&](auto type) {
@@ -209,7 +209,7 @@ void visit_rank(int rank, Visit visit) {
 
 template <class ExecSpace>
 void TextureKernels<ExecSpace>::update(const ExecSpace& exec, const Check& check, const TextureLayout& layout,
-                                       const ArrayInfo& storage, const ArrayInfo& data, const Ints& mask) {
+                                       const ArrayInfo& storage, const ArrayInfo& data, const EnvMask& mask) {
   check.usable({"the texture", storage});
   check.usable({"data", data});
   check.exactly({"mask", mask}, layout.count);
@@ -218,7 +218,7 @@ void TextureKernels<ExecSpace>::update(const ExecSpace& exec, const Check& check
     const auto pieces = static_cast<int>((layout.elements_at(level) - 1) / FillLevel::piece + 1);
     check.between("the number of pieces of work", std::int64_t{pieces} * layout.count, 0, INT_MAX);
     detail::each_env(exec, check.call(), pieces * layout.count,
-                     FillLevel{layout, level, pieces, data.address, mask.data});
+                     FillLevel{layout, level, pieces, data.address, mask.selection});
   }
 }
 

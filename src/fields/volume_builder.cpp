@@ -63,9 +63,8 @@ void clear_spare_nodes(HostGrid& grid) {
     std::fill(first + tree.mNodeOffset[level] + used[level], end, 0);
 }
 
-#define TRACKGEN_INSTANTIATE_REBUILD(Space)                                              \
-  template void rebuild_grid(const Space&, const GridBuild&, const ViewOf<const Vec3i>&, \
-                             const ViewOf<const std::int32_t>&);
+#define TRACKGEN_INSTANTIATE_REBUILD(Space) \
+  template void rebuild_grid(const Space&, const GridBuild&, const ViewOf<const Vec3i>&, const EnvMask&);
 TRACKGEN_FOR_EACH_SPACE(TRACKGEN_INSTANTIATE_REBUILD)
 
 }  // namespace detail

@@ -7,6 +7,22 @@
 #include <algorithm>
 
 namespace trackgen {
+namespace {
+
+bool is_twisted(const TrackRef& track) {
+  const auto wide = [](Vec2 point) { return BasicVec2<double>{point.x, point.y}; };
+  for (int i = 0; is_drivable(track.status) && i < track.count; ++i) {
+    const int next = (i + 1) % track.count;
+    const BasicVec2<double> corners[] = {wide(track.right[i]), wide(track.right[next]), wide(track.left[next]),
+                                         wide(track.left[i])};
+    for (int k = 0; k < 4; ++k) {
+      if (cross(corners[(k + 1) % 4] - corners[k], corners[(k + 2) % 4] - corners[k]) < 0) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
 
 const ChannelRef* TrackRef::channel(std::string_view wanted) const {
   for (const ChannelRef& own : channels) {
@@ -115,8 +131,17 @@ void put_track(const HostTrackBatch& batch, int env, const TrackRef& track) {
   std::vector<Vec2> tangents(track.count);
   for (int i = 0; i < track.count; ++i) tangents[i] = detail::tangent_at<float>(center, i);
   put_row(rows.tangent, tangents.data(), track.count, Vec2{NAN, NAN});
+  float longest = 0;
+  float narrowest = FLT_MAX;
+  for (int i = 0; i < track.count; ++i) {
+    longest = std::max(longest, detail::length(center.edge(i)));
+    narrowest = std::min(
+        {narrowest, detail::length(track.left[i] - track.center[i]), detail::length(track.right[i] - track.center[i])});
+  }
+  rows.longest_run[env] = longest;
+  rows.least_half_width[env] = track.count > 0 ? narrowest : 0;
   rows.count[env] = track.count;
-  rows.take_fingerprint(env);
+  rows.take_fingerprint(env, is_twisted(track));
 }
 
 HostTrackBatch batch_of(const std::vector<TrackRef>& tracks) {

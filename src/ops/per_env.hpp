@@ -33,18 +33,14 @@ struct Rows {
   }
 };
 
-KOKKOS_FORCEINLINE_FUNCTION bool is_active(const std::int32_t* active, int env) {
-  return active == nullptr || active[env] > 0;
-}
-
 template <class Body>
 struct IfActive {
   Body body;
-  const std::int32_t* active;
+  Selection active;
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, Arena arena, int env) const {
-    if (is_active(active, env)) body(team, arena, env);
+    if (active.has(env)) body(team, arena, env);
   }
 };
 
@@ -59,7 +55,7 @@ void launch_op(const Where& where, const Check& check, int envs, const OpOptions
   for (const Named& argument : optional) check.exactly(argument, envs);
   check.apart(written, read);
   check.apart(written, optional);
-  each_env(where, check.call(), envs, IfActive<Body>{body, options.active.data}, static_cast<int>(scratch_bytes));
+  each_env(where, check.call(), envs, IfActive<Body>{body, options.active.selection}, static_cast<int>(scratch_bytes));
 }
 
 KOKKOS_FORCEINLINE_FUNCTION std::size_t elements(int envs, int stride) {

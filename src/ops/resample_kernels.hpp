@@ -85,7 +85,7 @@ struct ArcResample {
   Rows<Vec2> real;
   std::int32_t* count_real;
   std::int32_t* count_out;
-  const std::int32_t* active;
+  Selection active;
   bool compacts;
   bool places;
 
@@ -93,14 +93,13 @@ struct ArcResample {
   KOKKOS_FUNCTION void operator()(const Team& team, Arena arena, int env) const {
     if (compacts) {
       const int finite =
-          is_active(active, env) ? compact_finite(team, Row<const Vec2>(src.of(env), src.stride), real.of(env)) : 0;
+          active.has(env) ? compact_finite(team, Row<const Vec2>(src.of(env), src.stride), real.of(env)) : 0;
       team.single([&] {
         count_real[env] = finite;
         count_out[env] = finite >= 2 ? resampler.out.stride : 0;
       });
     }
-    if (places && is_active(active, env))
-      resampler.spread(team, arena, {real.of(env), count_real[env]}, count_out[env], env);
+    if (places && active.has(env)) resampler.spread(team, arena, {real.of(env), count_real[env]}, count_out[env], env);
   }
 };
 
@@ -163,7 +162,7 @@ void ResampleKernels<Where>::arc(const Where& where, const Points& src, int stri
                    {scratch.real.data, stride},
                    scratch.count_real.data,
                    count_out.data,
-                   options.active.data,
+                   options.active.selection,
                    true,
                    true};
   check.apart({{"scratch.real", scratch.real},

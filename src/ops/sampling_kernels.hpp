@@ -26,11 +26,11 @@ struct SampleCounts {
   std::int32_t lo;
   std::int32_t hi;
   std::int32_t* out;
-  const std::int32_t* active;
+  Selection active;
 
   KOKKOS_FUNCTION void operator()(std::int64_t item) const {
     const auto env = static_cast<int>(item);
-    if (is_active(active, env)) out[env] = sample_count(streams.of(env), lo, hi);
+    if (active.has(env)) out[env] = sample_count(streams.of(env), lo, hi);
   }
 };
 
@@ -86,7 +86,7 @@ void SamplingKernels<Where>::counts(const Where& where, const Ints& seeds, std::
   check.exactly({"active", options.active}, envs);
   check.apart({{"out", out}}, {{"seeds", seeds}, {"active", options.active}});
   detail::each_element(where, check.call(), envs,
-                       SampleCounts{{seeds.data, salt, offset}, lo, hi, out.data, options.active.data});
+                       SampleCounts{{seeds.data, salt, offset}, lo, hi, out.data, options.active.selection});
 }
 
 template <class Where>

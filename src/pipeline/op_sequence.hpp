@@ -12,17 +12,13 @@ struct StartRound {
   TrackJob job;
   std::int32_t* seeds;
   std::int32_t* active;
-  bool first;
+  int round;
 
   KOKKOS_FUNCTION void operator()(std::int64_t item) const {
     const auto env = static_cast<int>(item);
-    if (!first) {
-      seeds[env] = static_cast<std::int32_t>(static_cast<std::uint32_t>(seeds[env]) + retry_seed_step);
-      return;
-    }
     const bool in_batch = env < job.rows.num_envs;
-    seeds[env] = in_batch ? static_cast<std::int32_t>(job.seed_of(env)) : 0;
-    active[env] = in_batch && (job.mask == nullptr || job.mask[env] > 0) ? 1 : 0;
+    seeds[env] = in_batch ? static_cast<std::int32_t>(job.choice.seed_of(env, round)) : 0;
+    if (round == 1) active[env] = in_batch && job.choice.has(env) ? 1 : 0;
   }
 };
 
@@ -63,9 +59,11 @@ class OpSequence final : public TrackKernel<ExecSpace> {
   void launch(const ExecSpace& exec, const TrackJob& job) override {
     for (int round = 1; round <= rounds_; ++round) {
       each_element(exec, label_.c_str(), static_cast<std::int64_t>(seeds_.size()),
-                   StartRound{job, seeds_.data(), active_.data(), round == 1});
+                   StartRound{job, seeds_.data(), active_.data(), round});
       ops_->draw(exec, {seeds_, active_, raw_});
-      stages_->launch(exec, {job.rows, active_.data(), seeds_.data(), 0, round, active_.data()});
+      TrackJob rest{job.rows, job.choice, round, active_.data()};
+      rest.choice.mask = active_.data();
+      stages_->launch(exec, rest);
     }
   }
 

@@ -5,6 +5,8 @@
 #include <trackgen/detail/exec/launch.hpp>
 #include <trackgen/detail/pipeline/gpu_kernels.hpp>
 
+#include <atomic>
+
 namespace trackgen::detail {
 namespace {
 
@@ -15,11 +17,11 @@ class CallingRunner final : public TrackKernel<ExecSpace> {
   CallingRunner(const ExecSpace& exec, const Recipe& recipe, int max_envs)
       : recipe_(recipe),
         label_(recipe.label + "::run"),
-        workers_(exec, recipe.label, max_envs, std::clamp<int>(max_envs, 1, concurrency_of(exec)), recipe.bytes) {}
+        workers_(exec, recipe.label, std::clamp<int>(max_envs, 1, concurrency_of(exec)), recipe.bytes) {}
 
   void launch(const ExecSpace& exec, const TrackJob& job) override {
-    const Worker worker{
-        &recipe_, {recipe_.planner, workers_.job()}, workers_.start(exec, job), workers_.arenas(), workers_.count()};
+    std::atomic<int> next_env{0};
+    const Worker worker{&recipe_, {recipe_.planner, job}, &next_env, workers_.arenas(), workers_.count()};
     each_element(exec, label_.c_str(), workers_.count(), worker);
   }
 
@@ -27,18 +29,24 @@ class CallingRunner final : public TrackKernel<ExecSpace> {
   struct Worker {
     const Recipe* recipe;
     Attempts attempts;
-    EnvQueue queue;
+    std::atomic<int>* next_env;
     Arenas arenas;
     int workers;
 
     void operator()(std::int64_t item) const {
       const auto worker = static_cast<int>(item);
-      const int size = *queue.size;
+      const TrackChoice& choice = attempts.job.choice;
+      const int envs = attempts.job.rows.num_envs;
       // Long runs keep neighbouring envs' cache lines on one core. They shorten so that workers end together.
-      for (int run = 1, first = 0; (first = queue.draw(run)) < size;) {
-        for (int ticket = first; ticket < min(first + run, size); ++ticket)
-          recipe->make_on_cpu(attempts, arenas.kept(worker), arenas.scratch(worker), queue.env(ticket));
-        run = max(1, min(16, (size - first) / (8 * workers)));
+      for (int first = *next_env; first < envs;) {
+        const int run = std::clamp((envs - first) / (8 * workers), 1, choice.is_everything() ? 16 : 1);
+        int start = first;
+        while (start < envs && !choice.has(start)) ++start;
+        const int end = min(start + run, envs);
+        if (!next_env->compare_exchange_weak(first, end)) continue;
+        for (int env = start; env < end; ++env)
+          recipe->make_on_cpu(attempts, arenas.kept(worker), arenas.scratch(worker), env);
+        first = *next_env;
       }
     }
   };
@@ -46,6 +54,37 @@ class CallingRunner final : public TrackKernel<ExecSpace> {
   Recipe recipe_;
   std::string label_;
   Workers<ExecSpace> workers_;
+};
+
+// The selected envs, without gaps, so that waves are full.
+struct EnvQueue {
+  int* size;
+  int* envs;
+};
+
+struct EmptyQueue {
+  EnvQueue queue;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t /*only*/) const { *queue.size = 0; }
+};
+
+struct EnqueueSelected {
+  static constexpr int envs_per_item = 16;
+  EnvQueue queue;
+  TrackChoice choice;
+  int num_envs;
+
+  KOKKOS_FUNCTION void operator()(std::int64_t item) const {
+    const int first = static_cast<int>(item) * envs_per_item;
+    const int end = min(first + envs_per_item, num_envs);
+    int selected = 0;
+    for (int env = first; env < end; ++env) selected += choice.has(env) ? 1 : 0;
+    if (selected == 0) return;
+    int slot = Kokkos::atomic_fetch_add(queue.size, selected);
+    for (int env = first; env < end; ++env) {
+      if (choice.has(env)) queue.envs[slot++] = env;
+    }
+  }
 };
 
 struct StartWave {
@@ -58,7 +97,7 @@ struct StartWave {
     const auto worker = static_cast<int>(item);
     const int ticket = first_ticket + worker;
     wave.drafts[worker] = ticket < *queue.size
-                              ? attempts.start(attempts.first(queue.env(ticket)), wave.arenas.kept(worker))
+                              ? attempts.start(attempts.first(queue.envs[ticket]), wave.arenas.kept(worker))
                               : DraftState{};
   }
 };
@@ -80,12 +119,16 @@ class RoundsRunner final : public TrackKernel<ExecSpace> {
       : recipe_(recipe),
         start_label_(recipe.label + "::start"),
         finish_label_(recipe.label + "::finish"),
-        workers_(exec, recipe.label, max_envs, wave_size(exec, max_envs, recipe.bytes), recipe.bytes),
+        workers_(exec, recipe.label, wave_size(exec, max_envs, recipe.bytes), recipe.bytes),
+        queue_(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, recipe.label + "::queue"), max_envs + 1),
         drafts_(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, recipe.label + "::drafts"), workers_.count()) {}
 
   void launch(const ExecSpace& exec, const TrackJob& job) override {
-    const EnvQueue queue = workers_.start(exec, job);
-    const Attempts attempts{recipe_.planner, workers_.job()};
+    const EnvQueue queue{queue_.data(), queue_.data() + 1};
+    each_element(exec, start_label_.c_str(), 1, EmptyQueue{queue});
+    each_element(exec, start_label_.c_str(), divide_up(job.rows.num_envs, EnqueueSelected::envs_per_item),
+                 EnqueueSelected{queue, job.choice, job.rows.num_envs});
+    const Attempts attempts{recipe_.planner, job};
     const int envs = std::max(job.rows.num_envs, 1);
     const int rounds = job.round > 0 ? 1 : recipe_.planner.rules.max_attempts;
     for (int first = 0; first < envs; first += workers_.count()) {
@@ -130,6 +173,7 @@ class RoundsRunner final : public TrackKernel<ExecSpace> {
   std::string start_label_;
   std::string finish_label_;
   Workers<ExecSpace> workers_;
+  Kokkos::View<int*, typename ExecSpace::memory_space> queue_;
   Kokkos::View<DraftState*, typename ExecSpace::memory_space> drafts_;
 };
 
@@ -149,7 +193,7 @@ std::unique_ptr<TrackKernel<ExecSpace>> in_one_kernel(const ExecSpace& exec, con
 }  // namespace
 
 void Recipe::make_on_cpu(const Attempts& attempts, Arena kept, Arena scratch, int env) const {
-  for (Attempt attempt = attempts.first(env);; attempt = attempt.next()) {
+  for (Attempt attempt = attempts.first(env);; attempt = attempts.after(attempt)) {
     DraftState draft = attempts.start(attempt, kept);
     for (const AnyStage& stage : stages) stage.call(stage, scratch, draft);
     if (finish.call(attempts, draft)) return;

@@ -5,102 +5,143 @@
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
 
+// The arrays of all cars. `hints` is optional, and may be `out`.
+struct LocalizeRows {
+  TrackRows tracks;
+  const Pose* poses;
+  const Location* hints;
+  Location* out;
+};
+
 // localize() for a block of cars, with a car in each lane. A round takes one step downhill, and those that have
-// not arrived go on to the next.
+// not arrived go on to the next. Records are written a member at a time, since g++ would build them on the stack and
+// stall on reading them back.
 template <class P>
 class LocalizeBlock {
-  static constexpr int width = Lanes<P>::count;
+  using L = Lanes<P>;
+  static constexpr int width = L::count;
 
  public:
   static constexpr int capacity = 64;
 
-  // `out` may be where the hint is.
-  KOKKOS_FORCEINLINE_FUNCTION void add(const TrackRows& rows, int env, const Pose& pose, const Location* hint,
-                                       Location& out) {
-    const TrackView track(rows, env);
-    if (!track.ok() || !is_usable(pose)) {
-      out = {};
-      return;
-    }
-    if (hint != nullptr && !is_hint_for(*hint, track)) hint = nullptr;
-    // Without a hint there is no leap: as far as that goes, the car is on the first point.
-    const int from = hint != nullptr ? hint->segment : 0;
-    if (hint != nullptr) track.prefetch_segment(from);
-    points_[1][size_] = track.point(from);
-    points_[2][size_] = track.point(track.next(from));
-    position_[size_] = hint != nullptr ? pose.position : track.point(from);
-    count_[size_] = static_cast<float>(track.count());
-    lap_[size_] = track.length();
-    cars_[size_++] = {&pose, hint, &out, env, hint != nullptr ? from : start_without_hint<P>(track, pose.position)};
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void finish(const TrackRows& rows) {
-    if (size_ == 0) return;
-    leap(rows);
-    // A pack for a few cars would cost more than it saves.
-    for (int round = 0; round < 8 && size_ > 2; ++round) {
-      const int count = size_;
-      for (int k = 0; k < round_up(count, width); ++k) gather(rows, cars_[min(k, count - 1)], k);
-      std::uint64_t moving = 0;
-      for (int k = 0; k < count; k += width) moving |= std::uint64_t{compute(k)} << k;
-      const std::uint64_t all = ~std::uint64_t{0} >> (64 - count);
-      for (std::uint64_t lanes = all & ~moving; lanes != 0; lanes &= lanes - 1) {
-        const int k = lowest_set_bit(lanes);
-        arrive(rows, cars_[k], {arclength_[k], lateral_[k], heading_error_[k], cars_[k].segment, 0, stamp_[k]});
-      }
-      size_ = 0;
-      for (std::uint64_t lanes = all & moving; lanes != 0; lanes &= lanes - 1) {
-        const int k = lowest_set_bit(lanes);
-        Car& car = cars_[size_++] = cars_[k];
-        car.segment = segment_after(car.segment, way_[k], rows.count[car.env]);
-      }
-    }
-    for (int k = 0; k < size_; ++k)
-      arrive(rows, cars_[k], descend({rows, cars_[k].env}, *cars_[k].pose, cars_[k].segment));
+  // for_each_car(visit) calls visit(env, car) for up to `capacity` cars.
+  template <class ForEachCar>
+  KOKKOS_FORCEINLINE_FUNCTION static void run(const LocalizeRows& all, ForEachCar for_each_car) {
+    const LocalizeRows rows = all;  // which no store can change
+    LocalizeBlock block;
+    int size = 0;
+    for_each_car([&](int env, std::size_t car)
+                     TRACKGEN_INLINE_LAMBDA { size += block.take(rows, size, env, car) ? 1 : 0; });
+    if (size > 0) block.finish(all, size);
   }
 
  private:
-  struct Car {
-    const Pose* pose;
-    const Location* hint;
-    Location* out;
-    int env;
-    int segment;
-  };
-
-  KOKKOS_FORCEINLINE_FUNCTION void leap(const TrackRows& rows) {
-    using L = Lanes<P>;
-    for (int k = size_; k % width != 0; ++k) gather(rows, cars_[0], k);
-    for (int k = 0; k < size_; k += width)
-      store({way_, capacity}, k,
-            leap_from(L::load_pairs(points_[1] + k), L::load_pairs(points_[2] + k), L::load_pairs(position_ + k),
-                      L::load(count_ + k), L::load(lap_ + k)));
-    for (int k = 0; k < size_; ++k)
-      cars_[k].segment = segment_after(cars_[k].segment, way_[k], rows.count[cars_[k].env]);
+  KOKKOS_FORCEINLINE_FUNCTION bool take(const LocalizeRows& rows, int k, int env, std::size_t car) {
+    const TrackView track(rows.tracks, env);
+    const Pose& pose = rows.poses[car];
+    Location& out = rows.out[car];
+    if (!track.ok() || !is_usable(pose)) {
+      out = {};
+      return false;
+    }
+    const bool is_hinted = rows.hints != nullptr && is_hint_for(rows.hints[car], track);
+    const int segment = is_hinted ? rows.hints[car].segment : guess(rows.tracks, env, pose);
+    track.prefetch_segment(segment);
+    out.road_width = is_hinted ? rows.hints[car].road_width : 0;
+    out.shortcut = 0;
+    out.stamp = track.stamp();
+    allowed_[k] = is_hinted ? out.road_width : FLT_MAX;
+    // From the nearest vertex, a leap is at most one segment back.
+    start_[k] = is_hinted ? static_cast<float>(track.count()) : 1;
+    car_[k] = static_cast<unsigned>(car);
+    env_[k] = env;
+    count_[k] = track.count();
+    segment_[k] = segment;
+    points_[1][k] = track.point(segment);
+    points_[2][k] = track.point(track.next(segment));
+    position_[k] = pose.position;
+    heading_[k] = pose.heading;
+    lap_[k] = track.length();
+    return true;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void gather(const TrackRows& rows, const Car& car, int k) {
-    const TrackView track(rows, car.env, KnownSound{});
-    const AtSegment<float> one = at_segment(track, *car.pose, car.segment);
-    for (int j = 0; j < 4; ++j) points_[j][k] = one.points[j];
-    position_[k] = one.position;
-    heading_[k] = one.heading;
-    start_[k] = one.start;
-    end_[k] = one.end;
-    lap_[k] = one.lap;
-    stamp_[k] = track.stamp();
+  TRACKGEN_OUT_OF_LINE static int guess(const TrackRows& tracks, int env, const Pose& pose) {
+    // The next env's points are likely to be wanted next.
+    for (std::size_t line = 0; line < 8; ++line)
+      prefetch(tracks.center, sizeof(Vec2) * tracks.first_point(env + 1) + 64 * line);
+    return first_guess<P>({tracks, env, KnownSound{}}, pose);
+  }
+
+  TRACKGEN_OUT_OF_LINE void finish(const LocalizeRows& all, int size) {
+    const LocalizeRows rows = all;
+    pad(size);
+    for (int k = 0; k < size; k += width) {
+      store({way_, capacity}, k,
+            leap_from(L::load_pairs(points_[1] + k), L::load_pairs(points_[2] + k), L::load_pairs(position_ + k),
+                      L::load(start_ + k), L::load(lap_ + k)));
+    }
+    // A pack for one car would cost more than it saves.
+    for (int round = 0; round < 8 && size > 1; ++round) {
+      for (int k = 0; k < size; ++k) gather(rows.tracks, k);
+      pad(size);
+      const std::uint64_t cars = ~std::uint64_t{0} >> (capacity - size);
+      std::uint64_t moving = 0;
+      for (int k = 0; k < size; k += width) moving |= std::uint64_t{compute(k)} << k;
+      for (std::uint64_t lanes = cars & ~moving; lanes != 0; lanes &= lanes - 1)
+        arrive(all, rows.out, lowest_set_bit(lanes));
+      for (size = 0, moving &= cars; moving != 0; moving &= moving - 1) keep(lowest_set_bit(moving), size++);
+    }
+    for (int k = 0; k < size; ++k) {
+      const Location at = descend({rows.tracks, env_[k], KnownSound{}}, rows.poses[car_[k]],
+                                  segment_after(segment_[k], way_[k], count_[k]));
+      segment_[k] = at.segment;
+      arclength_[k] = at.arclength;
+      lateral_[k] = at.lateral;
+      heading_error_[k] = at.heading_error;
+      arrive(all, rows.out, k);
+    }
+  }
+
+  // Fills up the last pack.
+  KOKKOS_FORCEINLINE_FUNCTION void pad(int size) {
+    for (int k = size; k % width != 0; ++k) {
+      for (auto& column : points_) column[k] = {0, 0};
+      position_[k] = {0, 0};
+      heading_[k] = start_[k] = end_[k] = lap_[k] = 0;
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void gather(const TrackRows& tracks, int k) {
+    const Span<Vec2> center = tracks.row(tracks.center, env_[k]);
+    const Span<float> arclength = tracks.row(tracks.arclength, env_[k]);
+    const int count = count_[k];
+    int i = segment_[k] + static_cast<int>(way_[k]);
+    int around[] = {i - 1, i + 1, i + 2};
+    if (i < 1 || i + 2 >= count) {
+      i = segment_after(segment_[k], way_[k], count);
+      for (int j = 0; j < 3; ++j) around[j] = segment_after(i, j == 0 ? -1 : static_cast<float>(j), count);
+    }
+    segment_[k] = i;
+    points_[0][k] = center[around[0]];
+    points_[1][k] = center[i];
+    points_[2][k] = center[around[1]];
+    points_[3][k] = center[around[2]];
+    start_[k] = arclength[i];
+    end_[k] = arclength[around[1]];
   }
 
   // Returns the lanes that have not arrived.
   KOKKOS_FORCEINLINE_FUNCTION std::uint32_t compute(int k) {
-    using L = Lanes<P>;
+    const P start = L::load(start_ + k);
+    const P end = L::load(end_ + k);
+    const P lap = L::load(lap_ + k);
     const AtSegment<P> pack{{L::load_pairs(points_[0] + k), L::load_pairs(points_[1] + k),
                              L::load_pairs(points_[2] + k), L::load_pairs(points_[3] + k)},
                             L::load_pairs(position_ + k),
                             L::load(heading_ + k),
-                            L::load(start_ + k),
-                            L::load(end_ + k),
-                            L::load(lap_ + k)};
+                            start,
+                            select(end < start, lap, end),
+                            lap};
     const P way = pack.downhill();
     P arclength;
     P lateral;
@@ -113,30 +154,42 @@ class LocalizeBlock {
     return lane_bits(!(way == 0.0F));
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION static void arrive(const TrackRows& rows, const Car& car, Location at) {
-    if (car.hint != nullptr && !follows(TrackView(rows, car.env, KnownSound{}), *car.hint, at))
-      return relocate(rows, car, at);
-    *car.out = at;
+  KOKKOS_FORCEINLINE_FUNCTION void keep(int from, int to) {
+    const auto move = [&](auto&... columns) TRACKGEN_INLINE_LAMBDA { ((columns[to] = columns[from]), ...); };
+    move(car_, env_, count_, segment_, position_, heading_, lap_, allowed_, way_);
   }
 
-  KOKKOS_FUNCTION static void relocate(const TrackRows& rows, const Car& car, Location downhill) {
-    *car.out = marked(scan_for({rows, car.env}, *car.pose), *car.hint, downhill);
+  KOKKOS_FORCEINLINE_FUNCTION void arrive(const LocalizeRows& rows, Location* out, int k) const {
+    if (!(abs(lateral_[k]) <= allowed_[k])) return arrive_far_out(rows, k);
+    Location& at = out[car_[k]];
+    at.arclength = arclength_[k];
+    at.lateral = lateral_[k];
+    at.heading_error = heading_error_[k];
+    at.segment = segment_[k];
   }
 
-  int size_ = 0;
-  Car cars_[capacity];
+  TRACKGEN_OUT_OF_LINE void arrive_far_out(const LocalizeRows& rows, int k) const {
+    const TrackView track(rows.tracks, env_[k], KnownSound{});
+    const Location& hint = rows.hints[car_[k]];
+    Location at{arclength_[k], lateral_[k], heading_error_[k], segment_[k], 0, track.stamp()};
+    rows.out[car_[k]] = follows(track, hint, at) ? at : relocate(track, rows.poses[car_[k]], hint, at.segment);
+  }
+
   alignas(64) Vec2 points_[4][capacity];
   Vec2 position_[capacity];
   float heading_[capacity];
-  float start_[capacity];
+  float start_[capacity];  // before the leap, the number of points that it goes by
   float end_[capacity];
   float lap_[capacity];
-  float count_[capacity] = {};
   float way_[capacity];
+  float allowed_[capacity];  // the lateral offset up to which the car follows its hint for sure
   float arclength_[capacity];
   float lateral_[capacity];
   float heading_error_[capacity];
-  std::uint32_t stamp_[capacity];
+  unsigned car_[capacity];
+  int env_[capacity];
+  int count_[capacity];
+  int segment_[capacity];
 };
 
 }  // namespace TRACKGEN_ISA

@@ -27,6 +27,12 @@ void check_option(const Check& check, const SpeedLimits& limits) {
   check.number("limits.top_speed", limits.top_speed, 1e-9F, 1e9F);
 }
 
+void check_option(const Check& check, const ObstacleRules& rules) {
+  check.number("obstacles.radius", rules.radius, 1e-9F, greatest_length);
+  check.number("obstacles.passage", rules.passage, 0, greatest_length);
+  check.number("obstacles.start_gap", rules.start_gap, 0, greatest_length);
+}
+
 void check_option(const Check& check, const MarkSpacing& spacing) {
   check.number("spacing.gap", spacing.gap, 1e-9F, greatest_length);
   check.number("spacing.tolerance", spacing.tolerance, 1e-9F, greatest_length);

@@ -11,7 +11,7 @@ inline namespace TRACKGEN_ISA {
 
 // The items that a mask selects, in blocks.
 struct Items {
-  const std::int32_t* mask;
+  Selection mask;
   unsigned per_env;
   unsigned size;
   unsigned per_mask;  // items for each element of the mask
@@ -21,7 +21,7 @@ struct Items {
     const auto first = static_cast<unsigned>(block) * Block;
     for (unsigned item = first, end = min(first + Block, size); item < end; ++item) {
       const auto env = static_cast<int>(per_env == 1 ? item : item / per_env);
-      if (mask == nullptr || mask[item / per_mask] > 0) visit(env, std::size_t{item});
+      if (mask.is_everything() || mask.has(item / per_mask)) visit(env, std::size_t{item});
     }
   }
 };
@@ -38,10 +38,10 @@ struct EachBlock {
   Items items;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(std::int64_t block) const {
-    if constexpr ((block_of<Query>) > 1) {
-      query(items, block);
-    } else {
+    if constexpr (std::is_invocable_v<Query, int, std::size_t> && block_of<Query> == 1) {
       items.for_each<1>(block, query);
+    } else {
+      query(items, block);
     }
   }
 };
@@ -79,6 +79,11 @@ class QueryCall {
 
   void per_car(Named argument, int values = 1) const { check.exactly(argument, elements(num_envs_, cars_) * values); }
 
+  void required(Named argument, int values = 1) const {
+    if (!argument.array.given && cars_ > 0) check.fail(std::string(argument.name) + " is left out", "a View");
+    per_car(argument, values);
+  }
+
   template <class Query>
   void launch(const ExecSpace& exec, Named out, std::initializer_list<Named> read, const Query& query,
               int items_per_car = 1) const {
@@ -89,7 +94,7 @@ class QueryCall {
     detail::each_element(
         exec, check.call(), (items + block_of<Query> - 1) / block_of<Query>,
         EachBlock<Query>{query,
-                         {mask_.data, static_cast<unsigned>(cars_ * items_per_car), static_cast<unsigned>(items),
+                         {mask_.selection, static_cast<unsigned>(cars_ * items_per_car), static_cast<unsigned>(items),
                           static_cast<unsigned>(items / std::max<std::size_t>(mask_.size, 1))}});
   }
 

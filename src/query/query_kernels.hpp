@@ -2,6 +2,9 @@
 
 // Each query as the body of a launch.
 
+#include <trackgen/detail/query/traffic.hpp>
+
+#include "query/box_block.hpp"
 #include "query/localize_block.hpp"
 #include "query/query_call.hpp"
 
@@ -17,22 +20,14 @@ KOKKOS_FORCEINLINE_FUNCTION Location hint_of(const Location* hints, std::size_t 
 
 struct Localize {
   static constexpr int block = in_blocks ? LocalizeBlock<HostPack>::capacity : 1;
-  TrackRows rows;
-  const Pose* poses;
-  const Location* hints;
-  Location* out;
+  LocalizeRows rows;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t car) const {
-    out[car] = localize({rows, env}, poses[car], hint_of(hints, car));
+    rows.out[car] = localize({rows.tracks, env}, rows.poses[car], hint_of(rows.hints, car));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Items items, std::int64_t index) const {
-    const Localize own = *this;  // which no store can change
-    LocalizeBlock<HostPack> cars;
-    items.for_each<block>(index, [&](int env, std::size_t car) TRACKGEN_INLINE_LAMBDA {
-      cars.add(own.rows, env, own.poses[car], own.hints != nullptr ? own.hints + car : nullptr, own.out[car]);
-    });
-    cars.finish(own.rows);
+    LocalizeBlock<HostPack>::run(rows, [&](auto visit) TRACKGEN_INLINE_LAMBDA { items.for_each<block>(index, visit); });
   }
 };
 
@@ -48,7 +43,7 @@ struct Place {
 
 template <class Shape>
 struct CollideExactly {
-  static constexpr int block = in_blocks && std::is_same_v<Shape, Box> ? 32 : 1;
+  static constexpr int block = in_blocks && std::is_same_v<Shape, Box> ? BoxBlock<HostPack>::capacity : 1;
   IndexRows rows;
   const Shape* shapes;
   const Location* hints;
@@ -58,45 +53,103 @@ struct CollideExactly {
     out[car] = collide_exactly({rows, env}, shapes[car], hint_of(hints, car));
   }
 
-  // Each step for all boxes in turn, since each is a long chain of dependent operations.
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Items items, std::int64_t index) const {
-    BoxQuery<HostPack> queries[block];
-    Contact* results[block];
-    int count = 0;
-    items.for_each<block>(index, [&](int env, std::size_t car) TRACKGEN_INLINE_LAMBDA {
-      const BorderSearch borders(rows, env);
-      out[car] = {};
-      if (!borders.track.ok() || !is_usable(shapes[car])) return;
-      if (borders.track.crosses()) out[car] = contact_on_branch(borders.track, shapes[car], hint_of(hints, car));
-      if (out[car].ok()) return;
-      queries[count].prepare(borders, shapes[car]);
-      results[count++] = out + car;
-    });
-    for (int k = 0; k < count; ++k) queries[k].prefetch();
-    for (int k = 0; k < count; ++k) queries[k].search();
-    for (int k = 0; k < count; ++k) *results[k] = queries[k].contact();
+    BoxBlock<HostPack>::run({rows, shapes, hints, out},
+                            [&](auto visit) TRACKGEN_INLINE_LAMBDA { items.for_each<block>(index, visit); });
   }
 };
 
 template <class Shape>
 struct CollideByField {
-  TextureLayout layout;
-  const FieldFrame* frames;
+  FieldRows field;
   const Shape* shapes;
+  const Location* hints;
   Contact* out;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t car) const {
-    out[car] = collide_field({layout, env, frames[env]}, shapes[car]);
+    out[car] = collide_baked(field.of(env), shapes[car], hint_of(hints, car));
   }
 };
 
-struct CollideObstacles {
+struct SweepWalls {
+  TrackRows rows;
+  const Pose* from;
   const Box* boxes;
+  const Location* hints;
+  Contact* out;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t car) const {
+    out[car] = sweep({rows, env}, from[car], boxes[car], hint_of(hints, car));
+  }
+};
+
+// The cars of all envs.
+struct AllTraffic {
+  TrackRows rows;
+  Rows<const Box> boxes;
+  const Location* hints;
+  const Pose* from;
+
+  KOKKOS_FORCEINLINE_FUNCTION Traffic of(int env) const {
+    const std::size_t first = elements(env, boxes.stride);
+    return {{rows, env},
+            boxes.stride,
+            boxes.of(env),
+            hints != nullptr ? hints + first : nullptr,
+            from != nullptr ? from + first : nullptr,
+            1};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION int in_env(std::size_t car) const { return static_cast<int>(car % boxes.stride); }
+};
+
+struct CollideObstacles {
+  AllTraffic traffic;
   Rows<const Disc> obstacles;
   ObstacleContact* out;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t car) const {
-    out[car] = collide(boxes[car], obstacles.of(env), obstacles.stride);
+    out[car] = traffic.of(env).against_obstacles(traffic.in_env(car), obstacles.of(env), obstacles.stride);
+  }
+};
+
+struct CollideCars {
+  AllTraffic traffic;
+  ObstacleContact* out;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t car) const {
+    out[car] = traffic.of(env).against_cars(traffic.in_env(car));
+  }
+};
+
+struct Occlude {
+  AllTraffic traffic;
+  Rows<const Disc> obstacles;
+  Lidar lidar;
+  float* ranges;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t car) const {
+    const Pose pose = traffic.boxes.data[car].pose;
+    float* const own = ranges + car * lidar.rays;
+    if (!is_usable(pose) || !is_finite(own[0])) return;
+    const Fan<HostPack> fan(BoxFrame(Box{pose, 0, 0}), lidar, 0, lidar.rays, own);
+    traffic.of(env).occlude(fan, traffic.in_env(car), pose, hint_of(traffic.hints, car), obstacles.of(env),
+                            obstacles.stride);
+  }
+};
+
+// An imported track's seed is 0, which would give all envs the same draws.
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t seed_for(const TrackRows& rows, const std::int32_t* seeds, int env) {
+  return seeds != nullptr ? seeds[env] : rows.seed[env] != 0 ? rows.seed[env] : env;
+}
+
+struct PlaceObstacles {
+  TrackRows rows;
+  ObstacleRules rules;
+  const std::int32_t* seeds;
+  Rows<Disc> out;
+
+  KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t /*env_again*/) const {
+    place_obstacles({rows, env}, rules, seed_for(rows, seeds, env), out.of(env), out.stride);
   }
 };
 
@@ -125,8 +178,8 @@ struct ScanSector {
     const std::size_t car = item / sectors;
     const int each = divide_up(lidar.rays, sectors);
     const int first = min(static_cast<int>(item % sectors) * each, lidar.rays);
-    cast_rays<HostPack>({rows, env}, poses[car], lidar, first, min(first + each, lidar.rays),
-                        ranges + car * lidar.rays + first, hint_of(hints, car));
+    cast_rays({rows, env}, poses[car], lidar, first, min(first + each, lidar.rays), ranges + car * lidar.rays + first,
+              hint_of(hints, car));
   }
 };
 
@@ -161,7 +214,7 @@ struct LineUp {
   Pose* out;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t car) const {
-    out[car] = start_pose({rows, env}, start, static_cast<int>(car % cars), cars, seeds[env]);
+    out[car] = start_pose({rows, env}, start, static_cast<int>(car % cars), cars, seed_for(rows, seeds, env));
   }
 };
 

@@ -40,9 +40,10 @@ TEST_CASE("the C interface gives the library's tracks, on the host and on the de
   const Settings settings = settings_for("hull");
   const auto mask = zeros<std::int32_t>(envs);
   const auto seeds = zeros<std::int32_t>(envs);
+  const HostTrackBatch kept = generate(settings, envs, {9});
   for (int env = 0; env < envs; ++env) {
     mask(env) = env % 3;
-    seeds(env) = static_cast<std::int32_t>(detail::hash32(9) + env);
+    seeds(env) = kept.seed()(env);
   }
   for (const int where : {TRACKGEN_HOST, TRACKGEN_DEVICE}) {
     TrackgenPipeline* pipeline = nullptr;

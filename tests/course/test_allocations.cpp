@@ -1,4 +1,5 @@
 #include "courses.hpp"
+#include "races.hpp"
 
 #include <atomic>
 #include <cstdlib>
@@ -35,6 +36,9 @@ TEST_CASE("a simulator's loop does not call operator new") {
   const Kokkos::View<int*, Kokkos::HostSpace> mask("mask", envs);
   mask(1) = 1;
   course.generate(exec);
+  Course<Host> race(exec, kart_settings(), envs, busy_race());
+  const auto actions = actions_for(0, envs, cars, 0);
+  race.generate(exec);
   const int before = heap_allocations;
   REQUIRE(before > at_first);
   for (int turn = 0; turn < 3; ++turn) {
@@ -42,6 +46,7 @@ TEST_CASE("a simulator's loop does not call operator new") {
     course.reset(exec, mask);
     course.regenerate(exec, mask);
   }
+  for (int step = 0; step < 45; ++step) race.step(exec, actions);
   const int during = heap_allocations - before;
   CHECK(during == 0);
 }

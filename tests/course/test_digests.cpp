@@ -1,4 +1,5 @@
 #include "courses.hpp"
+#include "races.hpp"
 #include "support/digests.hpp"
 
 using namespace trackgen;
@@ -20,6 +21,19 @@ void check_course_digests() {
       hash = digest(bytes_in(view_of<float>({result.best_lap_time})), hash);
   }
   check_digest<Space>("queries", hash);
+
+  hash = 0;
+  for (const VehicleModel model : {VehicleModel::kinematic, VehicleModel::dynamic, VehicleModel::saturating}) {
+    Course<Space> race(Space(), kart_settings(), envs, busy_race(model));
+    race.generate(Space(), SeedRange{2026});
+    for (int step = 0; step < 60; step += 10) {
+      race_on(race, 0, step, 10);
+      hash = digest(
+          results_of(race, step / 10) + bytes_in(on_host(race.observations())) + bytes_in(on_host(race.car_contacts())),
+          hash);
+    }
+  }
+  check_digest<Space>("races", hash);
 
   Course<Space> circuits(Space(), settings_for("circuit"), envs);
   circuits.generate(Space(), SeedRange{2026});

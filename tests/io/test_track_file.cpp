@@ -140,3 +140,17 @@ TEST_CASE("several threads can each write and read a file") {
   }
   for (auto& thread : threads) CHECK(thread.get() == 10);
 }
+
+TEST_CASE("the seeds in a file of the first release make its tracks again") {
+  const std::string path = TRACKGEN_TESTS_DIR "/data/55db806_generated.h5";
+  const HostTrackBatch old = read_batch(path);
+  Settings settings = shard_settings(default_settings(), {}, 1);
+  apply_toml(settings, TrackReader(path).config());
+  auto pipeline = make_pipeline(Host(), settings, old.num_envs());
+  const HostTrackBatch again = pipeline.make_batch(Host());
+  pipeline.generate(Host(), again, old.seed());
+  Host().fence();
+  Kokkos::deep_copy(again.attempts(), old.attempts());
+  for (int env = 0; env < old.num_envs(); ++env)
+    CHECK((bytes_of(track_of(again, env)) == bytes_of(track_of(old, env))));
+}

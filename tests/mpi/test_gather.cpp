@@ -4,6 +4,7 @@
 #include <trackgen/mpi/gather.hpp>
 
 #include "compat/runtime.hpp"
+#include "course/races.hpp"
 #include "mpi/collective.hpp"
 #include "support/batches.hpp"
 #include "support/example_stages.hpp"
@@ -110,6 +111,33 @@ TEST_CASE("the channel of the example's stage reaches rank 0, and its file") {
   const HostTrackBatch read = read_batch(folder / "a.h5");
   CHECK(read.channels() == Channels{{"friction"}, {"zone", Interpolation::hold}});
   CHECK(digest(read) == digest(generate(registry.make_pipeline(Host(), settings, 700), {7, 3})));
+}
+
+TEST_CASE("a race on the ranks has the bytes of one process, also after two of them have saved it") {
+  constexpr int envs = 15;
+  const auto run = [](mpi::Share share, int steps) {
+    Course<Host> course(Host(), kart_settings(), static_cast<int>(share.count), busy_race());
+    course.generate(Host(), SeedRange{9, static_cast<std::uint32_t>(share.first)});
+    race_on(course, static_cast<int>(share.first), 0, steps);
+    return course;
+  };
+  const Course<Host> whole = run({0, envs}, 100);
+  const std::size_t bytes = whole.record_bytes();
+  const mpi::Share own = mpi::share_of(MPI_COMM_WORLD, envs);
+  const std::string expected = state_of(whole).substr(own.first * bytes, own.count * bytes);
+  CHECK((state_of(run(own, 100)) == expected));
+
+  std::string saved;
+  for (int rank = 0; rank < 2; ++rank) {
+    const mpi::Share half{std::int64_t{7} * rank, 7 + rank};
+    std::string records = rank == world().rank ? state_of(run(half, 50)) : std::string(half.count * bytes, 0);
+    MPI_Bcast(records.data(), static_cast<int>(records.size()), MPI_CHAR, rank, MPI_COMM_WORLD);
+    saved += records;
+  }
+  Course<Host> resumed(Host(), kart_settings(), static_cast<int>(own.count), busy_race());
+  restore_state(resumed, saved.substr(own.first * bytes, own.count * bytes));
+  race_on(resumed, static_cast<int>(own.first), 50, 50);
+  CHECK((state_of(resumed) == expected));
 }
 
 int main(int argc, char** argv) {

@@ -40,7 +40,7 @@ endfunction()
 
 # The checksum is the same for any instruction set of the consumer or the library.
 function(check_embed)
-  build_and_run(embed ${SOURCE}/examples/embed embed "256 of 256 tracks are sound, with 21494 points, checksum 1597367101" ${ARGN})
+  build_and_run(embed ${SOURCE}/examples/embed embed "256 of 256 tracks are sound, with 22199 points, checksum 1633381570" ${ARGN})
   file(STRINGS ${work}/embed/build/compile_commands.json command REGEX "\"command\".*embed\\.cpp")
   if(NOT command OR command MATCHES " (-ffp-contract|-fno-fast-math|-fno-math-errno|--fmad|-Wall|-Werror|-march=native)")
     fail("trackgen forces flags on its consumer: ${command}")

@@ -10,22 +10,33 @@ namespace {
 
 int count_for(const std::string& generator) { return is_quick(generator) ? 200 : 10; }
 
+// The digests are those of 0.1.0, which gave these seeds for the base 2026. A caller's seed keeps its track.
+template <class Space>
+HostTrackBatch from_own_seeds(const Settings& settings, int count) {
+  const auto seeds = zeros<std::int32_t>(count);
+  for (int env = 0; env < count; ++env) seeds(env) = static_cast<std::int32_t>(detail::hash32(2026) + env);
+  auto pipeline = make_pipeline(Space(), settings, count);
+  const auto batch = pipeline.make_batch(Space());
+  pipeline.generate(Space(), batch, typename Pipeline<Space>::PerEnv(seeds.data(), count));
+  return snapshot(batch);
+}
+
 template <class Space>
 void check_track_digests() {
   for (const std::string& generator : generator_names()) {
     std::uint64_t hash = 0;
     for (const Settings& settings : variants_of(generator))
-      hash = digest(generate<Space>(settings, count_for(generator), {2026}), hash);
+      hash = digest(from_own_seeds<Space>(settings, count_for(generator)), hash);
     check_digest<Space>(generator, hash);
   }
   std::uint64_t hash = 0;
   for (const std::string& generator : generator_names())
-    hash = digest(generate<Space>(with_varying_width(generator), count_for(generator) / 2, {2026}), hash);
+    hash = digest(from_own_seeds<Space>(with_varying_width(generator), count_for(generator) / 2), hash);
   check_digest<Space>("varying_width", hash);
   for (const char* preset : {"grand-prix", "f1tenth", "formula-student", "deepracer"}) {
     Settings settings = default_settings();
     apply_preset(settings, preset);
-    check_digest<Space>(preset, digest(generate<Space>(settings, 20, {2026})));
+    check_digest<Space>(preset, digest(from_own_seeds<Space>(settings, 20)));
   }
 }
 

@@ -41,7 +41,7 @@ TEST_CASE("a retry takes the next seed, and the kept seed makes the track again"
     const int attempts = batch.attempts()(env);
     CHECK(batch.valid(env));
     CHECK(static_cast<std::uint32_t>(batch.seed()(env)) ==
-          detail::hash32(3) + 0xFFFFFFF0U + env + (attempts - 1) * 0x9E3779B9U);
+          detail::hash32(detail::hash32(0xFFFFFFF0U + env + (attempts - 1) * 0x9E3779B9U) + 3));
     CHECK(first_tries.valid(env) == (attempts == 1));
     again.attempts()(env) = attempts;
     CHECK((bytes_of(again, env) == bytes_of(batch, env)));
@@ -95,7 +95,7 @@ TEST_CASE("regenerating a mask gives its envs fresh rows, and leaves the others 
     const HostTrackBatch before = snapshot(batch);
     for (int env = 0; env < envs; ++env) {
       mask(env) = static_cast<int>(random() % round) - 1;  // none at first, then more and more
-      seeds(env) = static_cast<std::int32_t>(detail::hash32(round) + env);
+      seeds(env) = static_cast<std::int32_t>(detail::hash32(detail::hash32(env) + round));
     }
     const DeviceInts device_mask = on_device(mask);
     const DeviceInts device_seeds = on_device(seeds);

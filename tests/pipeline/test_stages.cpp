@@ -188,8 +188,10 @@ TEST_CASE("a refusal is retried, and is the status if it is the last attempt's")
   const HostTrackBatch retried = generate_with_stages(settings, 20);
   const HostTrackBatch once = generate_with_stages(settings.set("max_attempts", 1), 20);
   for (int env = 0; env < 20; ++env) {
-    CHECK((retried.valid(env) && retried.seed()(env) % 2 == 0 && retried.attempts()(env) == 1 + env % 2));
-    CHECK(once.status()(env) == (env % 2 == 0 ? TrackStatus::valid : TrackStatus::rejected));
+    int attempts = 1;
+    while (detail::TrackChoice().seed_of(env, attempts) % 2 != 0) ++attempts;
+    CHECK((retried.valid(env) && retried.seed()(env) % 2 == 0 && retried.attempts()(env) == attempts));
+    CHECK(once.status()(env) == (attempts == 1 ? TrackStatus::valid : TrackStatus::rejected));
   }
 }
 

@@ -38,6 +38,10 @@ def test_an_example_agrees_with_the_program(command):
     assert np.array_equal(np.loadtxt(lines, dtype=np.float32), np.float32(expected))
 
 
+def test_the_race_example():
+    assert subprocess.check_output(BUILD / "examples/c/race_c", text=True).startswith("8 of 8 cars drove")
+
+
 LOAD = """
 import sys
 from ctypes import *

@@ -13,6 +13,12 @@ import pytest
 from program import PROGRAM, datasets, generate, run, sets
 
 
+def hash32(x):
+    x = (x ^ (x >> 16)) * np.uint32(0x85EBCA6B)
+    x = (x ^ (x >> 13)) * np.uint32(0xC2B2AE35)
+    return x ^ (x >> 16)
+
+
 def test_the_file_has_the_documented_layout():
     summary = generate("a.h5", "--count", 500, "--seed", 1)
     with h5py.File("a.h5") as file:
@@ -28,9 +34,17 @@ def test_the_file_has_the_documented_layout():
         **{f"points/{name}": ("float32", (points,)) for name in ("arclength", "curvature")},
     }
     assert list(data["tracks/offset"][[0, -1]]) == [0, points]
-    hash32_of_1 = 0x514E28B7
-    seeds = hash32_of_1 + np.arange(500) + (data["tracks/attempts"].astype(np.int64) - 1) * 0x9E3779B9
+    retries = (data["tracks/attempts"].astype(np.uint32) - 1) * np.uint32(0x9E3779B9)
+    seeds = hash32(hash32(np.arange(500, dtype=np.uint32) + retries) + np.uint32(1))
     assert (data["tracks/seed"] == seeds.astype(np.int32)).all()
+
+
+def test_two_base_seeds_share_no_track():
+    seeds = []
+    for base in (37, 568):  # whose hashes are 1113 apart
+        generate(f"{base}.h5", "--seed", base, "--count", 2048, "--generator", "polar")
+        seeds.append(set(datasets(f"{base}.h5")["tracks/seed"]))
+    assert len(seeds[0] | seeds[1]) == 4096
 
 
 def test_info_agrees_with_generate_and_with_the_data():

@@ -40,7 +40,7 @@ def test_a_file_of_the_first_release_is_a_shard():
     assert all(old[name].tobytes() == new[name].tobytes() for name in old)
 
 
-def test_a_shard_of_the_first_release_joins_one_of_today():
+def test_shards_of_the_first_release_join_none_of_today_whose_seeds_follow_another_rule():
     with h5py.File(TESTS / "data/format_v1.h5") as file:
         Path("old.toml").write_text(file.attrs["config"])
         old = tomllib.loads(file.attrs["config"])
@@ -48,8 +48,9 @@ def test_a_shard_of_the_first_release_joins_one_of_today():
         [PROGRAM, "generate", "--config", "old.toml", "--first", str(old["first"] + old["count"]), "--output", "new.h5"],
         capture_output=True,
     )
-    summary = run("merge", "new.h5", TESTS / "data/format_v1.h5", "--output", "all.h5", "--json", status=3).stdout
-    assert json.loads(summary)["count"] == 2 * old["count"]
+    run("merge", TESTS / "data/format_v1.h5", "--output", "copy.h5", status=3)
+    for shard_of_old in (TESTS / "data/format_v1.h5", "copy.h5"):
+        assert '"0.1.0" in' in run("merge", "new.h5", shard_of_old, "--output", "all.h5", status=2).stderr
 
 
 def edited(name, attribute, change):

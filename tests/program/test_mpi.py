@@ -109,7 +109,7 @@ def test_friction_reaches_the_file_from_every_rank():
     assert Path("ranks.h5").read_bytes() == Path("one.h5").read_bytes()
 
 
-@pytest.mark.parametrize("ranks", [2, 5])
+@pytest.mark.parametrize("ranks", [2, 3, 5])
 def test_the_library(ranks):
     assert mpirun(ranks, BUILD / "tests/trackgen_mpi_tests").stdout.count("All tests passed") == ranks
 

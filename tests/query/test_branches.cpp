@@ -1,6 +1,7 @@
 // A road that passes over itself. Each of its two branches must act like a sound road of the same shape.
 
 #include "support/roads.hpp"
+#include "support/spaces.hpp"
 #include "support/traps.hpp"
 
 #include <trackgen/course/drive.hpp>
@@ -106,6 +107,28 @@ TEST_CASE("a Course and the driver pass the bridge, and a car cannot turn off th
   move_to(on_other_branch);
   CHECK(course.contacts()(0).clearance < -0.05);
   CHECK(collide(track, Box{on_other_branch, 0.06F, 0.03F}).clear());
+}
+
+TEST_CASE("every start, a field and the other cars keep a car to its own branch") {
+  const SharedTracks tracks = figure_of_eight(200);
+  const TrackView track(tracks, 0);
+  const Pose above = place(track, 0.01F, 0.05F);
+  const Pose below = place(track, track.length() / 2 + 0.04F);
+  REQUIRE(!collide(Box{above, 0.1F, 0.1F}, Box{below, 0.1F, 0.1F}).clear());
+  CHECK(std::abs(localize(track, above).arclength - 0.01F) < 1e-5F);
+  const auto options = CourseOptions().cars(2).car_size(0.06F, 0.06F).opponents().lidar({8}).lidar_sees_traffic();
+  Course<Host> course(Host(), tracks, CourseOptions(options).distance_field(256, 256));
+  course.reset(Host(), {}, view_of<Pose>({above, below}));
+  CHECK((course.car_contacts()(0).contact.clearance == FLT_MAX && course.ranges()(0) > 0.04F));
+  course.poses()(0) = place(track, 0.01F, 0.15F);
+  course.step(Host(), 0.1F);
+  CHECK(course.contacts()(0).clearance < -0.05F);
+
+  Course<Host> many(Host(), tracks, CourseOptions().cars(500).start({StartKind::random, 0, 0.9F, 3}));
+  many.refresh(Host());
+  for (int car = 1; car < 500; ++car)
+    REQUIRE(std::abs(track.way_between(many.locations()(car).arclength, many.locations()(car - 1).arclength) -
+                     track.length() / 500) < 1e-4F);
 }
 
 TEST_CASE("a baked distance holds both branches") {

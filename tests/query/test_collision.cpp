@@ -1,5 +1,6 @@
 // Collision and lidar, against float64.
 
+#include "support/box_reference.hpp"
 #include "support/roads.hpp"
 #include "support/spaces.hpp"
 #include "support/traps.hpp"
@@ -9,58 +10,12 @@ using namespace trackgen::test;
 
 namespace {
 
-Polygon corners_of(Box box) {
-  Polygon corners{{0.5, 0.5}, {-0.5, 0.5}, {-0.5, -0.5}, {0.5, -0.5}};
-  for (Point& c : corners)
-    c = wide(box.pose.position) +
-        Point(c.real() * box.length, c.imag() * box.width) * std::polar(1.0, double{box.pose.heading});
-  return corners;
-}
-
-// The distance between a box and a segment, or minus the least shift that parts them.
-double gap_between(const Polygon& box, Point a, Point b) {
-  double overlap = INFINITY;
-  for (const Point edge : {box[1] - box[0], box[2] - box[1], b - a}) {
-    const auto along = [&](Point p) { return cross(edge, p) / std::abs(edge); };
-    const auto [lo, hi] = std::minmax({along(box[0]), along(box[1]), along(box[2]), along(box[3])});
-    overlap = std::min({overlap, hi - std::min(along(a), along(b)), std::max(along(a), along(b)) - lo});
-  }
-  if (overlap > 0) return -overlap;
-  double gap = std::min(distance_to(box, a), distance_to(box, b));
-  for (const Point corner : box) gap = std::min(gap, distance_to_segment(corner, a, b));
-  return gap;
-}
-
-template <class Visit>
-void for_each_border_segment(const ReferenceRoad& road, Visit visit) {
-  for (const Polygon* border : {&road.left, &road.right}) {
-    for (std::size_t i = 0; i < border->size(); ++i) visit((*border)[i], (*border)[(i + 1) % border->size()]);
-  }
-}
-
-double clearance_of(const ReferenceRoad& road, Box box) {
-  const Polygon corners = corners_of(box);
-  double least = INFINITY;
-  for (const Point corner : corners) least = std::min(least, road.clearance(corner));
-  for_each_border_segment(road, [&](Point a, Point b) { least = std::min(least, gap_between(corners, a, b)); });
-  return least;
-}
-
 SharedView<Box> boxes_at(const SharedView<Pose>& poses, float longest) {
   Draws draws(4);
   auto boxes = zeros<Box>(poses.size());
   for (std::size_t car = 0; car < poses.size(); ++car)
     boxes(car) = {poses(car), draws.between(0.01F, car % 10 == 0 ? longest : 0.12F), draws.between(0.01F, 0.06F)};
   return boxes;
-}
-
-double cast(const ReferenceRoad& road, Point from, double angle, double range) {
-  const Point ray = std::polar(1.0, angle);
-  for_each_border_segment(road, [&](Point a, Point b) {
-    const double distance = cross(a - from, b - from) / cross(ray, b - a);
-    if (cross(ray, a - from) * cross(ray, b - from) <= 0 && distance >= 0) range = std::min(range, distance);
-  });
-  return range;
 }
 
 }  // namespace
@@ -128,7 +83,7 @@ TEST_CASE("boxes collide as in float64") {
   CHECK(corners_on_road > 0);
 }
 
-TEST_CASE("an index changes no byte, and nor does one that is out of date") {
+TEST_CASE("a hint or an index changes no byte of a plain scan, and nor does one that is out of date") {
   const SharedTracks tracks = assorted_roads();
   const BorderIndex<SharedSpace> index(Device(), tracks);
   Kokkos::fence();
@@ -141,11 +96,16 @@ TEST_CASE("an index changes no byte, and nor does one that is out of date") {
   const auto boxes = boxes_at(assorted_poses(tracks, 400), 1);
   const auto indexed = junk<Contact>(boxes.size());
   const auto scanned = junk<Contact>(boxes.size());
+  const auto at = junk<Location>(boxes.size());
   const FloatingPointTraps traps;
   ops::collide(Device(), index, boxes, indexed);
   for_each_car(tracks, 400, [&](const ReferenceRoad& /*road*/, const TrackView& track, int car) {
-    scanned(car) = collide(track, boxes(car));
+    scanned(car) = detail::contact_with<float>(detail::BorderSearch(track), boxes(car));
+    at(car) = localize(track, boxes(car).pose);
+    REQUIRE(collide(track, boxes(car), at(car)).clearance == scanned(car).clearance);
   });
+  CHECK((bytes_in(indexed) == bytes_in(scanned)));
+  ops::collide(Device(), tracks, boxes, indexed, {}, at);
   CHECK((bytes_in(indexed) == bytes_in(scanned)));
   for_each_car(tracks, 400, [&](const ReferenceRoad& /*road*/, const TrackView& track, int car) {
     indexed(car) = collide(index, car / 400, boxes(car).pose.position);
@@ -188,12 +148,7 @@ TEST_CASE("boxes meet obstacles as in float64") {
   Kokkos::fence();
   CHECK((out(0).obstacle == -1 && out(0).contact.clear()));
   for (int car = 4; car < envs * 4; ++car) {
-    const auto clearance = [&](Box box, int k) {
-      const Polygon corners = corners_of(box);
-      const Disc disc = discs(car / 4 * 9 + k);
-      return distance_to(corners, wide(disc.center)) * (winding_number(corners, wide(disc.center)) != 0 ? -1 : 1) -
-             disc.radius;
-    };
+    const auto clearance = [&](Box box, int k) { return gap_between(corners_of(box), discs(car / 4 * 9 + k)); };
     const Contact contact = out(car).contact;
     for (int k = 0; k < 9; ++k) REQUIRE_FALSE(clearance(boxes(car), k) < contact.clearance - 2e-6);
     REQUIRE(std::abs(clearance(boxes(car), out(car).obstacle) - contact.clearance) < 2e-6);

@@ -1,3 +1,4 @@
+#include <trackgen/racing.hpp>
 #include <trackgen/textures.hpp>
 
 #include "support/draws.hpp"
@@ -54,19 +55,40 @@ TEST_CASE("a masked bake leaves the other envs, and only launches a kernel", "[t
   const auto before = generate(default_settings(), 3, {1});
   const auto after = generate(default_settings(), 3, {2});
   after.status()(2) = TrackStatus::tangled;
-  const DistanceField<SharedSpace> field(exec, 3, 20, 20);
-  const DistanceField<SharedSpace> fresh(exec, 3, 20, 20);
+  const DistanceField<SharedSpace> field(exec, 3, 50, 50);
+  const DistanceField<SharedSpace> fresh(exec, 3, 50, 50);
   CHECK(std::isnan(field.distance(0, {0, 0})));
   field.bake(exec, before);
-  const std::string first = bytes_in(field.textures().texels(), 0, 400);
+  const std::string first = bytes_in(field.textures().texels(), 0, 2500);
   const auto mask = view_of<int>({0, 1, 1});
   record_events([&] { field.bake(exec, after, mask); }).check_only_kernels(exec, "trackgen::DistanceField");
   fresh.bake(exec, after);
-  CHECK((bytes_in(field.textures().texels()) == first + bytes_in(fresh.textures().texels(), 400, 800)));
+  CHECK((bytes_in(field.textures().texels()) == first + bytes_in(fresh.textures().texels(), 2500, 5000)));
   for (const int env : {-1, 2, 3}) CHECK(std::isnan(field.distance(env, {0, 0})));
   for (const float x : not_finite) CHECK(std::isnan(field.distance(0, {x, 0})));
   const FloatingPointTraps traps;
   for (const float x : huge) CHECK(field.distance(0, {x, 0}) < 0);
+}
+
+TEST_CASE("a field that is out of date or too coarse answers from the track, which it keeps alive") {
+  const DistanceField<SharedSpace> coarse(Host(), 4, 8, 8);
+  const DistanceField<SharedSpace> stale(Host(), 4, 128, 128);
+  auto pipeline = make_pipeline(Host(), default_settings(), 4);
+  std::optional<HostTrackBatch> tracks = pipeline.make_batch(Host());
+  pipeline.generate(Host(), *tracks, SeedRange{1});
+  stale.bake(Host(), *tracks);
+  pipeline.generate(Host(), *tracks, SeedRange{2});
+  coarse.bake(Host(), *tracks);
+  const HostTrackBatch copy = snapshot(*tracks);
+  tracks.reset();
+  for (int env = 0; env < 4; ++env) {
+    const TrackView track(copy, env);
+    const Box box{place(track, 1, 0.03F), 0.06F, 0.03F};
+    for (const auto& field : {coarse, stale}) {
+      CHECK(collide(field, env, box).clearance == collide(track, box).clearance);
+      CHECK(field.distance(env, box.pose.position) == collide(track, box.pose.position).clearance);
+    }
+  }
 }
 
 TEST_CASE("a distance field refuses bad arguments by name") {

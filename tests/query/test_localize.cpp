@@ -38,7 +38,7 @@ Point point_at(const Polygon& center, double arclength) {
 
 }  // namespace
 
-TEST_CASE("localize gives the nearest point of a float64 scan") {
+TEST_CASE("localize gives the nearest segment of a float64 scan") {
   const SharedTracks tracks = assorted_roads();
   const auto poses = assorted_poses(tracks, 200);
   const auto found = junk<Location>(poses.size());
@@ -54,13 +54,18 @@ TEST_CASE("localize gives the nearest point of a float64 scan") {
     const Point b = road.center[track.next(at.segment)];
     REQUIRE((at.arclength >= 0 && at.arclength < track.length()));
     REQUIRE(std::abs(distance_to_segment(p, a, b) - distance) < 1e-6);
-    REQUIRE(std::abs(std::abs(point_at(road.center, at.arclength) - p) - distance) < 3e-6);
+    REQUIRE((at.arclength >= track.start_of(at.segment) && at.arclength < track.end_of(at.segment)));
+    if (road.clearance(p) > 0) {
+      const Pose back = place(track, at.arclength, at.lateral, at.heading_error);
+      REQUIRE(std::abs(wide(back.position) - p) + angle_between(back.heading, poses(car).heading) < 1e-5);
+    }
     // Left is inside on an anticlockwise track.
     const bool anticlockwise = winding_number(road.right, road.left[0]) > 0;
     const bool on_left = (winding_number(road.center, p) != 0) == anticlockwise;
     REQUIRE(std::abs(at.lateral - (on_left ? distance : -distance)) < 1e-6);
     REQUIRE(angle_between(at.heading_error, poses(car).heading - std::arg(b - a)) < 2e-6);
-    REQUIRE(at.segment == detail::nearest_segment<float>(track, poses(car).position));
+    const int nearest = detail::nearest_segment<float>(track, poses(car).position);
+    REQUIRE(at.arclength == detail::descend(track, poses(car), nearest).arclength);
   });
 }
 
@@ -78,6 +83,20 @@ TEST_CASE("place is the inverse of localize, on any lap") {
     REQUIRE(std::abs(at.arclength - arclength) + std::abs(at.lateral - lateral) + std::abs(at.heading_error - error) <
             5e-6F);
   });
+}
+
+TEST_CASE("a car that keeps its offset gains evenly past each vertex, inside and outside") {
+  const SharedTracks tracks = ring(24);
+  const TrackView track(tracks, 0);
+  for (const float radius : {0.91F, 1.09F}) {
+    Location at = localize(track, {{radius, 0}});
+    for (int step = 1; step < 1000; ++step) {
+      const Location next =
+          localize(track, {radius * detail::direction(detail::two_pi * 1e-3F * static_cast<float>(step))}, at);
+      REQUIRE(std::abs(track.way_between(at.arclength, next.arclength) / (1e-3F * track.length()) - 1) < 0.02F);
+      at = next;
+    }
+  }
 }
 
 TEST_CASE("with hints, a car on the road is where a scan finds it, at any spacing and stride") {

@@ -30,6 +30,9 @@ struct Racer {
   }
 };
 
+// On a ring this wide, a step of up to 0.4 laps stays on the road.
+SharedTracks wide_ring(int count) { return one_road(sampled(count, detail::direction<float>), 0.8F); }
+
 bool no_event(const Progress& race) {
   return race.reward == 0 && race.new_laps + race.new_checkpoints + race.wrong_way + race.flagged == 0;
 }
@@ -92,6 +95,56 @@ TEST_CASE("a car that cuts across the grass is found again, and earns nothing fo
   CHECK(found == 100);
 }
 
+TEST_CASE("a jump across a wall earns nothing, with or without hints, however long or short") {
+  const auto tracks = generate<Host>(default_settings(), 60);
+  Draws draws(3);
+  int cuts = 0;
+  for (int env = 0; env < 60; ++env) {
+    const TrackView track(tracks, env);
+    const ReferenceRoad road(tracks, env);
+    for (int trial = 0; trial < 30; ++trial) {
+      const float along = draws.between(0, track.length());
+      const float gain = draws.between(0.05F, 1.5F);
+      const Pose from = place(track, along, draws.between(-0.09F, 0.09F));
+      const Pose to = place(track, along + gain, draws.between(-0.09F, 0.09F));
+      double least = INFINITY;
+      for (int k = 0; k <= 50; ++k)
+        least = std::min(least, road.clearance(wide(from.position) + k / 50.0 * wide(to.position - from.position)));
+      const Location first = localize(track, from);
+      const Location second = localize(track, to, trial % 2 == 0 ? first : Location{});
+      Progress race;
+      advance(track, first, 1, 10, race);
+      advance(track, second, 1, 10, race);
+      CAPTURE(env, trial, least, gain);
+      if (least > 0.005 && std::abs(second.lateral) < 0.1F)
+        REQUIRE(std::abs(race.reward * track.length() - gain) < 1e-3F);
+      if (least < 0 && gain > 1.02F * detail::length(to.position - from.position) && std::abs(second.lateral) < 0.1F) {
+        REQUIRE((race.reward == 0 && race.checkpoints == 0));
+        ++cuts;
+      }
+    }
+  }
+  CHECK(cuts > 300);
+}
+
+TEST_CASE("running wide is paid, and a leap off the road is not") {
+  Racer car(ring(200), 0);
+  for (int k = 1; k <= 100; ++k) car.go(place(car.track, 0.001F * static_cast<float>(k) * car.track.length(), -0.15F));
+  CHECK(std::abs(car.rewards - 0.1) < 1e-4);
+  CHECK(car.go(Pose{{-100, 100}}).reward == 0);
+}
+
+TEST_CASE("driving one stretch over and over, and cutting back, is paid once") {
+  Racer car(ring(50), 0);
+  for (int turn = 0; turn < 5; ++turn) {
+    car.drive(0, 0.3F, 30);
+    CHECK(car.go(0.0F).reward == 0);
+  }
+  CHECK(std::abs(car.rewards - 0.3) < 1e-4);
+  car.drive(0, 1.001F, 100);
+  CHECK((std::abs(car.rewards - 1.001) < 1e-4 && car.race.laps == 1 && std::abs(car.race.distance - 1.001F) < 1e-4F));
+}
+
 TEST_CASE("a track's stamp tells it from one of the same seed with another width or direction") {
   const Settings plain = settings_for("polar")
                              .set("relax.enable", false)
@@ -120,7 +173,7 @@ TEST_CASE("a car has one lap after one lap, wherever it spawns") {
 }
 
 TEST_CASE("a step that jumps several checkpoints is credited with all of them") {
-  Racer car(ring(50), 0.85F);
+  Racer car(wide_ring(50), 0.85F);
   CHECK(car.go(1.22F).new_checkpoints == 4);
   CHECK(car.go(1.05F).new_checkpoints == 0);
   CHECK(car.go(1.45F).new_checkpoints == 2);
@@ -129,7 +182,7 @@ TEST_CASE("a step that jumps several checkpoints is credited with all of them") 
 TEST_CASE("a lap's total reward is 1, whatever the number of points and steps") {
   for (const int points : {8, 80, 8000}) {
     for (const int steps : {7, 700}) {
-      Racer car(ring(points), 0.3F);
+      Racer car(wide_ring(points), 0.3F);
       car.drive(0.3F, 1.3F, steps);
       CHECK(std::abs(car.rewards - 1) < 1e-5);
     }
@@ -159,7 +212,7 @@ TEST_CASE("lap times are interpolated within a step, and do not drift") {
 }
 
 TEST_CASE("a flagged step keeps the race, which goes on from the last location") {
-  Racer car(ring(50), 0);
+  Racer car(wide_ring(50), 0);
   car.go(0.15F);
   CHECK(car.go(Pose{{NAN, 0}}).flagged == 1);
   CHECK((car.race.reward == 0 && car.race.checkpoints == 1));
@@ -175,14 +228,14 @@ TEST_CASE("progress agrees with a float64 odometer") {
     double now = start;
     double farthest = start;
     Progress race;
-    for (int step = 0; step < 300; ++step) {
+    for (int step = 0; step < 2000; ++step) {
       advance(track, localize(track, place(track, static_cast<float>((now - std::floor(now)) * track.length()))), 1, 7,
               race);
       farthest = std::max(farthest, now);
       REQUIRE(std::abs(race.distance - (now - start)) < 1e-5);
       REQUIRE(race.laps == std::floor(farthest - start));
       REQUIRE(race.checkpoints == std::floor(7 * farthest) - std::floor(7 * start));
-      now += draws.between(-0.3F, 0.4F);
+      now += draws.between(-0.02F, 0.028F) / track.length() * 2;
     }
   });
 }

@@ -22,7 +22,7 @@ HostTrackBatch make_by_hand(const Recipe& recipe, int count, Make make) {
   for (int env = 0; env < count; ++env) {
     Workbench kept(recipe.bytes.kept);
     Workbench scratch(recipe.bytes.scratch);
-    make(Attempts{recipe.planner, &job}, kept.arena(), scratch.arena(), env);
+    make(Attempts{recipe.planner, job}, kept.arena(), scratch.arena(), env);
   }
   return batch;
 }

@@ -18,6 +18,7 @@ inline void lay_road(const SharedTracks& tracks, int env, const std::vector<Vec2
                      const std::vector<Vec2>& widths) {
   const int count = static_cast<int>(center.size());
   double length = 0;
+  float longest = 0;
   for (int i = 0; i < count; ++i) {
     const std::size_t k = tracks.first_point(env) + i;
     const Vec2 before = center[(i + count - 1) % count];
@@ -29,7 +30,9 @@ inline void lay_road(const SharedTracks& tracks, int env, const std::vector<Vec2
     tracks.curvature()(k) = detail::menger_curvature(before, center[i], after);
     tracks.arclength()(k) = static_cast<float>(length);
     length += std::abs(wide(after) - wide(center[i]));
+    longest = std::max(longest, detail::length(after - center[i]));
   }
+  detail::TrackRows(tracks).longest_run[env] = longest;
   tracks.count()(env) = count;
   tracks.length()(env) = static_cast<float>(length);
   tracks.status()(env) = TrackStatus::valid;

@@ -18,4 +18,16 @@ using detail::direction;
 /// atan2(v.y, v.x).
 using detail::angle_of;
 
+inline namespace TRACKGEN_ISA {
+
+/// The widest Real of this source file, and its number of lanes. In a build with a GPU it is a float.
+using Pack = detail::HostPack;
+inline constexpr int count = detail::Lanes<Pack>::count;
+
+/// From and to `count` floats.
+KOKKOS_FORCEINLINE_FUNCTION Pack load(const float* from) { return detail::Lanes<Pack>::load(from); }
+KOKKOS_FORCEINLINE_FUNCTION void store(float* to, Pack pack) { detail::store({to, count}, 0, pack); }
+
+}  // namespace TRACKGEN_ISA
+
 }  // namespace trackgen::lanes

@@ -32,7 +32,4 @@ struct ViewOf : detail::ArrayInfo {
   }
 };
 
-/// Selects the envs, or the cars, whose element is positive.
-using EnvMask = ViewOf<const std::int32_t>;
-
 }  // namespace trackgen

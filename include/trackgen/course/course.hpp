@@ -1,149 +1,164 @@
 #pragma once
 
+#include <trackgen/course/course_view.hpp>
+#include <trackgen/course/sources.hpp>
 #include <trackgen/pipeline/builtin.hpp>
 #include <trackgen/query/batched.hpp>
 
-#include <optional>
+#include <cstddef>
+#include <vector>
 
 namespace trackgen {
+namespace detail {
+struct CourseJob;
+}
 
-/// What a Course keeps for its cars. Lidar, look-ahead, speeds and the distance field are left out unless asked for.
-class CourseOptions {
- public:
-  /// For each env; 1 by default.
-  CourseOptions& cars(int count) { return set(cars_, count); }
-  /// The box that collides with the borders; by default a point.
-  CourseOptions& car_size(float length, float width) { return set(size_, Vec2{length, width}); }
-  /// For each lap; 1 by default.
-  CourseOptions& checkpoints(int count) { return set(checkpoints_, count); }
-  CourseOptions& start(Start how) { return set(start_, how); }
-  CourseOptions& lidar(Lidar fan) { return set(lidar_, fan); }
-  CourseOptions& look_ahead(LookAhead ahead) { return set(ahead_, ahead); }
-  CourseOptions& speed_limits(SpeedLimits limits) { return set(limits_, limits); }
-  /// In texels. Contacts then come from the field, and are no longer exact.
-  CourseOptions& distance_field(int width, int height) { return set(field_, std::pair(width, height)); }
-
- private:
-  template <class ExecSpace>
-  friend class Course;
-
-  template <class Field, class T>
-  CourseOptions& set(Field& field, T value) {
-    field = value;
-    return *this;
-  }
-
-  int cars_ = 1;
-  Vec2 size_{0, 0};
-  int checkpoints_ = 1;
-  Start start_;
-  std::optional<Lidar> lidar_;
-  std::optional<LookAhead> ahead_;
-  std::optional<SpeedLimits> limits_;
-  std::optional<std::pair<int, int>> field_;
-};
-
-/// Tracks, the cars on them, and all that is derived from the two. Your simulator moves poses(), and calls step().
-/// Car c of env e is element e * cars + c. The constructor takes all memory, and no other call allocates, fences
-/// or reads back. A bad argument throws std::invalid_argument, and changes nothing.
+/// Tracks, the cars on them, and all that is derived from the two. Either your simulator moves poses() and steps the
+/// course by a time, or in a race the course moves the cars by their actions. See docs/course.md and docs/races.md.
+///
+/// Car c of env e is element e * cars + c. The constructor takes all memory, and only save() and restore() allocate,
+/// fence or read back. A bad argument throws std::invalid_argument, and changes nothing.
 template <class ExecSpace = Kokkos::DefaultExecutionSpace>
 class Course {
  public:
+  using execution_space = ExecSpace;
   using memory_space = typename ExecSpace::memory_space;
   template <class T>
   using View = Kokkos::View<T*, memory_space>;
-  /// One integer for each env. A mask selects those where it is positive.
+  /// One integer for each env.
   using PerEnv = typename Pipeline<ExecSpace>::PerEnv;
 
   Course(const ExecSpace& exec, const Settings& settings, int num_envs, const CourseOptions& options = {});
-  /// With a pipeline of your own, for all of its envs.
+  /// With pipelines of your own, for all of their envs.
   Course(const ExecSpace& exec, Pipeline<ExecSpace> pipeline, const CourseOptions& options = {});
+  Course(const ExecSpace& exec, PipelineMix<ExecSpace> mix, const CourseOptions& options = {});
   /// On tracks that you keep. Call refresh() after you fill or change them; generate() is refused.
   Course(const ExecSpace& exec, const TrackBatch<memory_space>& tracks, const CourseOptions& options = {});
 
-  /// New tracks, with the cars at their start. `seeds` is a SeedRange or a PerEnv.
-  template <class Seeds = SeedRange>
-  void generate(const ExecSpace& exec, const Seeds& seeds = {}) {
-    const detail::Call call(exec, "trackgen::Course::generate");
-    pipeline().generate(exec, tracks_, seeds);
-    refresh(exec);
+  template <class PoolSpace>
+  Course(const ExecSpace& exec, const TrackPool<PoolSpace>& pool, int num_envs, const CourseOptions& options = {})
+      : Course(exec, {exec, num_envs, pool.tracks.stride(), pool.tracks.channels()}, options, true) {
+    const detail::Call call(exec, "trackgen::Course");
+    pool_ = {exec, pool.tracks.num_envs(), pool.tracks.stride(), pool.tracks.channels()};
+    Kokkos::fence();
+    deep_copy(Kokkos::DefaultExecutionSpace(), pool_, pool.tracks);
+    Kokkos::fence();
+    check_pool(exec);
   }
 
-  template <class Seeds = SeedRange>
-  void regenerate(const ExecSpace& exec, const PerEnv& mask, const Seeds& seeds) {
-    const detail::Call call(exec, "trackgen::Course::regenerate");
-    renew(exec, mask, seeds);
+  /// Begins a run: new tracks, with the cars at their start. `seeds` is a SeedRange, by default that of the options, or
+  /// a PerEnv.
+  void generate(const ExecSpace& exec) { generate(exec, seeds_); }
+  void generate(const ExecSpace& exec, SeedRange seeds);
+  template <class Seeds, class = typename Seeds::memory_space>
+  void generate(const ExecSpace& exec, const Seeds& seeds) {
+    renew(exec, "trackgen::Course::generate", {}, PerEnv(seeds));
   }
 
-  /// The same, where each env draws a seed from that of its present track.
-  void regenerate(const ExecSpace& exec, const PerEnv& mask);
+  /// The same for the selected envs.
+  void regenerate(const ExecSpace& exec, const EnvMask& mask, SeedRange seeds);
+  template <class Seeds, class = typename Seeds::memory_space>
+  void regenerate(const ExecSpace& exec, const EnvMask& mask, const Seeds& seeds) {
+    renew(exec, "trackgen::Course::regenerate", mask, PerEnv(seeds));
+  }
+  /// The selected envs go on to their next episode, on a new track.
+  void regenerate(const ExecSpace& exec, const EnvMask& mask);
 
-  /// Renews what is derived from the tracks, and resets the cars.
+  /// Renews what is derived from the tracks, and begins the next episode.
   void refresh(const ExecSpace& exec, const EnvMask& mask = {});
 
-  /// Begins the cars' race, without an event. They go to a start, which if it is random is a new one, or to your
-  /// `poses`, which has all cars and may be poses() itself. This mask may also have an element for each car.
+  /// Begins the next episode on the same track, without an event. The cars go to a start, or to your `poses`, which has
+  /// all cars and may be poses() itself. This mask may also have an element for each car.
   void reset(const ExecSpace& exec, const EnvMask& mask = {}, const ViewOf<const Pose>& poses = {});
 
-  /// Brings everything up to date with poses(), which have moved for the time dt.
+  /// Sets poses() from x, y and heading, car after car. The mask is of envs or of cars.
+  void set_poses(const ExecSpace& exec, const ViewOf<const double>& poses, const EnvMask& mask = {});
+
+  /// Brings everything up to date with poses(), which have moved in a straight line for the time dt.
   void step(const ExecSpace& exec, float dt);
 
-  int num_envs() const { return tracks_.num_envs(); }
-  int cars() const { return options_.cars_; }
-  const TrackBatch<memory_space>& tracks() const { return tracks_; }
-  Vec2 car_size() const { return options_.size_; }
-  View<const Disc> obstacles() const { return {}; }
+  /// One step of a race, with an action for each car. Those of the built-in driver's cars are ignored.
+  void step(const ExecSpace& exec, const ViewOf<const Action>& actions);
 
-  // For each car.
-  const View<Pose>& poses() const { return poses_; }
-  View<const Location> locations() const { return locations_; }
-  View<const Contact> contacts() const { return contacts_; }
-  View<const Progress> progress() const { return progress_; }
-  View<const float> ranges() const { return ranges_; }
-  View<const float> look_ahead() const { return ahead_; }
+  /// In a race, begins the next episode at once in each env whose episode has ended.
+  void restart(const ExecSpace& exec);
+
+  /// The state of all envs, as one record of record_bytes() after the other. It waits for the instance.
+  std::vector<std::byte> save(const ExecSpace& exec) const;
+  std::size_t record_bytes() const;
+  /// Takes a record for each env, from any courses with the same options and source of tracks.
+  void restore(const ExecSpace& exec, const std::byte* records, std::size_t bytes);
+
+  int num_envs() const { return tracks_.num_envs(); }
+  int cars() const { return rows_.rules.cars; }
+  /// As the options gave it. In a race, each env's vehicle has its own.
+  Vec2 car_size() const { return rows_.rules.size; }
+  const TrackBatch<memory_space>& tracks() const { return tracks_; }
+  /// For CourseView, in your own kernels.
+  CourseRef ref() const { return detail::Access::make<CourseRef>(rows_); }
+
+  // For each car. A View that the options leave out is empty.
+  const View<Pose>& poses() const { return views_.poses; }
+  View<const Location> locations() const { return views_.locations; }
+  View<const Contact> contacts() const { return views_.contacts; }
+  View<const ObstacleContact> obstacle_contacts() const { return views_.obstacle_contacts; }
+  View<const ObstacleContact> car_contacts() const { return views_.car_contacts; }
+  View<const Progress> progress() const { return views_.progress; }
+  /// 1 for the leader.
+  View<const std::int32_t> places() const { return views_.places; }
+  View<const float> ranges() const { return views_.ranges; }
+  View<const float> look_ahead() const { return views_.ahead; }
 
   /// The value of one of the tracks' channels abreast of each car.
-  View<const float> channel(int index) const { return channel_values(index); }
+  View<const float> channel(int index) const;
   View<const float> channel(std::string_view name) const { return channel(tracks_.channel_index(name)); }
 
+  /// An equal run for each env, in which those that found no room are NaN.
+  View<const Disc> obstacles() const { return views_.obstacles; }
+
   /// For each point of the batch, and for each env.
-  View<const float> speeds() const { return speeds_; }
-  View<const float> ideal_lap_times() const { return lap_times_; }
+  View<const float> speeds() const { return views_.speeds; }
+  View<const float> ideal_lap_times() const { return views_.lap_times; }
+
+  // In a race, for each car. You may write the states.
+  const View<CarState>& states() const { return views_.states; }
+  View<const Outcome> outcomes() const { return views_.outcomes; }
+  View<const float> observations() const { return views_.observations; }
+  int observation_size() const { return rows_.rules.observation_size(); }
+
+  // In a race, for each env. You may write the vehicles.
+  const View<Vehicle>& vehicles() const { return views_.vehicles; }
+  View<const float> rewards() const { return views_.rewards; }
+  View<const bool> terminated() const { return views_.terminated; }
+  View<const bool> truncated() const { return views_.truncated; }
+  View<const std::int32_t> steps() const { return views_.steps; }
 
   /// For your own shapes. A course has the index unless it has the field.
   const BorderIndex<memory_space>& border_index() const { return index_; }
   const DistanceField<memory_space>& distance_field() const { return field_; }
 
  private:
-  static const CourseOptions& checked(const CourseOptions& options, int num_envs);
-  Pipeline<ExecSpace>& pipeline();
-  View<float> channel_values(int index) const;
-  void begin(const ExecSpace& exec, const EnvMask& mask, bool new_tracks, const ViewOf<const Pose>& poses);
-  void observe(const ExecSpace& exec, const char* call, float dt, const EnvMask& mask);
+  Course(const ExecSpace& exec, const TrackBatch<memory_space>& tracks, const CourseOptions& options,
+         bool draws_tracks);
 
-  template <class Seeds>
-  void renew(const ExecSpace& exec, const PerEnv& mask, const Seeds& seeds) {
-    pipeline().regenerate(exec, tracks_, mask, seeds);
-    refresh(exec, mask);
-  }
+  static TrackBatch<memory_space> batch_for(const ExecSpace& exec, const PipelineMix<ExecSpace>& mix,
+                                            const CourseOptions& options);
+  void check_pool(const ExecSpace& exec);
+  detail::CourseJob job() const;
+  void renew(const ExecSpace& exec, const char* call, const EnvMask& mask, const detail::TrackChoice& choice);
+  void renew(const ExecSpace& exec, const char* call, const EnvMask& mask, const PerEnv& seeds);
+  void make_tracks(const ExecSpace& exec, const detail::TrackChoice& choice);
+  void run_race(const ExecSpace& exec, const detail::Check& check, detail::CourseJob job);
 
-  CourseOptions options_;
-  std::optional<Pipeline<ExecSpace>> pipeline_;
   TrackBatch<memory_space> tracks_;
+  TrackBatch<memory_space> pool_;
+  PipelineMix<ExecSpace> mix_;
   BorderIndex<memory_space> index_;
   DistanceField<memory_space> field_;
-  View<std::int32_t> start_seeds_;
-  View<std::int32_t> track_seeds_;
-  View<Pose> poses_;
-  View<Box> boxes_;
-  View<Location> locations_;
-  View<Contact> contacts_;
-  View<Progress> progress_;
-  View<float> ranges_;
-  View<float> ahead_;
-  View<float> channels_;
-  View<float> speeds_;
-  View<float> lap_times_;
+  detail::CourseArrays<View> views_;
+  detail::CourseRows rows_;
+  SeedRange seeds_;
+  int friction_channel_ = -1;
 };
 
 }  // namespace trackgen

@@ -1,8 +1,8 @@
 #pragma once
 
-// A kinematic bicycle with a pure-pursuit driver, sized to each road. See docs/rollouts.md.
+// A race of one car on each track, sized to its road and steered by the built-in driver. See docs/races.md.
 
-#include <trackgen/query/border_index.hpp>
+#include <trackgen/detail/core/call.hpp>
 #include <trackgen/query/speed_profile.hpp>
 
 #include <vector>
@@ -66,8 +66,6 @@ struct Bicycle {
   static constexpr float acceleration = 1.5F;
   static constexpr float braking = 3;
   static constexpr float top_speed = 15;
-  static constexpr float least_look_ahead = 0.7F;
-  static constexpr float look_ahead_time = 0.08F;
 
   KOKKOS_FORCEINLINE_FUNCTION static float unit_for(const TrackView& track) {
     float least = greatest_length;
@@ -79,7 +77,8 @@ struct Bicycle {
 }  // namespace TRACKGEN_ISA
 
 template <class ExecSpace>
-std::vector<DriveResult> drive(const ExecSpace& exec, const Indexed& index, const DriveOptions& options);
+std::vector<DriveResult> drive_each(const ExecSpace& exec, const TrackBatch<typename ExecSpace::memory_space>& tracks,
+                                    const DriveOptions& options);
 
 }  // namespace detail
 
@@ -94,13 +93,20 @@ KOKKOS_FORCEINLINE_FUNCTION SpeedLimits driver_limits(const TrackView& track) {
 
 }  // namespace TRACKGEN_ISA
 
-/// Drives one car on each track, from rest on the start line. It allocates, and waits for the results.
+/// Drives one car on each track of a batch in any memory, from rest on the start line. It allocates, and waits for the
+/// results.
 template <class ExecSpace, class MemorySpace>
 std::vector<DriveResult> drive(const ExecSpace& exec, const TrackBatch<MemorySpace>& tracks,
                                const DriveOptions& options = {}) {
   const detail::Call check(exec, "trackgen::drive");
-  check.usable({"tracks", detail::info_of(tracks.center())});
-  return detail::drive(exec, detail::indexed(BorderIndex<MemorySpace>(exec, tracks)), options);
+  if constexpr (std::is_same_v<MemorySpace, typename ExecSpace::memory_space>) {
+    return detail::drive_each(exec, tracks, options);
+  } else {
+    const TrackBatch<typename ExecSpace::memory_space> copy(exec, tracks.num_envs(), tracks.stride(),
+                                                            tracks.channels());
+    deep_copy(exec, copy, tracks);
+    return detail::drive_each(exec, copy, options);
+  }
 }
 
 }  // namespace trackgen

@@ -75,11 +75,11 @@ class Rollout {
 
   /// Brings samples back to life at age 0: all of them, or those whose mask is positive.
   template <class ExecSpace>
-  void restart(const ExecSpace& exec, const ViewOf<const std::int32_t>& mask = {}) const {
+  void restart(const ExecSpace& exec, const EnvMask& mask = {}) const {
     const detail::Call check(exec, "trackgen::Rollout::restart");
     check.usable({"the rollout", detail::info_of(alive_)});
     check.exactly({"mask", mask}, size());
-    detail::each_element(exec, check.call(), size(), detail::RestartSample{arrays(), mask.data});
+    detail::each_element(exec, check.call(), size(), detail::RestartSample{arrays(), mask.selection});
   }
 
  private:

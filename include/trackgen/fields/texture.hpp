@@ -40,7 +40,7 @@ template <class ExecSpace>
 struct TextureKernels {
   // Without data, only the coarser levels are made.
   static void update(const ExecSpace& exec, const Check& check, const TextureLayout& layout, const ArrayInfo& storage,
-                     const ArrayInfo& data, const ViewOf<const std::int32_t>& mask);
+                     const ArrayInfo& data, const EnvMask& mask);
   static void sample(const ExecSpace& exec, const TextureLayout& layout, const TextureSamples& samples,
                      const ArrayInfo& out);
   static void adjoint(const ExecSpace& exec, const TextureLayout& layout, const TextureSamples& samples,
@@ -134,7 +134,6 @@ class TextureBatch {
   /// Width, height and depth.
   using Size = std::array<int, Rank>;
   /// Selects the textures where it is positive.
-  using Mask = ViewOf<const std::int32_t>;
 
   TextureBatch() = default;
 
@@ -169,7 +168,7 @@ class TextureBatch {
 
   /// Replaces texels in place and renews their coarser levels, without allocating or fencing.
   template <class ExecSpace, class View>
-  void update(const ExecSpace& exec, const View& data, const Mask& mask = {}) const {
+  void update(const ExecSpace& exec, const View& data, const EnvMask& mask = {}) const {
     const detail::Call check(exec, "trackgen::Texture::update");
     check_data(check, data);
     detail::TextureKernels<ExecSpace>::update(exec, check, layout_, storage(), detail::info_of(data), mask);
@@ -190,7 +189,7 @@ class TextureBatch {
   }
 
   template <class ExecSpace>
-  void build_mips(const ExecSpace& exec, const Mask& mask = {}) const {
+  void build_mips(const ExecSpace& exec, const EnvMask& mask = {}) const {
     const detail::Call check(exec, "trackgen::Texture::build_mips");
     detail::TextureKernels<ExecSpace>::update(exec, check, layout_, storage(), {}, mask);
   }

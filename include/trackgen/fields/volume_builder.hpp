@@ -43,7 +43,7 @@ std::size_t build_scratch_size(const VolumeCapacity& capacity);
 // Compiled in the library for each execution space.
 template <class ExecSpace>
 void rebuild_grid(const ExecSpace& exec, const GridBuild& build, const ViewOf<const Vec3i>& voxels,
-                  const ViewOf<const std::int32_t>& mask);
+                  const EnvMask& mask);
 
 }  // namespace detail
 
@@ -72,8 +72,7 @@ class VolumeBuilder {
   /// Replaces the volume's voxels by these, or by those whose mask is positive. They may be in any order and repeat,
   /// and get the slots that Volume::from_voxels gives them.
   template <class ExecSpace>
-  void rebuild(const ExecSpace& exec, const ViewOf<const Vec3i>& voxels,
-               const ViewOf<const std::int32_t>& mask = {}) const {
+  void rebuild(const ExecSpace& exec, const ViewOf<const Vec3i>& voxels, const EnvMask& mask = {}) const {
     detail::rebuild_grid(
         exec,
         {detail::Access::inner(volume_), detail::Access::storage(volume_), capacity_, usage_.data(), scratch_.data()},

@@ -35,6 +35,8 @@ class TrackWriter {
   void append(const HostTrackBatch& batch);
   /// Records that the tracks come from files, and not from seeds.
   void mark_imported();
+  /// Records that another release made the tracks, whose seeds may give others in this one.
+  void mark_made_by(const std::string& version);
   void commit();
 
   /// Where the data is until commit(), for a signal handler to remove.

@@ -60,7 +60,7 @@ using ops::ScaleArgument;
 using ops::TableArrays;
 
 struct OpOptions {
-  Ints active;
+  EnvMask active;
   Ints count;
   Floats size;
   TableArrays tables;
@@ -140,7 +140,7 @@ template <unsigned Takes>
 class BasicOptions {
  public:
   /// Only the envs where this is positive are computed.
-  BasicOptions& active(const Ints& mask) { return set<0>(values_.active, mask); }
+  BasicOptions& active(const EnvMask& mask) { return set<0>(values_.active, mask); }
   /// Only each row's first `count[e]` points are real.
   BasicOptions& count(const Ints& counts) { return set<detail::takes_count>(values_.count, counts); }
   /// A multiplier for each env, clamped to SIZE_BOUNDS.

@@ -1,9 +1,7 @@
 #pragma once
 
 #include <trackgen/detail/core/call.hpp>
-#include <trackgen/detail/core/random.hpp>
 #include <trackgen/detail/pipeline/track_kernel.hpp>
-#include <trackgen/pipeline/seeds.hpp>
 
 #include <any>
 #include <cstdint>
@@ -39,18 +37,18 @@ class Pipeline {
 
   /// Gives every env a new track.
   void generate(const ExecSpace& exec, const Batch& batch, SeedRange seeds) {
-    launch(exec, "trackgen::Pipeline::generate", batch, nullptr, seeds);
+    launch(exec, "trackgen::Pipeline::generate", batch, {}, seeds);
   }
   void generate(const ExecSpace& exec, const Batch& batch, const PerEnv& seeds) {
-    launch(exec, "trackgen::Pipeline::generate", batch, nullptr, seeds);
+    launch(exec, "trackgen::Pipeline::generate", batch, {}, seeds);
   }
 
-  /// Gives a new track to each env whose mask is positive, and leaves the others untouched.
-  void regenerate(const ExecSpace& exec, const Batch& batch, const PerEnv& mask, SeedRange seeds) {
-    launch(exec, "trackgen::Pipeline::regenerate", batch, &mask, seeds);
+  /// Gives a new track to each env that the mask selects, and leaves the others untouched.
+  void regenerate(const ExecSpace& exec, const Batch& batch, const EnvMask& mask, SeedRange seeds) {
+    launch(exec, "trackgen::Pipeline::regenerate", batch, mask, seeds);
   }
-  void regenerate(const ExecSpace& exec, const Batch& batch, const PerEnv& mask, const PerEnv& seeds) {
-    launch(exec, "trackgen::Pipeline::regenerate", batch, &mask, seeds);
+  void regenerate(const ExecSpace& exec, const Batch& batch, const EnvMask& mask, const PerEnv& seeds) {
+    launch(exec, "trackgen::Pipeline::regenerate", batch, mask, seeds);
   }
 
  private:
@@ -63,24 +61,24 @@ class Pipeline {
         capacity_(capacity),
         channels_(std::move(channels)),
         inputs_(std::move(inputs)) {}
-  const auto& parts() const { return *kernel_; }
+  auto& parts() const { return *kernel_; }
 
   template <class Seeds>
-  void launch(const ExecSpace& exec, const char* call, const Batch& batch, const PerEnv* mask, const Seeds& seeds) {
+  void launch(const ExecSpace& exec, const char* call, const Batch& batch, const EnvMask& mask, const Seeds& seeds) {
     const detail::Call check(exec, call);
     const auto require = [&](bool holds, const char* what, std::size_t got, const char* relation, int wanted) {
       if (!holds) check.fail(std::string(what) + " is " + std::to_string(got), relation + std::to_string(wanted));
     };
-    const auto per_env = [&](const char* what, const PerEnv& view) {
-      require(view.size() == static_cast<std::size_t>(batch.num_envs()), what, view.size(), "", batch.num_envs());
-      return view.data();
-    };
-    detail::TrackJob job{detail::TrackRows(batch)};
-    if (mask != nullptr) job.mask = per_env("mask.size()", *mask);
+    if (mask.given)
+      require(mask.size == static_cast<std::size_t>(batch.num_envs()), "mask.size()", mask.size, "", batch.num_envs());
+    check.usable({"mask", mask});
+    detail::TrackJob job{detail::TrackRows(batch), {mask.selection}};
     if constexpr (std::is_same_v<Seeds, SeedRange>) {
-      job.first_seed = detail::hash32(seeds.base) + seeds.first;
+      job.choice.run = seeds;
     } else {
-      job.seeds = per_env("seeds.size()", seeds);
+      require(seeds.size() == static_cast<std::size_t>(batch.num_envs()), "seeds.size()", seeds.size(), "",
+              batch.num_envs());
+      job.choice.seeds = seeds.data();
     }
     if (batch.num_envs() == 0) return;
     require(batch.num_envs() <= max_envs_, "batch.num_envs()", batch.num_envs(), "at most ", max_envs_);

@@ -1,7 +1,7 @@
 #pragma once
 
 // The queries as ops. Each env has an equal run of the cars. A mask has an element for each env or for each car,
-// and they skip those where it is not positive. They do not allocate or fence, and a bad argument throws
+// and they skip those that it does not select. They do not allocate or fence, and a bad argument throws
 // std::invalid_argument. See docs/queries.md.
 
 #include <trackgen/query/border_marks.hpp>
@@ -11,25 +11,23 @@
 #include <trackgen/query/lidar.hpp>
 #include <trackgen/query/look_ahead.hpp>
 #include <trackgen/query/obstacles.hpp>
+#include <trackgen/query/place_obstacles.hpp>
 #include <trackgen/query/progress.hpp>
 #include <trackgen/query/shape_statistics.hpp>
 #include <trackgen/query/speed_profile.hpp>
 #include <trackgen/query/start.hpp>
+#include <trackgen/query/sweep.hpp>
 
 namespace trackgen {
 namespace detail {
 
 // A DistanceField in any memory, as an op's argument.
 struct Field {
-  TextureLayout layout;
+  FieldRows rows;
   ArrayInfo storage;
-  const FieldFrame* frames;
 
   template <class MemorySpace>
-  Field(const DistanceField<MemorySpace>& field)
-      : layout(detail::Access::inner(field.textures())),
-        storage(detail::Access::storage(field.textures())),
-        frames(field.frames().data()) {}
+  Field(const DistanceField<MemorySpace>& field) : rows(Access::inner(field)), storage(Access::storage(field)) {}
 };
 
 void check_option(const Check& check, const Lidar& lidar);
@@ -37,6 +35,7 @@ void check_option(const Check& check, const LookAhead& ahead);
 void check_option(const Check& check, const Start& start);
 void check_option(const Check& check, const SpeedLimits& limits);
 void check_option(const Check& check, const MarkSpacing& spacing);
+void check_option(const Check& check, const ObstacleRules& rules);
 
 // Compiled in the library for each execution space, and for the shapes Vec2, Disc and Box.
 template <class ExecSpace, class Shape>
@@ -73,7 +72,7 @@ void place(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const Loc
            const ViewOf<Pose>& out, const EnvMask& mask = {});
 
 /// `roads` is a TrackBatch, a BorderIndex or a DistanceField. `shapes` is a View of Vec2, Disc or Box.
-/// On a road that passes over itself, the cars' locations as `hints` keep each to its branch. A field has no branches.
+/// The cars' locations as `hints` make boxes faster, and keep each car to its branch where a road passes over itself.
 template <class ExecSpace, class Roads, class Shapes>
 void collide(const ExecSpace& exec, const Roads& roads, const Shapes& shapes, const ViewOf<Contact>& out,
              const EnvMask& mask = {}, const ViewOf<const Location>& hints = {}) {
@@ -83,11 +82,29 @@ void collide(const ExecSpace& exec, const Roads& roads, const Shapes& shapes, co
   detail::collide_each<ExecSpace, Shape>(exec, roads, shapes, out, mask, hints);
 }
 
-/// Each of the envs also has an equal run of the obstacles.
+/// What each box met of the borders on its way from a pose, whose location is its hint.
+template <class ExecSpace>
+void sweep(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const Pose>& from,
+           const ViewOf<const Box>& boxes, const ViewOf<Contact>& out, const EnvMask& mask = {},
+           const ViewOf<const Location>& hints = {});
+
+/// Each box against the others of its env. Those that are NaN are not there. `hints` keep a bridge's two levels apart.
+/// With `from`, a box that has come from there through another is not clear.
+template <class ExecSpace>
+void collide_cars(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const Box>& boxes,
+                  const ViewOf<ObstacleContact>& out, const EnvMask& mask = {},
+                  const ViewOf<const Location>& hints = {}, const ViewOf<const Pose>& from = {});
+
+/// Each of the envs also has an equal run of the obstacles. `from` is as for collide_cars.
 template <class ExecSpace>
 void collide_obstacles(const ExecSpace& exec, int num_envs, const ViewOf<const Box>& boxes,
                        const ViewOf<const Disc>& obstacles, const ViewOf<ObstacleContact>& out,
-                       const EnvMask& mask = {});
+                       const EnvMask& mask = {}, const ViewOf<const Pose>& from = {});
+
+/// Draws each env's equal run of `out`, clear of the start line. `seeds` is as for start_poses.
+template <class ExecSpace>
+void place_obstacles(const ExecSpace& exec, const BatchRef& tracks, ObstacleRules rules, const ViewOf<Disc>& out,
+                     const ViewOf<const std::int32_t>& seeds = {}, const EnvMask& mask = {});
 
 template <class ExecSpace>
 void advance(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const Location>& locations, float dt,
@@ -97,6 +114,12 @@ void advance(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const L
 template <class ExecSpace>
 void scan(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const Pose>& poses, Lidar lidar,
           const ViewOf<float>& ranges, const EnvMask& mask = {}, const ViewOf<const Location>& hints = {});
+
+/// Shortens the ranges of a scan from the boxes' centres, where a ray meets another box of its env or an obstacle.
+template <class ExecSpace>
+void occlude(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const Box>& boxes,
+             const ViewOf<const Disc>& obstacles, Lidar lidar, const ViewOf<float>& ranges, const EnvMask& mask = {},
+             const ViewOf<const Location>& hints = {});
 
 /// `out` has ahead.size() values for each car.
 template <class ExecSpace>

@@ -18,7 +18,7 @@ Indexed indexed(const Index& index) {
 }
 
 template <class ExecSpace>
-void update_index(const ExecSpace& exec, const Indexed& index, const ViewOf<const std::int32_t>& mask);
+void update_index(const ExecSpace& exec, const Indexed& index, const EnvMask& mask);
 
 }  // namespace detail
 
@@ -56,7 +56,7 @@ class BorderIndex {
 
   /// For all envs, or those whose mask is positive. It does not allocate or fence.
   template <class ExecSpace>
-  void update(const ExecSpace& exec, const ViewOf<const std::int32_t>& mask = {}) const {
+  void update(const ExecSpace& exec, const EnvMask& mask = {}) const {
     detail::update_index(exec, detail::indexed(*this), mask);
   }
 

@@ -1,7 +1,12 @@
 #pragma once
 
-#include <trackgen/detail/track/track_rows.hpp>
+#include <trackgen/detail/compat/host_only.hpp>
 #include <trackgen/fields/texture.hpp>
+#include <trackgen/query/collision.hpp>
+
+#include <any>
+#include <map>
+#include <memory>
 
 namespace trackgen {
 
@@ -13,11 +18,26 @@ struct FieldFrame {
 
 namespace detail {
 
+// The batch that an env was last baked from.
+struct FieldSource {
+  TrackRows rows;
+  std::uint32_t stamp = 0;  // of the track that the texels stand for; 0 if they are too coarse for it
+};
+
 // One env's field.
 struct FieldRef {
   TextureLayout layout;
   int env;
   FieldFrame frame;
+  const FieldSource* source;  // null for an env that there is not
+
+  KOKKOS_FORCEINLINE_FUNCTION TrackView track() const {
+    return source != nullptr ? TrackView(source->rows, env) : TrackView();
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION bool stands_for(const TrackView& track) const {
+    return track.ok() && track.stamp() == source->stamp;
+  }
 
   KOKKOS_FORCEINLINE_FUNCTION float distance(Vec2 point) const { return texture().sample(to_texel(point)); }
 
@@ -47,22 +67,29 @@ struct FieldRef {
   KOKKOS_FORCEINLINE_FUNCTION static float tamed(float x) { return is_finite(x) ? clamp(x, -1e20F, 1e20F) : x; }
 };
 
-struct DistanceJob {
-  TrackRows rows;
-  ArrayInfo tracks;
-  TextureLayout layout;
-  ArrayInfo storage;
-  FieldFrame* frames;
-  float margin;
+// All envs' fields.
+struct FieldRows {
+  TextureLayout layout{};
+  FieldFrame* frames = nullptr;
+  FieldSource* sources = nullptr;
+  float margin = 0;
+
+  KOKKOS_FORCEINLINE_FUNCTION FieldRef of(int env) const {
+    if (env < 0 || env >= layout.count) return {layout, env, {{0, 0}, {1, 1}}, nullptr};
+    return {layout, env, frames[env], sources + env};
+  }
 };
 
 template <class ExecSpace>
-void bake_distance(const ExecSpace& exec, const DistanceJob& job, const ViewOf<const std::int32_t>& mask);
+void bake_distance(const ExecSpace& exec, const FieldRows& field, const ArrayInfo& storage, const BatchRef& tracks,
+                   const EnvMask& mask);
 
 }  // namespace detail
 
 /// Each env's distance to the nearer edge of its road, positive on the road. It is exact at the centres of the
-/// texels, and NaN for an env that is not baked or has no drivable track. Copies share their data.
+/// texels, and NaN for an env that is not baked or has no drivable track. Where an env's track has changed since its
+/// bake, or a texel is over a quarter of its road's least width, the answers come from the track: exact, but slower.
+/// Copies share their data, and keep alive the batches that were baked.
 template <class MemorySpace = Kokkos::DefaultExecutionSpace::memory_space>
 class DistanceField {
  public:
@@ -73,34 +100,47 @@ class DistanceField {
 
   /// A texture covers its road's bounding box, and on each side `margin` times that box's longer side.
   template <class ExecSpace>
-  DistanceField(const ExecSpace& exec, int num_envs, int width, int height, float margin = 0.05F) : margin_(margin) {
+  DistanceField(const ExecSpace& exec, int num_envs, int width, int height, float margin = 0.05F) {
     const detail::Call check(exec, "trackgen::DistanceField");
     check.number("margin", margin, 0, 100);
     textures_ = {exec, num_envs, {width, height}, TexelType::float32, TextureOptions().normalized(false)};
     frames_ =
         detail::filled_view<MemorySpace>(exec, "trackgen::DistanceField::frames", num_envs, FieldFrame{{0, 0}, {1, 1}});
+    sources_ =
+        detail::filled_view<MemorySpace>(exec, "trackgen::DistanceField::sources", num_envs, detail::FieldSource{});
     Kokkos::deep_copy(exec, textures_.texels(), NAN);
+    rows_ = {detail::Access::inner(textures_), frames_.data(), sources_.data(), margin};
+    *batches_ = std::make_shared<Batches>();
   }
 
-  /// For all envs, or those whose mask is positive. It does not allocate or fence.
+  /// For all envs, or those that the mask selects. It does not allocate or fence.
   template <class ExecSpace, class TrackSpace>
-  void bake(const ExecSpace& exec, const TrackBatch<TrackSpace>& tracks,
-            const typename Textures::Mask& mask = {}) const {
-    detail::bake_distance(exec,
-                          {detail::TrackRows(tracks), detail::info_of(tracks.left()), detail::Access::inner(textures_),
-                           detail::Access::storage(textures_), frames_.data(), margin_},
-                          mask);
+  void bake(const ExecSpace& exec, const TrackBatch<TrackSpace>& tracks, const EnvMask& mask = {}) const {
+    detail::bake_distance(exec, rows_, storage(), tracks, mask);
+    if (tracks.num_envs() == 0) return;
+    Batches& kept = **batches_;
+    const void* const address = tracks.center().data();
+    if (!mask.given && kept.size() > kept.count(address)) kept.clear();
+    kept.try_emplace(address, tracks);
   }
 
   /// Bilinear. Beyond the texture, it is the value at the texture's rim.
-  KOKKOS_FORCEINLINE_FUNCTION float distance(int env, Vec2 point) const { return inner(env).distance(point); }
+  KOKKOS_FORCEINLINE_FUNCTION float distance(int env, Vec2 point) const {
+    const detail::FieldRef field = rows_.of(env);
+    const TrackView track = field.track();
+    return field.stands_for(track) ? field.distance(point) : collide(track, point).clearance;
+  }
 
   /// Points away from the nearer edge on the road, and towards it off the road.
-  KOKKOS_FORCEINLINE_FUNCTION Vec2 gradient(int env, Vec2 point) const { return inner(env).gradient(point); }
+  KOKKOS_FORCEINLINE_FUNCTION Vec2 gradient(int env, Vec2 point) const {
+    const detail::FieldRef field = rows_.of(env);
+    const TrackView track = field.track();
+    return field.stands_for(track) ? field.gradient(point) : collide(track, point).normal;
+  }
 
   /// Between the world and the texture's coordinates, in which texel (i, j) has its centre at (i + 0.5, j + 0.5).
-  KOKKOS_FORCEINLINE_FUNCTION Vec2 to_texel(int env, Vec2 point) const { return inner(env).to_texel(point); }
-  KOKKOS_FORCEINLINE_FUNCTION Vec2 to_world(int env, Vec2 texel) const { return inner(env).to_world(texel); }
+  KOKKOS_FORCEINLINE_FUNCTION Vec2 to_texel(int env, Vec2 point) const { return rows_.of(env).to_texel(point); }
+  KOKKOS_FORCEINLINE_FUNCTION Vec2 to_world(int env, Vec2 texel) const { return rows_.of(env).to_world(texel); }
 
   KOKKOS_FUNCTION const Textures& textures() const { return textures_; }
   KOKKOS_FUNCTION const Kokkos::View<FieldFrame*, MemorySpace>& frames() const { return frames_; }
@@ -108,14 +148,16 @@ class DistanceField {
  private:
   friend struct detail::Access;
 
-  KOKKOS_FORCEINLINE_FUNCTION detail::FieldRef inner(int env) const {
-    return {detail::Access::inner(textures_), env,
-            env >= 0 && env < textures_.count() ? frames_(env) : FieldFrame{{0, 0}, {1, 1}}};
-  }
+  using Batches = std::map<const void*, std::any>;
 
-  float margin_ = 0;
+  KOKKOS_FORCEINLINE_FUNCTION const detail::FieldRows& inner() const { return rows_; }
+  detail::ArrayInfo storage() const { return detail::Access::storage(textures_); }
+
   Textures textures_;
   Kokkos::View<FieldFrame*, MemorySpace> frames_;
+  Kokkos::View<detail::FieldSource*, MemorySpace> sources_;
+  detail::FieldRows rows_;
+  detail::HostOnly<std::shared_ptr<Batches>> batches_;
 };
 
 }  // namespace trackgen

@@ -18,12 +18,12 @@ KOKKOS_FORCEINLINE_FUNCTION Vec2 onto_field(const FieldRef& field, Vec2 point) {
   return inside.x == texel.x && inside.y == texel.y ? point : field.to_world(inside);
 }
 
-KOKKOS_FORCEINLINE_FUNCTION Contact collide_field(const FieldRef& field, Vec2 point) {
+TRACKGEN_OUT_OF_LINE Contact collide_field(const FieldRef& field, Vec2 point) {
   if (!is_usable(point)) return {};
   const Vec2 inside = onto_field(field, point);
   const float clearance = field.distance(inside);
   if (!is_finite(clearance)) return {};
-  const Vec2 normal = unit_or(field.gradient(inside), {1, 0});
+  const Vec2 normal = unit_or(field.gradient(inside), Vec2{1, 0});
   const Vec2 nearest = inside - clearance * normal;
   if (inside.x == point.x && inside.y == point.y) return {clearance, nearest, normal};
   return {-length(nearest - point), nearest, unit_or(nearest - point, normal)};
@@ -36,7 +36,7 @@ KOKKOS_FORCEINLINE_FUNCTION Contact collide_field(const FieldRef& field, Disc di
 // Samples the box's outline about once per texel, a pack at a time.
 KOKKOS_FORCEINLINE_FUNCTION Contact collide_field(const FieldRef& field, Box box) {
   using P = HostPack;
-  if (!is_usable(box) || field.env < 0 || field.env >= field.layout.count) return {};
+  if (!is_usable(box)) return {};
   const TextureLayout layout = field.known_layout();
   const std::size_t first = layout.first_element(0, field.env);
   const BoxFrame frame(box);
@@ -69,15 +69,25 @@ KOKKOS_FORCEINLINE_FUNCTION Contact collide_field(const FieldRef& field, Box box
   return collide_field(field, outline(static_cast<float>(least.index())));
 }
 
+// A field has no branches, so a car that knows its own is tested against the track.
+template <class Shape>
+KOKKOS_FORCEINLINE_FUNCTION Contact collide_baked(const FieldRef& field, Shape shape, const Location& hint) {
+  const TrackView track = field.track();
+  if (field.stands_for(track) && !(track.crosses() && is_hint_for(hint, track))) return collide_field(field, shape);
+  if (!track.ok() || !is_usable(shape)) return {};
+  return search_for_contact(BorderSearch(track), shape, segment_of(hint, track));
+}
+
 }  // namespace TRACKGEN_ISA
 }  // namespace detail
 
 inline namespace TRACKGEN_ISA {
 
-/// Shape is Vec2, Disc or Box.
+/// Shape is Vec2, Disc or Box. Where a road passes over itself, the car's location says which branch it is on.
 template <class MemorySpace, class Shape>
-KOKKOS_FORCEINLINE_FUNCTION Contact collide(const DistanceField<MemorySpace>& field, int env, Shape shape) {
-  return detail::collide_field(detail::Access::inner(field, env), shape);
+KOKKOS_FORCEINLINE_FUNCTION Contact collide(const DistanceField<MemorySpace>& field, int env, Shape shape,
+                                            const Location& hint = {}) {
+  return detail::collide_baked(detail::Access::inner(field).of(env), shape, hint);
 }
 
 }  // namespace TRACKGEN_ISA

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trackgen/detail/query/segments.hpp>
+#include <trackgen/detail/query/branch.hpp>
 #include <trackgen/query/track_view.hpp>
 
 namespace trackgen {
@@ -47,16 +47,21 @@ KOKKOS_FORCEINLINE_FUNCTION int nearest_segment(const TrackView& track, Vec2 poi
 template <class P>
 KOKKOS_FORCEINLINE_FUNCTION int start_without_hint(const TrackView& track, Vec2 point) {
   if constexpr (Lanes<P>::count > 1) {
+    constexpr int width = Lanes<P>::count;
+    if (track.count() < width || track.longest_run() == 0) return nearest_segment<P>(track, point);
     Least<P> nearest;
     P runner_up = FLT_MAX;
-    P longest = 0.0F;
-    for_each_segment<P>(track.center(), [&](const SegmentPack<P>& pack) TRACKGEN_INLINE_LAMBDA {
-      const P square = squared_length(pack.start - broadcast<P>(point));
+    // The last pack overlaps the one before, so a vertex may come twice, but in another lane.
+    const int last = track.count() - width;
+    const auto offer = [&](int i, P indices) TRACKGEN_INLINE_LAMBDA {
+      const P square = squared_length(Lanes<P>::load_pairs(track.center().points.run(i, width)) - broadcast<P>(point));
       runner_up = min(runner_up, max(square, nearest.keys));
-      nearest.offer_next(square, pack.first);
-      longest = max(longest, squared_length(pack.end - pack.start));
-    });
-    const float limit = 1.001F * (nearest.key() + greatest_lane(longest) / 4);
+      nearest.offer_later(square, indices);
+    };
+    P indices = lane_index<P>(0);
+    for (int i = 0; i < last; i += width, indices = indices + float{width}) offer(i, indices);
+    offer(last, lane_index<P>(last));
+    const float limit = 1.001F * (nearest.key() + track.longest_run() * track.longest_run() / 4);
     const auto near = nearest.keys <= limit;
     const float first = least_lane(select(near, nearest.indices, P(FLT_MAX)));
     if (!any_lane((near && nearest.indices > first + 1) || runner_up <= limit)) return static_cast<int>(first);
@@ -79,7 +84,18 @@ KOKKOS_FORCEINLINE_FUNCTION int segment_after(int segment, float steps, int coun
   return i + (i < 0 ? count : 0) - (i >= count ? count : 0);
 }
 
+// The tangent of half the turn from one segment to the next, positive to the left.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION P half_turn(BasicVec2<P> in, BasicVec2<P> out) {
+  const P both = sqrt(squared_length(in) * squared_length(out));
+  return cross(in, out) / max(both + dot(in, out), 1e-6F * both + 1e-30F);
+}
+
 // A car at one segment of the centerline. P is float, or a pack of cars.
+//
+// A segment owns the strip between the bisectors of its two corners, and its arc length is spread evenly from the one
+// to the other at each distance from it. That of the nearest point would stand still on the outside of a corner, and
+// jump on the inside.
 template <class P>
 struct AtSegment {
   BasicVec2<P> points[4];  // the segment runs from the second to the third
@@ -89,34 +105,66 @@ struct AtSegment {
   P end;
   P lap;
 
-  // 0 if the segment is nearer than its neighbours, or else the way to the nearest. As in a scan, the lower
-  // index wins a tie.
+  // 0 if the segment is nearer than its neighbours, or else the way to the nearest. Outside a corner its bisector
+  // decides, and elsewhere the lower index wins a tie, as in a scan.
   KOKKOS_FORCEINLINE_FUNCTION P downhill() const {
     P squares[3];
-    for (int k = 0; k < 3; ++k)
-      squares[k] = squared_distance_to_segment(position - points[k], points[k + 1] - points[k]);
-    const auto back = squares[0] < squares[1] || (squares[0] == squares[1] && start > 0.0F);
-    const auto on = squares[2] < squares[1] || (squares[2] == squares[1] && end == lap);
+    P inverses[3];
+    for (int k = 0; k < 3; ++k) {
+      inverses[k] = inverse_square(edge(k));
+      squares[k] = squared_distance_to_segment(position - points[k], edge(k), inverses[k]);
+    }
+    // Whether the segment that ends at this corner has the car, and not the one that begins there.
+    const auto before = [&](int corner, auto wraps) TRACKGEN_INLINE_LAMBDA {
+      const P past_end = dot(position - points[corner], edge(corner - 1));
+      const P past_start = dot(position - points[corner], edge(corner));
+      const auto outside = past_end >= 0.0F && past_start <= 0.0F;
+      const P earlier = select(outside, past_end * inverses[corner - 1] * past_end, squares[corner - 1]);
+      const P later = select(outside, past_start * inverses[corner] * past_start, squares[corner]);
+      return earlier < later || (earlier == later && !(outside || wraps));
+    };
+    const auto back = before(1, start == 0.0F);
+    const auto on = !before(2, end == lap);
     const auto rather_on = squares[2] < squares[0] || (squares[2] == squares[0] && (start == 0.0F || end == lap));
     return select(on && (!back || rather_on), P(1.0F), select(back, P(-1.0F), P(0.0F)));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void locate(P& arclength, P& lateral, P& heading_error) const {
-    const auto edge = points[2] - points[1];
     const auto offset = position - points[1];
-    const P fraction = foot_fraction(offset, edge, inverse_square(edge));
-    const auto aside = offset - fraction * edge;
-    P side = cross(edge, aside);
-    // Beyond an end, the side is that of the corner's bisector. Up to a right angle, the segment's own is the same.
-    const auto other = select(fraction < 0.5F, points[1] - points[0], points[3] - points[2]);
-    if (const auto sharp = dot(edge, other) <= 0.0F && (fraction == 0.0F || fraction == 1.0F); any_lane(sharp))
-      side = select(sharp, cross(unit(edge) + unit(other), aside), side);
-    arclength = start + fraction * (end - start);
+    const auto seen = seen_along(edge(1), offset);
+    const P entry = seen.y * half_turn(edge(0), edge(1));
+    const P strip = max(squared_length(edge(1)) - entry - seen.y * half_turn(edge(1), edge(2)), P(1e-30F));
+    const P fraction = min(max(seen.x - entry, P(0.0F)), strip) / strip;
+    // Short of the end, so that the arc length names this segment again.
+    arclength = max(min(start + fraction * (end - start), end * (1 - 0x1p-24F)), start);
     arclength = select(arclength < lap, arclength, P(0.0F));
-    lateral = select(side < 0.0F, -length(aside), length(aside)) + 0.0F;
-    heading_error = wrap_angle(heading - angle_of(edge));
+    const P distance = sqrt(squared_distance_to_segment(offset, edge(1)));
+    lateral = select(seen.y < 0.0F, -distance, distance) + 0.0F;
+    heading_error = wrap_angle(heading - angle_of(edge(1)));
   }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> edge(int k) const { return points[k + 1] - points[k]; }
 };
+
+// The inverse of AtSegment::locate.
+KOKKOS_FORCEINLINE_FUNCTION Vec2 position_at(const TrackView& track, Station at, float lateral) {
+  const Vec2 start = track.point(at.segment);
+  const Vec2 edge = track.point(at.next) - start;
+  const float lean = at.mix(half_turn(start - track.point(track.previous(at.segment)), edge),
+                            -half_turn(edge, track.point(track.next(at.next)) - track.point(at.next)));
+  const float size = length(edge);
+  float height = lateral;
+  // Outside a corner, the lateral offset is the distance from its vertex.
+  if (const float foot = at.fraction * size + lateral * lean; foot < 0 || foot > size) {
+    const float from_vertex = (foot < 0 ? at.fraction : at.fraction - 1) * size;
+    const float slant = 1 + lean * lean;
+    const float root = sqrt(max(lateral * lateral * slant - from_vertex * from_vertex, 0.0F));
+    height = ((lateral < 0 ? -root : root) - from_vertex * lean) / slant;
+  }
+  const Vec2 ahead = unit(edge);
+  return start + at.fraction * edge + height * (left_of(ahead) + lean * ahead);
+}
 
 KOKKOS_FORCEINLINE_FUNCTION AtSegment<float> at_segment(const TrackView& track, Pose pose, int i) {
   const int next = track.next(i);
@@ -151,14 +199,42 @@ KOKKOS_FORCEINLINE_FUNCTION bool follows(const TrackView& track, const Location&
   return abs(at.lateral) <= at.road_width;
 }
 
-KOKKOS_FORCEINLINE_FUNCTION Location scan_for(const TrackView& track, Pose pose) {
-  return descend(track, pose, start_without_hint<HostPack>(track, pose.position));
+// Where the search for a car without a hint begins.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION int first_guess(const TrackView& track, Pose pose) {
+  const int branch = track.crosses() ? branch_faced(track, pose) : no_piece;
+  return branch != no_piece ? branch : start_without_hint<P>(track, pose.position);
 }
 
-// For a car that does not follow. If it was still on the road a step ago, that was just a long step.
-KOKKOS_FORCEINLINE_FUNCTION Location marked(Location scanned, const Location& hint, const Location& downhill) {
-  scanned.shortcut = scanned.segment != downhill.segment && abs(hint.lateral) > downhill.road_width / 2 ? 1 : 0;
-  return scanned;
+TRACKGEN_OUT_OF_LINE Location scan_for(const TrackView& track, Pose pose) {
+  const int i = first_guess<HostPack>(track, pose);
+  const float step_back = leap_from(track.point(i), track.point(track.next(i)), pose.position, 1.0F, track.length());
+  return descend(track, pose, segment_after(i, step_back, track.count()));
+}
+
+// For a car that does not follow. If it kept to the road all the way, that was just a long step.
+TRACKGEN_OUT_OF_LINE Location relocate(const TrackView& track, Pose pose, const Location& hint, int downhill) {
+  Location at = scan_for(track, pose);
+  if (at.segment != downhill && belongs(hint, track) && within(hint.lateral, greatest_length)) {
+    const Vec2 before = position_at(track, track.station(hint.arclength), hint.lateral);
+    at.shortcut = stays_on_road(track, before, hint.segment, pose.position, at.segment) ? 0 : 1;
+  }
+  return at;
+}
+
+// The piece of road from which a walk finds all the walls that matter to a car. `segment` is -1 without a hint.
+KOKKOS_FORCEINLINE_FUNCTION int foothold(const TrackView& track, Pose pose, int segment, float margin = 0) {
+  if (track.is_twisted() && !track.crosses()) return no_piece;
+  TRACKGEN_GPU_UNROLL(1)
+  for (bool hinted = segment >= 0;; hinted = false) {
+    const int piece = piece_under(track, pose.position, hinted ? segment : scan_for(track, pose).segment, margin);
+    // A hint keeps to its stretch for a while after the car has come to another.
+    if (piece != no_piece || !hinted || track.crosses()) return piece;
+  }
+}
+
+KOKKOS_FORCEINLINE_FUNCTION int segment_of(const Location& hint, const TrackView& track) {
+  return is_hint_for(hint, track) ? hint.segment : -1;
 }
 
 }  // namespace TRACKGEN_ISA
@@ -166,15 +242,16 @@ KOKKOS_FORCEINLINE_FUNCTION Location marked(Location scanned, const Location& hi
 
 inline namespace TRACKGEN_ISA {
 
-/// The nearest point of the centerline's segments. With the car's previous location as the hint, it is the nearest
-/// of that stretch of road. A hint is ignored if it is from another track, or if the car is a road's width from it.
+/// Where a car is beside the nearest of the centerline's segments. With its previous location as the hint, that is the
+/// nearest of that stretch of road. A hint is ignored if it is from another track, or if the car is a road's width from
+/// it.
 KOKKOS_FORCEINLINE_FUNCTION Location localize(const TrackView& track, Pose pose, const Location& hint = {}) {
   if (!track.ok() || !detail::is_usable(pose)) return {};
   if (detail::is_hint_for(hint, track)) {
     const float leap = detail::leap_from(track.point(hint.segment), track.point(track.next(hint.segment)),
                                          pose.position, static_cast<float>(track.count()), track.length());
     Location at = detail::descend(track, pose, detail::segment_after(hint.segment, leap, track.count()));
-    return detail::follows(track, hint, at) ? at : detail::marked(detail::scan_for(track, pose), hint, at);
+    return detail::follows(track, hint, at) ? at : detail::relocate(track, pose, hint, at.segment);
   }
   return detail::scan_for(track, pose);
 }
@@ -184,9 +261,8 @@ KOKKOS_FORCEINLINE_FUNCTION Pose place(const TrackView& track, float arclength, 
                                        float heading_error = 0) {
   if (!track.ok() || !detail::is_usable(Pose{{arclength, lateral}, heading_error})) return {{NAN, NAN}, NAN};
   const detail::Station at = track.station(arclength);
-  const Vec2 edge = track.point(at.next) - track.point(at.segment);
-  return {track.point(at.segment) + at.fraction * edge + lateral * detail::left_of(detail::unit(edge)),
-          detail::wrap_angle(detail::angle_of(edge) + heading_error)};
+  return {detail::position_at(track, at, lateral),
+          detail::wrap_angle(detail::angle_of(track.point(at.next) - track.point(at.segment)) + heading_error)};
 }
 
 }  // namespace TRACKGEN_ISA

@@ -26,6 +26,7 @@ struct TrackWriter::State {
   std::int64_t points = 0;
   bool has_sources = false;
   bool imported = false;
+  std::string version = build_info().version;
   bool usable = true;
 
   explicit State(const std::string& path) : pending(path) {}
@@ -89,7 +90,6 @@ TrackWriter::TrackWriter(const std::string& path, const Settings& settings) : st
     h5::write_attribute(file, "format", detail::track_format_name);
     h5::write_attribute(file, "format_version", track_format_version);
     h5::write_attribute(file, "config", to_toml(settings));
-    h5::write_attribute(file, "trackgen_version", build_info().version);
     for (const char* group : {"tracks", "points"}) h5::create_group(file, group, false);
     state_->datasets.offset.append(file, 0);
   });
@@ -135,6 +135,8 @@ void TrackWriter::append(const TrackRef& track) {
   });
 }
 
+void TrackWriter::mark_made_by(const std::string& version) { open_state().version = version; }
+
 void TrackWriter::mark_imported() { open_state().imported = true; }
 
 void TrackWriter::append(const HostTrackBatch& batch) {
@@ -167,6 +169,7 @@ void TrackWriter::commit() {
       channel.close();
     }
     if (state.has_sources) state.datasets.for_each_source(close);
+    h5::write_attribute(state.file, "trackgen_version", state.version);
     if (state.imported) h5::write_attribute(state.file, "imported", 1);
     state.file.close();
   });

@@ -20,6 +20,14 @@
 #define TRACKGEN_INLINE_LAMBDA
 #endif
 
+// For a large function that is seldom called, or from several places, so that a CPU has one copy of it. A GPU would
+// need a stack for that.
+#if defined(__CUDACC__) || defined(__HIPCC__)
+#define TRACKGEN_OUT_OF_LINE KOKKOS_INLINE_FUNCTION
+#else
+#define TRACKGEN_OUT_OF_LINE __attribute__((noinline)) inline
+#endif
+
 // Caps the unrolling of the next loop on a GPU, where fetching instructions bounds the fused kernel.
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define TRACKGEN_PRAGMA(words) _Pragma(#words)

@@ -7,6 +7,7 @@
 #ifdef TRACKGEN_HAS_SIMD
 
 #include <cstdint>
+#include <utility>
 
 // g++ 12.2 warns about its own AVX-512 intrinsics (GCC bug 105593).
 #if defined(__AVX512F__) && __GNUC__ == 12 && !defined(__clang__)
@@ -41,6 +42,24 @@ TRACKGEN_SIMD_INLINE Floats shuffle(Floats a, Floats b) {
 #else
   using Indices [[gnu::vector_size(sizeof(Floats))]] = int;
   return __builtin_shuffle(a.data, b.data, Indices{Lane...});
+#endif
+}
+
+// The even and the odd ones of two packs' worth of floats.
+template <int... Lane>
+TRACKGEN_SIMD_INLINE void load_unzipped(const float* from, Floats& even, Floats& odd,
+                                        std::integer_sequence<int, Lane...> /*lanes*/) {
+#if defined(__AVX__) && !defined(__AVX512F__)
+  // A shuffle across the halves of a register is slow, so the loads do that part.
+  const __m256 low = _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(from)), _mm_loadu_ps(from + 8), 1);
+  const __m256 high = _mm256_insertf128_ps(_mm256_castps128_ps256(_mm_loadu_ps(from + 4)), _mm_loadu_ps(from + 12), 1);
+  even = _mm256_shuffle_ps(low, high, 0x88);
+  odd = _mm256_shuffle_ps(low, high, 0xDD);
+#else
+  const Floats low = Floats::load_unaligned(from);
+  const Floats high = Floats::load_unaligned(from + Floats::size);
+  even = shuffle<(2 * Lane)...>(low, high);
+  odd = shuffle<(2 * Lane + 1)...>(low, high);
 #endif
 }
 

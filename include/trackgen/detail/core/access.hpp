@@ -26,7 +26,7 @@ struct Access {
 
   // The same for what only the host reads.
   template <class Class>
-  static const auto& parts(const Class& object) {
+  static auto& parts(const Class& object) {
     return object.parts();
   }
 

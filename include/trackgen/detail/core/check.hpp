@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trackgen/core/view_of.hpp>
+#include <trackgen/core/mask.hpp>
 #include <trackgen/detail/core/access.hpp>
 
 #include <cstdint>

@@ -80,21 +80,15 @@ struct Lanes<SimdPack> {
   }
 
   TRACKGEN_SIMD_INLINE static BasicVec2<SimdPack> load_pairs(const Vec2* from) {
-    const SimdPack low = load(&from[0].x);
-    const SimdPack high = load(&from[count / 2].x);
-    constexpr std::make_integer_sequence<int, count> lanes;
-    return {unzip<0>(low, high, lanes), unzip<1>(low, high, lanes)};
+    BasicVec2<SimdPack> points;
+    simd::load_unzipped(&from[0].x, points.x.lanes, points.y.lanes, std::make_integer_sequence<int, count>{});
+    return points;
   }
 
   TRACKGEN_SIMD_INLINE static void store_pairs(Vec2* to, BasicVec2<SimdPack> points) {
     constexpr std::make_integer_sequence<int, count> lanes;
     zip<0>(points.x, points.y, lanes).lanes.store_unaligned(&to[0].x);
     zip<count / 2>(points.x, points.y, lanes).lanes.store_unaligned(&to[count / 2].x);
-  }
-
-  template <int First, int... Lane>
-  TRACKGEN_SIMD_INLINE static SimdPack unzip(SimdPack a, SimdPack b, std::integer_sequence<int, Lane...> /*lanes*/) {
-    return simd::shuffle<(First + 2 * Lane)...>(a.lanes, b.lanes);
   }
 
   template <int First, int... Lane>

@@ -91,12 +91,12 @@ struct OpenRollout {
 
 struct RestartSample {
   RolloutArrays arrays;
-  const std::int32_t* mask;
+  Selection mask;
 
   KOKKOS_FUNCTION void operator()(std::int64_t sample) const {
-    if (mask != nullptr && mask[sample] <= 0) return;
-    if (mask == nullptr && sample == 0) *arrays.live_count = arrays.size;
-    if (mask != nullptr && arrays.alive[sample] == 0) Kokkos::atomic_add(arrays.live_count, 1);
+    if (!mask.has(sample)) return;
+    if (mask.is_everything() && sample == 0) *arrays.live_count = arrays.size;
+    if (!mask.is_everything() && arrays.alive[sample] == 0) Kokkos::atomic_add(arrays.live_count, 1);
     arrays.alive[sample] = 1;
     arrays.ages[sample] = 0;
   }

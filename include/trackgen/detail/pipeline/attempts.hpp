@@ -9,9 +9,13 @@ namespace trackgen::detail {
 // The rule for retries, which both runners follow: start(), the stages, and finish(), until that returns true.
 struct Attempts {
   RoadPlanner planner;
-  const TrackJob* job;  // in the kernel's memory, so that more columns do not make the functor larger
+  TrackJob job;
 
-  KOKKOS_FORCEINLINE_FUNCTION Attempt first(int env) const { return {env, job->seed_of(env), max(job->round, 1)}; }
+  KOKKOS_FORCEINLINE_FUNCTION Attempt nth(int env, int number) const {
+    return {env, job.choice.seed_of(env, number), number};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION Attempt first(int env) const { return nth(env, max(job.round, 1)); }
+  KOKKOS_FORCEINLINE_FUNCTION Attempt after(Attempt attempt) const { return nth(attempt.env, attempt.number + 1); }
 
   KOKKOS_FORCEINLINE_FUNCTION DraftState start(Attempt attempt, Arena arena) const {
     const float size = clamp_size(planner.size.of(attempt.env, attempt.seed, 59));
@@ -29,10 +33,10 @@ struct Attempts {
     const bool is_last = draft.status == TrackStatus::valid || draft.status == TrackStatus::over_capacity ||
                          draft.status == TrackStatus::out_of_bounds ||
                          draft.attempt.number == planner.rules.max_attempts;
-    const bool one_attempt = job->round > 0;
+    const bool one_attempt = job.round > 0;
     if (!is_last) return one_attempt;
-    store_road(team, draft, job->rows);
-    if (one_attempt) team.single([&] { job->pending[draft.attempt.env] = 0; });
+    store_road(team, draft, job.rows);
+    if (one_attempt) team.single([&] { job.pending[draft.attempt.env] = 0; });
     return true;
   }
 };

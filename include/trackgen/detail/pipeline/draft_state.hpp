@@ -60,14 +60,10 @@ struct Road {
   KOKKOS_FORCEINLINE_FUNCTION int along_curve(int i) const { return reversed && i > 0 ? center.size - i : i; }
 };
 
-inline constexpr std::uint32_t retry_seed_step = 0x9E3779B9U;
-
 struct Attempt {
   int env = 0;
   std::uint32_t seed = 0;
   int number = 0;  // from 1
-
-  KOKKOS_FORCEINLINE_FUNCTION Attempt next() const { return {env, seed + retry_seed_step, number + 1}; }
 };
 
 // One attempt at a track. Every thread of the team holds the same values.

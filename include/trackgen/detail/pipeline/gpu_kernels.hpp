@@ -65,7 +65,7 @@ struct FusedStages {
 
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, Arena kept, Arena scratch, int env) const {
-    for (Attempt attempt = attempts.first(env);; attempt = attempt.next()) {
+    for (Attempt attempt = attempts.first(env);; attempt = attempts.after(attempt)) {
       DraftState draft = attempts.start(attempt, kept);
       // One branch round both lets the compiler see the curve's form, and leave out the code for the others.
       if (draft.is_alive()) {
@@ -81,7 +81,7 @@ struct FusedStages {
 template <class Generator, class Shape>
 struct FusedOnWarps {
   FusedStages<Generator> stages;
-  EnvQueue queue;
+  Tickets tickets;
   Arenas arenas;
 
   template <class Member>
@@ -94,10 +94,18 @@ struct FusedOnWarps {
       own.first = static_cast<char*>(member.team_scratch(0).get_shmem(member.team_size() * own.bytes.both()));
       warp = member.team_rank();
     }
-    for (int first = 0; (first = block.broadcast([&] { return queue.draw(member.team_size()); })) < *queue.size;) {
-      if (const int ticket = first + member.team_rank(); ticket < *queue.size)
-        Warp::on_each_lane([&] { stages(WarpTeam<Warp>{}, own.kept(warp), own.scratch(warp), queue.env(ticket)); });
+    // A block draws a run of envs, and deals the selected ones to its warps.
+    const TrackJob& job = stages.attempts.job;
+    const int envs = job.rows.num_envs;
+    const int run = max<int>(member.team_size(), job.choice.is_everything() ? 0 : envs / (4 * member.league_size()));
+    for (int first = 0; (first = block.broadcast([&] { return tickets.draw(run); })) < envs;) {
+      TRACKGEN_GPU_UNROLL(1)
+      for (int env = first, dealt = 0; env < min(first + run, envs); ++env) {
+        if (job.choice.has(env) && dealt++ % member.team_size() == member.team_rank())
+          Warp::on_each_lane([&] { stages(WarpTeam<Warp>{}, own.kept(warp), own.scratch(warp), env); });
+      }
     }
+    block.single([&] { tickets.leave(member.league_size()); });
   }
 };
 
@@ -106,13 +114,12 @@ class FusedKernel final : public TrackKernel<Gpu> {
  public:
   FusedKernel(const Gpu& exec, const Recipe& recipe, int max_envs, const FusedStages<Generator>& stages)
       : label_(recipe.label + "::run"),
-        workers_(exec, recipe.label, max_envs, count_warps(exec, max_envs, recipe.bytes), recipe.bytes),
-        stages_(stages) {
-    stages_.attempts.job = workers_.job();
-  }
+        workers_(exec, recipe.label, count_warps(exec, max_envs, recipe.bytes), recipe.bytes),
+        stages_(stages) {}
 
   void launch(const Gpu& exec, const TrackJob& job) override {
-    const FusedOnWarps<Generator, Shape> kernel{stages_, workers_.start(exec, job), workers_.arenas()};
+    FusedOnWarps<Generator, Shape> kernel{stages_, workers_.tickets(), workers_.arenas()};
+    kernel.stages.attempts.job = job;
     launch_warps<Shape>(exec, label_, workers_.count(), kernel, Shape::shared_arenas ? kernel.arenas.bytes.both() : 0);
   }
 
@@ -130,7 +137,7 @@ class FusedKernel final : public TrackKernel<Gpu> {
 // Null if the recipe has a stage that is not built in.
 template <class Generator, class Shape>
 std::unique_ptr<TrackKernel<Gpu>> fuse(const Gpu& exec, const Recipe& recipe, int max_envs) {
-  FusedStages<Generator> stages{recipe.stages[0].as<Generator>(), {}, {recipe.planner, nullptr}};
+  FusedStages<Generator> stages{recipe.stages[0].as<Generator>(), {}, {recipe.planner, {}}};
   return stages.take(recipe) ? std::make_unique<FusedKernel<Generator, Shape>>(exec, recipe, max_envs, stages)
                              : nullptr;
 }
@@ -183,8 +190,9 @@ struct FinishRound {
     if (shared.attempt.number == 0) return;
     const DraftState draft = read_shared(team, shared);
     const bool is_done = attempts.finish(team, draft);
-    team.single(
-        [&] { shared = is_done ? DraftState{} : attempts.start(draft.attempt.next(), wave.arenas.kept(worker)); });
+    team.single([&] {
+      shared = is_done ? DraftState{} : attempts.start(attempts.after(draft.attempt), wave.arenas.kept(worker));
+    });
   }
 };
 

@@ -46,7 +46,14 @@ KOKKOS_FUNCTION void store_road(const Team& team, const DraftState& draft, const
     write(rows.channel(index), NAN,
           [=, values = road.channel(index)](int i) TRACKGEN_INLINE_LAMBDA { return made ? values[i] : NAN; });
   }
+  const float longest = reduce_packs(team, Max{}, count, [&](int i) { return squared_length(center.edge<P>(i)); });
+  const float narrowest = reduce_packs(team, Min{}, count, [&](int i) {
+    const auto at = center.at<P>(i);
+    return min(squared_length(road.borders.left.at<P>(i) - at), squared_length(road.borders.right.at<P>(i) - at));
+  });
   team.single([&] {
+    rows.least_half_width[env] = count > 0 ? sqrt(narrowest) : 0;
+    rows.longest_run[env] = sqrt(max(longest, 0.0F));
     rows.count[env] = count;
     rows.length[env] = road.arc.perimeter;
     rows.seed[env] = static_cast<std::int32_t>(draft.attempt.seed);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <trackgen/detail/pipeline/track_choice.hpp>
 #include <trackgen/detail/track/track_rows.hpp>
 
 #include <cstdint>
@@ -9,15 +10,9 @@ namespace trackgen::detail {
 // What one call of a pipeline is to do.
 struct TrackJob {
   TrackRows rows;
-  const std::int32_t* mask = nullptr;   // null: every env
-  const std::int32_t* seeds = nullptr;  // null: first_seed + env
-  std::uint32_t first_seed = 0;
+  TrackChoice choice{};
   int round = 0;                    // if positive, only this attempt is made, ...
   std::int32_t* pending = nullptr;  // ... and this is cleared for the envs that need no other
-
-  KOKKOS_FORCEINLINE_FUNCTION std::uint32_t seed_of(int env) const {
-    return seeds != nullptr ? static_cast<std::uint32_t>(seeds[env]) : first_seed + env;
-  }
 };
 
 // Runs a pipeline's stages, and owns their working memory.

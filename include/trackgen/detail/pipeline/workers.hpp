@@ -7,14 +7,17 @@
 
 namespace trackgen::detail {
 
-// The envs that are still to do. Workers draw from it, because envs differ in cost by their retries.
-struct EnvQueue {
-  int* size;
+// A GPU's workers draw their envs from a counter, because envs differ in cost by their retries.
+struct Tickets {
   int* drawn;
-  int* envs;  // null: all envs, in order
+  int* gone;
 
   KOKKOS_FORCEINLINE_FUNCTION int draw(int n) const { return Kokkos::atomic_fetch_add(drawn, n); }
-  KOKKOS_FORCEINLINE_FUNCTION int env(int ticket) const { return envs != nullptr ? envs[ticket] : ticket; }
+
+  // The last to leave sets the counters back, which saves the next launch a kernel for that.
+  KOKKOS_FORCEINLINE_FUNCTION void leave(int drawers) const {
+    if (Kokkos::atomic_fetch_add(gone, 1) == drawers - 1) *drawn = *gone = 0;
+  }
 };
 
 // In whole lines of an arena.
@@ -41,14 +44,11 @@ struct Arenas {
 template <class ExecSpace>
 class Workers {
  public:
-  Workers(const ExecSpace& exec, const std::string& label, int max_envs, int count, ArenaSizes bytes);
+  Workers(const ExecSpace& exec, const std::string& label, int count, ArenaSizes bytes);
 
   int count() const { return count_; }
   Arenas arenas() const { return {arenas_.data(), bytes_}; }
-  const TrackJob* job() const { return job_.data(); }
-
-  // Enqueues the kernels that put the job in job(), and its envs in the queue.
-  EnvQueue start(const ExecSpace& exec, const TrackJob& job) const;
+  Tickets tickets() const { return {counters_.data(), counters_.data() + 1}; }
 
  private:
   template <class T>
@@ -56,10 +56,7 @@ class Workers {
 
   int count_;
   ArenaSizes bytes_;
-  std::string reset_label_;
-  std::string select_label_;
-  View<TrackJob> job_;
-  View<int> queue_;
+  View<int> counters_;
   View<char> arenas_;
 };
 

@@ -62,6 +62,26 @@ KOKKOS_FORCEINLINE_FUNCTION void for_each_border_segment(const TrackView& track,
   }
 }
 
+// The segments from `first` on, round the loop.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION SegmentPack<P> segments_at(Row<const Vec2> border, int first, std::uint32_t fresh) {
+  if (first + Lanes<P>::count < border.size) {
+    const Vec2* points = border.points.run(first, Lanes<P>::count + 1);
+    return {Lanes<P>::load_pairs(points), Lanes<P>::load_pairs(points + 1), first, fresh};
+  }
+  const auto start = border.at<P>(first);
+  const Vec2 after = border.at(first + Lanes<P>::count);
+  return {start, {shift_in(start.x, after.x), shift_in(start.y, after.y)}, first, fresh};
+}
+
+// Their numbers, for as many as the border has.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION P border_numbers(int first, int count, bool on_left) {
+  const P index = lane_index<P>(first);
+  const auto size = static_cast<float>(count);
+  return select(index < size, index, index - size) + (on_left ? 0 : size);
+}
+
 struct BorderSegment {
   Vec2 start;
   Vec2 end;
@@ -119,13 +139,16 @@ class BorderSearch {
     return {{block.start_x[lane], block.start_y[lane]}, {block.end_x[lane], block.end_y[lane]}, on_left};
   }
 
-  // Asks the cache for the blocks within `radius` of the center, on a track that has few.
+  // The middle segment of a block whose box holds the point, or -1, as it is without an index.
   template <class P>
-  KOKKOS_FORCEINLINE_FUNCTION void prefetch_near(Vec2 center, float radius) const {
-    if (blocks_ == nullptr) return;
-    for (auto near = blocks_between<P>(bounds_[0], center, -1, radius * radius); near != 0; near &= near - 1) {
-      for (std::size_t line = 0; line < sizeof(BorderBlock); line += 64) prefetch(blocks_ + lowest_set_bit(near), line);
+  KOKKOS_FORCEINLINE_FUNCTION int segment_near(Vec2 point) const {
+    for (int group = 0; blocks_ != nullptr && group < BlockBounds::count_for(track.count()); ++group) {
+      if (const std::uint32_t near = blocks_between<P>(bounds_[group], point, -1, 0); near != 0) {
+        const int block = group * BlockBounds::lanes + lowest_set_bit(near);
+        return min(block * BorderBlock::stations + BorderBlock::stations / 2, track.count() - 1);
+      }
     }
+    return -1;
   }
 
  private:

@@ -73,9 +73,12 @@ struct Least {
   }
 
   // If each lane's indices come in ascending order.
-  KOKKOS_FORCEINLINE_FUNCTION void offer_next(P offered, int first_index) {
-    indices = select(offered < keys, lane_index<P>(first_index), indices);
+  KOKKOS_FORCEINLINE_FUNCTION void offer_later(P offered, P their_indices) {
+    indices = select(offered < keys, their_indices, indices);
     keys = min(offered, keys);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION void offer_next(P offered, int first_index) {
+    offer_later(offered, lane_index<P>(first_index));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION float key() const { return least_lane(keys); }
@@ -83,6 +86,20 @@ struct Least {
     return static_cast<int>(least_lane(select(keys == key(), indices, P(FLT_MAX))));
   }
 };
+
+// What a path that meets nothing gives.
+inline constexpr float never = FLT_MAX;
+
+// When a point that moves by `way` goes through a wall from the road's side, from 0 to 1. The wall's ends are as seen
+// from where the point begins, and `road` is 1 if the road is on the wall's left, or else -1.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION P time_through_wall(BasicVec2<P> start, BasicVec2<P> end, P road, BasicVec2<P> way) {
+  const P before = road * cross(start, end - start);
+  const P closing = road * cross(way, end - start);
+  const auto through =
+      before >= 0.0F && before < closing && road * cross(way, start) <= 0.0F && road * cross(way, end) >= 0.0F;
+  return select(through, min(abs(before), abs(closing)) / max(abs(closing), P(1e-30F)), P(never));
+}
 
 // Whether a point is enclosed, by the parity of the segments that cross the ray from it towards +x.
 struct Parity {

@@ -28,8 +28,14 @@ KOKKOS_FORCEINLINE_FUNCTION bool is_usable(Pose pose) {
 KOKKOS_FORCEINLINE_FUNCTION bool is_size(float size) { return within(size, greatest_length) && size >= 0; }
 
 // The unit vector along a heading.
-KOKKOS_FORCEINLINE_FUNCTION Vec2 facing(float heading) { return direction(wrap_angle(heading)); }
-KOKKOS_FORCEINLINE_FUNCTION Vec2 left_of(Vec2 ahead) { return {-ahead.y, ahead.x}; }
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> facing(P heading) {
+  return direction(wrap_angle(heading));
+}
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> left_of(BasicVec2<P> ahead) {
+  return {-ahead.y, ahead.x};
+}
 
 // A place on the centerline.
 struct Station {
@@ -42,6 +48,13 @@ struct Station {
     return at_segment + fraction * (at_next - at_segment);
   }
 };
+
+// Never 0, so that a record full of zeros is from no track.
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t stamp_of(float length, std::int32_t seed, std::uint32_t fingerprint) {
+  std::uint32_t bits = 0;
+  memcpy(&bits, &length, sizeof bits);
+  return (bits + static_cast<std::uint32_t>(seed) * 0x9E3779B9U + fingerprint) | 0x80000000U;
+}
 
 // For an env whose track has been found drivable already.
 struct KnownSound {};
@@ -68,11 +81,13 @@ class TrackGeometry {
         channel_pitch_(tracks.points()),
         count_(tracks.count[env]),
         length_(tracks.length[env]),
+        longest_run_(tracks.longest_run[env]),
+        least_half_width_(tracks.least_half_width[env]),
         num_channels_(tracks.num_channels),
         held_channels_(tracks.held_channels),
-        crosses_(tracks.status[env] == TrackStatus::crossing) {
-    memcpy(&stamp_, &length_, sizeof stamp_);
-    stamp_ += static_cast<std::uint32_t>(tracks.seed[env]) * 0x9E3779B9U + tracks.fingerprint[env];
+        crosses_(tracks.status[env] == TrackStatus::crossing),
+        twisted_((tracks.fingerprint[env] & 1U) != 0) {
+    stamp_ = stamp_of(length_, tracks.seed[env], tracks.fingerprint[env]);
   }
 
   // Of one TrackRef, without its channels. Unlike a batch, this does not need Kokkos to be started.
@@ -94,7 +109,22 @@ class TrackGeometry {
   KOKKOS_FORCEINLINE_FUNCTION int next(int i) const { return i + 1 < count_ ? i + 1 : 0; }
   KOKKOS_FORCEINLINE_FUNCTION int previous(int i) const { return (i > 0 ? i : count_) - 1; }
 
+  // Whether some piece of the road is not convex, as only an imported one can be. A walk from piece to piece may then
+  // miss a wall.
+  KOKKOS_FORCEINLINE_FUNCTION bool is_twisted() const { return twisted_; }
+
+  // Those near point i.
+  KOKKOS_FORCEINLINE_FUNCTION void prefetch_borders(int i) const {
+    for (std::size_t line = 0; line < 2; ++line) {
+      prefetch(left_ + max(i - 4, 0), 64 * line);
+      prefetch(right_ + max(i - 4, 0), 64 * line);
+    }
+  }
   KOKKOS_FORCEINLINE_FUNCTION void prefetch_segment(int i) const { prefetch(arclength_ + i); }
+
+  // Each is 0 if it is not known.
+  KOKKOS_FORCEINLINE_FUNCTION float longest_run() const { return longest_run_; }
+  KOKKOS_FORCEINLINE_FUNCTION float least_half_width() const { return least_half_width_; }
 
   // The arc lengths at the two ends of a segment.
   KOKKOS_FORCEINLINE_FUNCTION float start_of(int i) const { return Span<const float>(arclength_, count_)[i]; }
@@ -105,6 +135,12 @@ class TrackGeometry {
     if (arclength >= 0 && arclength < length_) return arclength;
     const float rest = arclength - floor(arclength / length_) * length_;
     return rest >= 0 && rest < length_ ? rest : 0;
+  }
+
+  // From one wrapped arc length to another, the shorter way round.
+  KOKKOS_FORCEINLINE_FUNCTION float way_between(float from, float to) const {
+    const float change = to - from;
+    return change < -length_ / 2 ? change + length_ : change > length_ / 2 ? change - length_ : change;
   }
 
   // For a wrapped arc length. Points are usually evenly spaced, which spares the search.
@@ -142,10 +178,13 @@ class TrackGeometry {
   std::size_t channel_pitch_ = 0;
   int count_ = 0;
   float length_ = 0;
+  float longest_run_ = 0;
+  float least_half_width_ = 0;
   std::uint32_t stamp_ = 0;
   std::uint16_t num_channels_ = 0;
   std::uint16_t held_channels_ = 0;
   bool crosses_ = false;
+  bool twisted_ = true;
 
  private:
   KOKKOS_FORCEINLINE_FUNCTION static bool can_drive(TrackStatus status, int count, float length) {

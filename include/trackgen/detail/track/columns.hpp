@@ -52,7 +52,9 @@ struct TrackColumns {
   Array<std::int32_t> seed{};
   Array<std::int32_t> attempts{};
   Array<TrackStatus> status{};
-  Array<std::uint32_t> fingerprint{};  // a hash of some of the track's points
+  Array<std::uint32_t> fingerprint{};  // a hash of some of the track's points; bit 0: the road is twisted
+  Array<float> longest_run{};          // of the centerline's segments; 0 if it is not known
+  Array<float> least_half_width{};     // on either side; likewise
 
   // Named channels lie one after the other, each laid out like the points.
   Array<float> channels{};
@@ -80,8 +82,11 @@ void for_each_column(Visit visit, Tracks&... tracks) {
   visit(PerTrack<std::int32_t>{"seed", 8, InFile::required, 0}, tracks.seed...);
   visit(PerTrack<std::int32_t>{"attempts", 9, InFile::optional, 0}, tracks.attempts...);
   visit(PerTrack<TrackStatus>{"status", 10, InFile::optional, TrackStatus::not_generated}, tracks.status...);
-  if constexpr (WithDerived)
+  if constexpr (WithDerived) {
     visit(PerTrack<std::uint32_t>{"fingerprint", -1, InFile::derived, 0}, tracks.fingerprint...);
+    visit(PerTrack<float>{"longest_run", -1, InFile::derived, 0}, tracks.longest_run...);
+    visit(PerTrack<float>{"least_half_width", -1, InFile::derived, 0}, tracks.least_half_width...);
+  }
 }
 
 // The same for the columns that a TrackRef and a file hold.

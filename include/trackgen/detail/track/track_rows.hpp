@@ -34,8 +34,8 @@ struct TrackRows : TrackColumns<Pointer> {
   KOKKOS_FORCEINLINE_FUNCTION float* channel(int index) const { return channels + index * points(); }
 
   // Call this once an env's points and count are written. Two tracks may share a seed and a length, and differ
-  // in width or direction.
-  KOKKOS_FORCEINLINE_FUNCTION void take_fingerprint(int env) const {
+  // in width or direction. A road is twisted if the piece between some two of its points is not convex.
+  KOKKOS_FORCEINLINE_FUNCTION void take_fingerprint(int env, bool twisted = false) const {
     std::uint32_t hash = 0;
     TRACKGEN_GPU_UNROLL(1)
     for (int k = 0; k < 8 && count[env] > 0; ++k) {
@@ -43,7 +43,7 @@ struct TrackRows : TrackColumns<Pointer> {
       memcpy(bits, &row(k % 2 == 0 ? left : right, env)[count[env] * k / 8], sizeof bits);
       hash = hash32(hash32(hash ^ bits[0]) ^ bits[1]);
     }
-    fingerprint[env] = hash;
+    fingerprint[env] = hash << 1U | (twisted ? 1U : 0U);
   }
 };
 

@@ -1,0 +1,168 @@
+#pragma once
+
+// The single-track models. docs/cars.md has their equations and source.
+
+#include <trackgen/core/lanes.hpp>
+#include <trackgen/query/shapes.hpp>
+#include <trackgen/vehicle/vehicle.hpp>
+
+namespace trackgen {
+namespace detail {
+inline namespace TRACKGEN_ISA {
+
+inline constexpr float gravity = 9.81F;
+
+// A car's equations of motion, with what is the same at each stage worked out once. Param is Real or float.
+template <class Real, class Param>
+class SingleTrack {
+  using State = BasicCarState<Real>;
+
+ public:
+  KOKKOS_FORCEINLINE_FUNCTION SingleTrack(VehicleModel model, const BasicVehicle<Param>& vehicle, Real friction)
+      : model_(model),
+        car_(vehicle),
+        per_wheelbase_(1.0F / (vehicle.lf + vehicle.lr)),
+        per_inertia_(vehicle.m / vehicle.inertia),
+        friction_(friction) {}
+
+  // Classical Runge-Kutta.
+  KOKKOS_FORCEINLINE_FUNCTION State step(const State& from, const BasicCarInput<Real>& input, float dt) const {
+    State stage = from;
+    State sum;
+    TRACKGEN_GPU_UNROLL(1)
+    for (int k = 0; k < 4; ++k) {
+      const State rates = rates_at(stage, input);
+      const float weight = k == 0 || k == 3 ? 1 : 2;
+      const float ahead = k < 2 ? dt / 2 : dt;
+      for_each_member(
+          [&](Real& next, Real& total, const Real& start, const Real& rate) TRACKGEN_INLINE_LAMBDA {
+            total = total + weight * rate;
+            next = start + ahead * rate;
+          },
+          stage, sum, from, rates);
+    }
+    for_each_member([&](Real& total, const Real& start) TRACKGEN_INLINE_LAMBDA { total = start + dt / 6 * total; }, sum,
+                    from);
+    sum.heading = wrap_angle(sum.heading);
+    return sum;
+  }
+
+ private:
+  // An input does not push a value outwards at or beyond its bound.
+  KOKKOS_FORCEINLINE_FUNCTION static Real limited(Real input, Real least, Real most, Real value, Real low, Real high) {
+    return min(max(input, select(value <= low, Real(0.0F), least)), select(value >= high, Real(0.0F), most));
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION State rates_at(const State& now, const BasicCarInput<Real>& input) const {
+    State rate;
+    rate.steering = limited(input.steering_rate, car_.sv_min, car_.sv_max, now.steering, car_.s_min, car_.s_max);
+    const Real by_power = car_.a_max * car_.v_switch / max(now.speed, Real(car_.v_switch));
+    rate.speed = limited(input.acceleration, -car_.a_max, by_power, now.speed, car_.v_min, car_.v_max);
+    // The rest of the grip is kept for cornering.
+    if (model_ == VehicleModel::saturating) rate.speed = min(max(rate.speed, -0.95F * grip()), 0.95F * grip());
+
+    BasicVec2<Real> travel;
+    if (model_ == VehicleModel::kinematic) {
+      travel = direction(now.heading);
+      rate.heading = now.speed * tangent(now.steering) * per_wheelbase_;
+    } else {
+      const auto slips = now.speed >= car_.v_kinematic;
+      travel = direction(select(slips, now.heading + now.slip, now.heading));
+      slide(now, rate);
+      if (any_lane(!slips)) roll(now, !slips, travel, rate);
+    }
+    rate.x = now.speed * travel.x;
+    rate.y = now.speed * travel.y;
+    return rate;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Real grip() const { return car_.mu * gravity * friction_; }
+
+  // By the half angle, which is small enough for the series.
+  KOKKOS_FORCEINLINE_FUNCTION static Real tangent(Real angle) {
+    const auto half_angle = small_direction(0.5F * clamp(angle, -1.57F, 1.57F));
+    return 2.0F * half_angle.x * half_angle.y / (half_angle.x * half_angle.x - half_angle.y * half_angle.y);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void slide(const State& now, State& rate) const {
+    const Real per_speed = 1.0F / max(now.speed, Real(car_.v_kinematic));
+    const Real curvature = now.yaw_rate * per_speed;
+    // Each axle's force, as a share of mu times its load.
+    Real front = car_.c_sf * (now.steering - now.slip - car_.lf * curvature);
+    Real rear = car_.c_sr * (car_.lr * curvature - now.slip);
+    Real shift = rate.speed * car_.h;
+    if (model_ == VehicleModel::saturating) {
+      const Real used = rate.speed / grip();
+      const Real per_square = 1.0F / (friction_ * friction_ * (1.0F - used * used));
+      front = front / sqrt(1.0F + front * front * per_square);
+      rear = rear / sqrt(1.0F + rear * rear * per_square);
+      shift = min(max(shift, Real(-gravity * car_.lf)), Real(gravity * car_.lr));
+    }
+    front = front * (car_.mu * per_wheelbase_) * (gravity * car_.lr - shift);
+    rear = rear * (car_.mu * per_wheelbase_) * (gravity * car_.lf + shift);
+    rate.heading = now.yaw_rate;
+    rate.yaw_rate = (car_.lf * front - car_.lr * rear) * per_inertia_;
+    rate.slip = (front + rear) * per_speed - now.yaw_rate;
+  }
+
+  // At a crawl and in reverse the tyres' equations are unstable, so the car rolls about its centre of mass.
+  template <class Where>
+  KOKKOS_FORCEINLINE_FUNCTION void roll(const State& now, Where where, BasicVec2<Real>& travel, State& rate) const {
+    const Real turn = tangent(now.steering);
+    const Real aside = turn * (car_.lr * per_wheelbase_);
+    const Real square = 1.0F / (1.0F + aside * aside);
+    const Real cosine = sqrt(square);
+    const Real turn_rate = (1.0F + turn * turn) * rate.steering;
+    const Real slip_rate = turn_rate * (car_.lr * per_wheelbase_) * square;
+    const auto slip = direction(now.slip);
+    travel = select(where, cosine * BasicVec2<Real>{travel.x - aside * travel.y, travel.y + aside * travel.x}, travel);
+    rate.heading = select(where, now.speed * turn * cosine * per_wheelbase_, rate.heading);
+    rate.slip = select(where, slip_rate, rate.slip);
+    const Real spin = (rate.speed * turn + now.speed * turn_rate) * slip.x - now.speed * turn * slip_rate * slip.y;
+    rate.yaw_rate = select(where, spin * per_wheelbase_, rate.yaw_rate);
+  }
+
+  VehicleModel model_;
+  const BasicVehicle<Param>& car_;
+  Param per_wheelbase_;
+  Param per_inertia_;
+  Real friction_;
+};
+
+}  // namespace TRACKGEN_ISA
+}  // namespace detail
+
+inline namespace TRACKGEN_ISA {
+
+/// The state after dt seconds, with its heading in [-pi, pi]. Param is Real or float. Only the saturating model feels
+/// the road's `friction`, which is positive. The arguments are taken on trust.
+template <class Real, class Param>
+KOKKOS_FORCEINLINE_FUNCTION BasicCarState<Real> integrate(VehicleModel model, const BasicVehicle<Param>& vehicle,
+                                                          const BasicCarState<Real>& state,
+                                                          const BasicCarInput<Real>& input, float dt,
+                                                          decltype(Real() + Real()) friction = 1.0F) {
+  return detail::SingleTrack<Real, Param>(model, vehicle, friction).step(state, input, dt);
+}
+
+/// The centre of mass.
+template <class Real, class Param>
+KOKKOS_FORCEINLINE_FUNCTION BasicVec2<Real> center_of(VehicleModel model, const BasicVehicle<Param>& vehicle,
+                                                      const BasicCarState<Real>& state) {
+  const BasicVec2<Real> point{state.x, state.y};
+  return model == VehicleModel::kinematic ? point + Real(vehicle.lr) * detail::direction(state.heading) : point;
+}
+
+/// The car's box, about its centre of mass.
+KOKKOS_FORCEINLINE_FUNCTION Box body_of(VehicleModel model, const Vehicle& vehicle, const CarState& state) {
+  return {{center_of(model, vehicle, state), state.heading}, vehicle.length, vehicle.width};
+}
+
+/// A car that stands with its centre of mass at this pose.
+KOKKOS_FORCEINLINE_FUNCTION CarState at_rest(VehicleModel model, const Vehicle& vehicle, Pose pose) {
+  const float lever = model == VehicleModel::kinematic ? vehicle.lr : 0;
+  const Vec2 point = pose.position - lever * detail::facing(pose.heading);
+  return {point.x, point.y, 0, 0, pose.heading};
+}
+
+}  // namespace TRACKGEN_ISA
+}  // namespace trackgen
