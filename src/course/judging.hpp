@@ -26,8 +26,9 @@ KOKKOS_FORCEINLINE_FUNCTION void add_contact_on_way(const CourseRows& rows, int 
   Contact& contact = rows.contacts[car];
   const Box& box = rows.boxes[car];
   const Trail before = rows.trails[car];
-  rows.trails[car] = {box.pose, contact.clearance, rows.locations[car].segment, before.head_start};
-  if (before.segment < 0 || !contact.clear()) return;
+  rows.trails[car] = {box.pose, contact.clearance, rows.locations[car].segment, rows.locations[car].stamp,
+                      before.head_start};
+  if (before.stamp != rows.locations[car].stamp || !contact.clear()) return;
   const Pose* way = rows.way_of(car);
   const int legs = rows.rules.legs();
   float reach = 0;

@@ -60,6 +60,18 @@ TEST_CASE("a course's reset gives a new start and no event") {
   CHECK((on_host(course.poses())(1).position.x == first.x && on_host(course.progress())(1).reward == 0));
 }
 
+TEST_CASE("a step onto a track that has changed without a refresh is no move through its walls") {
+  auto pipeline = make_pipeline(Device(), default_settings(), envs);
+  const auto tracks = pipeline.make_batch(Device());
+  pipeline.generate(Device(), tracks, SeedRange{1});
+  Course<Device> course(Device(), tracks, everything());
+  course.refresh(Device());
+  pipeline.generate(Device(), tracks, SeedRange{2});
+  ops::start_poses(Device(), tracks, {}, course.poses());
+  step(course, [](Pose& /*pose*/, int /*car*/) {});
+  for (int car = 0; car < envs * cars; ++car) CHECK(on_host(course.contacts())(car).clear());
+}
+
 TEST_CASE("one car is reset without the others of its env") {
   Course<Device> course(Device(), default_settings(), envs, everything());
   course.generate(Device());

@@ -114,6 +114,20 @@ TEST_CASE("a hint or an index changes no byte of a plain scan, and nor does one 
   CHECK((bytes_in(indexed) == bytes_in(scanned)));
 }
 
+TEST_CASE("the search from a car's location ends on a short, wide loop, whose cuts are all near") {
+  for (int count = 5; count < 40; ++count) {
+    const SharedTracks tracks = one_road(sampled(count, detail::direction<float>), 0.95F);
+    const TrackView track(tracks, 0);
+    const FloatingPointTraps traps;
+    for (int k = 0; k < 3 * count; ++k) {
+      const Box box{place(track, track.length() * static_cast<float>(k) / static_cast<float>(3 * count), 0.1F), 0.8F,
+                    0.1F};
+      REQUIRE(collide(track, box, localize(track, box.pose)).clearance ==
+              detail::contact_with<float>(detail::BorderSearch(track), box).clearance);
+    }
+  }
+}
+
 TEST_CASE("collision by the distance field is right to a texel, and beyond the field too") {
   const SharedTracks tracks = assorted_roads();
   const DistanceField<SharedSpace> field(Device(), tracks.num_envs(), 200, 200);

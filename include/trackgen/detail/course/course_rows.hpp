@@ -53,7 +53,8 @@ enum class Turn : std::uint8_t { rests, moves, begins };
 struct Trail {
   Pose pose{{NAN, NAN}, NAN};  // the last that was usable, ...
   float clearance = -1;        // ... how clear of the borders it was, ...
-  std::int32_t segment = -1;   // ... and where
+  std::int32_t segment = 0;    // ... and where, ...
+  std::uint32_t stamp = 0;     // ... on which track
   float head_start = 0;        // in laps
 };
 

@@ -106,14 +106,15 @@ class NearestWall {
     try_walls(track, box, begin_);
   }
 
-  // Returns whether the box is clear.
+  // Returns whether the box is clear, and its wall was found before the search went round the whole loop.
   KOKKOS_FORCEINLINE_FUNCTION bool settle(const TrackView& track, const BoxFrame& box) {
     TRACKGEN_GPU_UNROLL(1)
     for (int end = begin_ + width;;) {
       const float square = least_.key();
-      if (square <= 0 || end - begin_ >= track.count()) return false;
+      if (square <= 0) return false;
       const bool goes_on = !is_farther(track, box, end, square);
       if (!goes_on && is_farther(track, box, begin_, square)) return true;
+      if (end - begin_ + width > track.count()) return false;
       goes_on ? end += width : begin_ -= width;
       try_walls(track, box, goes_on ? end - width : begin_);
     }
