@@ -63,6 +63,30 @@ TEST_CASE("a recording shows nothing before its commit, and then replaces an old
   CHECK((folder.size() == 2 && folder.read("run.frames/notes.txt") == "mine"));
 }
 
+TEST_CASE("a recorded race shows each env's own vehicle, and a crash between cars") {
+  RunFrame frame = frame_of_rings({1});
+  Course<Host> course(Host(), frame.tracks, CourseOptions().race().cars(2));
+  course.vehicles()(0).length = course.vehicles()(0).width = frame.car_size.x = frame.car_size.y = 0.05F;
+  course.poses()(0) = course.poses()(1) = frame.poses[0];
+  course.reset(Host(), {}, course.poses());
+  REQUIRE((course.contacts()(0).clear() && !course.car_contacts()(0).contact.clear()));
+  frame.poses.push_back(frame.poses[0]);
+  frame.contacts.assign(2, course.car_contacts()(0).contact);
+  frame.progress.resize(2);
+
+  const Folder folders[2];
+  RunRecorder of_course(folders[0] / "run.pvd");
+  RunRecorder of_frame(folders[1] / "run.pvd");
+  of_course.add(Host(), course, 0);
+  of_frame.add(frame, 0);
+  of_course.commit();
+  of_frame.commit();
+  for (const auto& file : std::filesystem::directory_iterator(folders[1] / "run.frames")) {
+    const std::string name = "run.frames/" + file.path().filename().string();
+    CHECK((folders[0].read(name) == folders[1].read(name)));
+  }
+}
+
 TEST_CASE("a failed write or commit leaves an older recording's frames, and nothing else") {
   const Folder folder;
   record_rings(folder / "run.pvd", 3);

@@ -34,6 +34,7 @@ struct RunFrame {
   std::vector<Contact> contacts{};   ///< one for each pose
   std::vector<Progress> progress{};  ///< likewise
   std::vector<Disc> obstacles{};     ///< NaN where unused
+  std::vector<Vehicle> vehicles{};   ///< one for each env, whose box replaces car_size
 };
 
 /// Writes NAME.pvd, and the folder NAME.frames beside it. Neither appears before commit(), and without it an older
@@ -76,8 +77,19 @@ class RunRecorder {
     read_run(frame.contacts, course.contacts());
     read_run(frame.progress, course.progress());
     read_run(frame.obstacles, course.obstacles());
+    read_run(frame.vehicles, course.vehicles());
+    std::vector<ObstacleContact> traffic[2];
+    read_run(traffic[0], course.obstacle_contacts());
+    read_run(traffic[1], course.car_contacts());
     frame.car_size = course.car_size();
     exec.fence();
+    for (const std::vector<ObstacleContact>& others : traffic) {
+      for (std::size_t car = 0; car < others.size(); ++car) {
+        Contact& least = frame.contacts[car];
+        if (least.ok() && others[car].contact.ok() && others[car].contact.clearance < least.clearance)
+          least = others[car].contact;
+      }
+    }
     add(frame, time);
   }
 

@@ -27,9 +27,10 @@ PolyData draw_cars(const RunFrame& frame, const std::vector<ShownEnv>& envs) {
   if (!frame.progress.empty()) data.cell_data.insert(data.cell_data.end(), {{"reward"}, {"laps", whole}, {"distance"}});
   const std::size_t cars = frame.poses.size() / frame.tracks.num_envs();
   for (const ShownEnv& shown : envs) {
+    const Vec2 box = frame.vehicles.empty() ? frame.car_size
+                                            : Vec2{frame.vehicles[shown.env].length, frame.vehicles[shown.env].width};
     // A car that is a point would not be seen.
-    const Xy size = frame.car_size.x > 0 && frame.car_size.y > 0 ? exchange::widened(frame.car_size)
-                                                                 : shown.road_width * Xy{0.2, 0.1};
+    const Xy size = is_usable(box) && box.x > 0 && box.y > 0 ? exchange::widened(box) : shown.road_width * Xy{0.2, 0.1};
     for (std::size_t car = 0, k = shown.env * cars; car < cars; ++car, ++k) {
       const Pose pose = frame.poses[k];
       if (!is_usable(pose)) continue;

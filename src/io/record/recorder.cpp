@@ -47,6 +47,8 @@ void check_frame(const Check& check, const RunFrame& frame) {
     require(name, size, size % envs == 0, "a multiple of the " + std::to_string(envs) + " envs");
   for (const auto& [name, size] : {std::pair("contacts", frame.contacts.size()), {"progress", frame.progress.size()}})
     require(name, size, size == 0 || size == frame.poses.size(), "none, or one for each pose");
+  require("vehicles", frame.vehicles.size(), frame.vehicles.empty() || frame.vehicles.size() == envs,
+          "none, or one for each env");
   check.number("the car's length", frame.car_size.x, 0, greatest_length);
   check.number("the car's width", frame.car_size.y, 0, greatest_length);
 }
