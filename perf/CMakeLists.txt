@@ -19,7 +19,7 @@ if(TRACKGEN_GPU)
   # Capped registers spill, which CI otherwise makes an error.
   get_property(nvcc GLOBAL PROPERTY TRACKGEN_USES_NVCC)
   if(nvcc)
-    set_property(SOURCE launch_shapes.cpp PROPERTY COMPILE_OPTIONS -Xptxas --disable-warnings)
+    set_property(SOURCE launch_shapes.cpp PROPERTY COMPILE_OPTIONS -Xptxas=--disable-warnings)
   endif()
 endif()
 

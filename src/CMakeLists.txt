@@ -91,7 +91,9 @@ if(TRACKGEN_ENABLE_IO)
     io/record/figures.cpp
     io/record/recorder.cpp
     io/record/series.cpp
+    io/scene.cpp
     io/svg.cpp
+    io/table/guarded_open.cpp
     io/table/h5.cpp
     io/table/track_reader.cpp
     io/table/track_writer.cpp

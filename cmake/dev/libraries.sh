@@ -106,7 +106,7 @@ provide_libraries() {
   [[ $target != *conda* && ${#TOOLCHAIN_OPTIONS[@]} == 0 ]] || SEES_SYSTEM=false
   is_gpu "$1" || parts+=" simd"
   ! lists "release sanitize kokkos5" "$1" || parts+=" openmp"
-  [[ $1 != serial ]] || parts+=" shared"
+  if [[ $1 == serial ]] || lists "$parts" python; then parts+=" shared"; fi
   POSSIBLE_PARTS=$2
 
   find_missing "$parts"

@@ -2,7 +2,7 @@
 # Format and lint checks. The clang tools are pinned, because their versions disagree.
 
 # sources PATTERN: the project's files with such a name, NUL-separated.
-sources() { find "$ROOT"/{include,src,tests,perf,examples} -name "$1" -print0; }
+sources() { find "$ROOT"/{include,src,python/src,tests,perf,examples} -name "$1" -print0; }
 
 format_sources() {
   provide_commands clang-format-14=clang-format-14
@@ -53,7 +53,7 @@ tidy() {
   bundle_flags >build/lint/compile_flags.txt
   # The analyzer is slow, and sees the library through src.
   printf '%s\n' 'InheritParentConfig: true' 'Checks: -clang-analyzer-*' \
-    "HeaderFilterRegex: '^$ROOT/(include/trackgen|src|tests|examples|perf)/'" >build/lint/.clang-tidy
+    "HeaderFilterRegex: '^$ROOT/(include/trackgen|src|python/src|tests|examples|perf)/'" >build/lint/.clang-tidy
   sed 's|^Checks: -\(.*\)|Checks: \1, -clang-analyzer-cplusplus.NewDeleteLeaks|' build/lint/.clang-tidy >build/lint/src/.clang-tidy
 
   # These have a global operator or symbol, or instantiate the library's templates, so they cannot go in a namespace.
@@ -69,6 +69,7 @@ tidy() {
     bundle first "${programs[@]:0:${#programs[@]}*3/5}"
     bundle second "${programs[@]:${#programs[@]}*3/5}"
     unite src/core "${core[@]}"
+    unite python "$ROOT"/python/src/*.cpp
     unite perf "$ROOT"/perf/*.cpp "${global[@]}"
   } | xargs -d '\n' -n 1 -P "$JOBS" clang-tidy-14 --quiet -p build/lint
   clang-tidy-14 --quiet -p build/release examples/c/tracks.c
@@ -88,7 +89,8 @@ compile_headers() {
 }
 
 lint() {
-  provide_commands clang-tidy-14=clang-tidy-14 clang++-14=clang-14 shellcheck=shellcheck mypy=mypy
+  provide_commands clang-tidy-14=clang-tidy-14 clang++-14=clang-14 shellcheck=shellcheck
+  provide_python
   provide libomp-14-dev logged apt dpkg -s libomp-14-dev
   have ruff || provide_conda ruff ruff=0.16.9
   have actionlint || provide_conda actionlint actionlint=1.7.12
@@ -101,12 +103,13 @@ lint() {
   say actionlint
   actionlint .github/workflows/*.yml
   say ruff
-  ruff check --config tests/ruff.toml --no-cache tests examples perf spack
+  ruff check --no-cache python tests examples perf spack
   say mypy
-  mypy --ignore-missing-imports --disallow-untyped-defs --cache-dir build/mypy tests/tools examples/c perf
+  local mypy=("$PYTHON" -m mypy --ignore-missing-imports --disallow-untyped-defs --cache-dir build/mypy)
+  "${mypy[@]}" python/trackgen tests/tools examples/c examples/python perf
   # Spack gives a recipe its names by a star import, and its license hides Python's own.
-  mypy --ignore-missing-imports --disallow-untyped-defs --disable-error-code name-defined \
-    --disable-error-code call-arg --cache-dir build/mypy spack/spack_repo/trackgen/packages/trackgen/package.py
+  "${mypy[@]}" --disable-error-code name-defined --disable-error-code call-arg \
+    spack/spack_repo/trackgen/packages/trackgen/package.py
   say clang-tidy
   tidy
   say "each public header alone"

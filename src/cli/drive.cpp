@@ -94,7 +94,7 @@ HostTrackBatch chunk_for(const TrackRef& track, int least_stride, std::int64_t t
 
 ExitStatus run(const DriveCommand& options) {
   require_different(options.gallery, options.file);
-  TrackReader reader = open_track_file(options.file);
+  TrackReader reader = detail::open_track_file(options.file);
   const detail::KokkosScope kokkos(options.threads);
   std::optional<Gallery> gallery = open_output<Gallery>(options.gallery);
   Progress progress(reader.num_tracks());

@@ -67,7 +67,7 @@ Settings export_program_settings() { return export_settings(); }
 ExitStatus run(const ExportCommand& options) {
   Settings settings = export_program_settings();
   for (const std::string& assignment : options.assignments) apply_assignment(settings, assignment);
-  TrackReader reader = open_track_file(options.file);
+  TrackReader reader = detail::open_track_file(options.file);
   if (options.track && *options.track >= reader.num_tracks()) {
     throw std::invalid_argument("--track is " + std::to_string(*options.track) + ", but " + options.file + " has " +
                                 std::to_string(reader.num_tracks()) + " tracks, counted from 0");

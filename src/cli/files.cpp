@@ -2,10 +2,6 @@
 
 #include "signals.hpp"
 
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <filesystem>
 #include <iostream>
 
@@ -20,30 +16,6 @@ void require_different(const std::optional<std::string>& output, const std::opti
   if (const auto path = resolve(*output); !path.empty() && path == resolve(*other)) {
     throw std::invalid_argument(*output + " is named twice, and would be overwritten");
   }
-}
-
-// HDF5 keeps strings in a heap without a checksum, and can crash or loop on a damaged one. So a child
-// process, with a few seconds of processor time, opens the file first.
-TrackReader open_track_file(const std::string& path) {
-  const pid_t child = ::fork();
-  if (child == 0) {
-    const rlimit no_core{0, 0};
-    const rlimit seconds{3, 3};
-    ::setrlimit(RLIMIT_CORE, &no_core);
-    ::setrlimit(RLIMIT_CPU, &seconds);
-    ::close(STDERR_FILENO);
-    try {
-      const TrackReader reader(path);
-    } catch (const std::exception&) {
-      ::_exit(0);  // The parent meets the same error, and reports it.
-    }
-    ::_exit(0);
-  }
-  int status = 0;
-  if (child > 0 && ::waitpid(child, &status, 0) == child && status != 0) {
-    throw std::invalid_argument(path + " is damaged: HDF5 cannot read its header");
-  }
-  return TrackReader(path);
 }
 
 Outputs::Outputs(const std::optional<std::string>& file, const std::optional<std::string>& gallery,

@@ -4,6 +4,7 @@
 #include <trackgen/io/track_file.hpp>
 
 #include "commands.hpp"
+#include "io/table/guarded_open.hpp"
 #include "progress.hpp"
 #include "summary.hpp"
 
@@ -14,9 +15,6 @@ namespace trackgen::cli {
 
 // Throws std::invalid_argument if both paths lead to one file.
 void require_different(const std::optional<std::string>& output, const std::optional<std::string>& other);
-
-// Like the constructor, but a file that would crash HDF5 is refused too.
-TrackReader open_track_file(const std::string& path);
 
 // Where a command's tracks go: into the summary, and into a file and a gallery if they are asked for.
 class Outputs {

@@ -6,10 +6,8 @@
 #include "io/track_stream.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <iostream>
-#include <map>
 
 namespace trackgen::cli {
 namespace {
@@ -17,34 +15,6 @@ namespace {
 using detail::TrackStream;
 
 constexpr double track_indices = 4294967296.0;
-
-void require_feasible(const Settings& settings) {
-  // The trial's seeds are fixed, so that all shards of a run come to the same verdict.
-  constexpr int most_attempts = 4096;
-  constexpr int fewest_attempts = 32;
-  constexpr std::chrono::seconds patience(3);
-  const auto deadline = std::chrono::steady_clock::now() + patience;
-  const auto* capacity = std::get_if<std::int64_t>(&settings.at("capacity").value);
-  const Settings one_try = Settings(settings).set("max_attempts", 1).set("capacity", "auto");
-
-  std::map<TrackStatus, int> causes;
-  int attempts = 0;
-  const auto go_on = [&](const TrackRef& track) {
-    const TrackStatus status =
-        capacity != nullptr && track.count > *capacity ? TrackStatus::over_capacity : track.status;
-    ++causes[status];
-    ++attempts;
-    return status != TrackStatus::valid && (attempts < fewest_attempts || std::chrono::steady_clock::now() < deadline);
-  };
-  // Usually the first attempt settles it.
-  TrackStream(one_try, 1).run({}, 1, go_on);
-  if (causes.count(TrackStatus::valid) == 0) TrackStream(one_try, 64).run({0, 1}, most_attempts - 1, go_on);
-  if (causes.count(TrackStatus::valid) > 0) return;
-  const auto commonest =
-      std::max_element(causes.begin(), causes.end(), [](const auto& a, const auto& b) { return a.second < b.second; });
-  throw std::invalid_argument("no track meets these settings: all " + std::to_string(attempts) +
-                              " trial attempts failed, most because " + explain(commonest->first));
-}
 
 }  // namespace
 
@@ -88,7 +58,7 @@ void review(const Settings& settings) {
   note_if(!is_changed("friction.range"), {"friction.span"}, "without friction.range");
   note_if(settings.get<std::string>("generator") == "circuit", {"num_points", "num_points_per_segment", "relax.iters"},
           "on the generator circuit");
-  require_feasible(settings);
+  detail::require_feasible(settings);
 }
 
 ExitStatus finish(const GenerateOptions& options, Outputs& outputs, const Stopwatch& watch) {

@@ -20,7 +20,7 @@ std::string indented(const std::string& text) {
 
 ExitStatus run(const InfoOptions& options) {
   require_different(options.gallery, options.file);
-  TrackReader reader = open_track_file(options.file);
+  TrackReader reader = detail::open_track_file(options.file);
   Outputs outputs(std::nullopt, options.gallery, {}, reader.num_tracks());
   ShapeSummary shapes(reader.num_tracks());
   while (const auto track = reader.next()) {

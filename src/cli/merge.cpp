@@ -91,7 +91,7 @@ std::vector<Shard> survey(const std::vector<std::string>& paths, Settings& merge
   std::string version;
   Channels channels;
   for (const std::string& path : paths) {
-    const TrackReader reader = open_track_file(path);
+    const TrackReader reader = detail::open_track_file(path);
     const Settings settings = settings_of(path, reader);
     if (shards.empty()) {
       merged = settings;

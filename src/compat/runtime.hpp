@@ -51,6 +51,7 @@ inline bool switch_on() {
 inline void switch_off() { omp_set_max_active_levels(0); }
 
 inline int default_threads() { return omp_get_max_threads(); }
+inline void set_default_threads(int threads) { omp_set_num_threads(threads); }
 
 inline int threads_granted(int wanted) {
   int granted = 1;
@@ -65,6 +66,7 @@ inline bool exchange_dynamic(bool /*dynamic*/) { return false; }
 inline bool switch_on() { return false; }
 inline void switch_off() {}
 inline int default_threads() { return 0; }
+inline void set_default_threads(int /*threads*/) {}
 inline int threads_granted(int wanted) { return wanted; }
 
 #endif

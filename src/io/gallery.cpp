@@ -18,18 +18,13 @@
 namespace trackgen {
 namespace {
 
+using namespace detail::colours;
 using detail::Picture;
 using detail::Ring;
 
 constexpr int most_columns = 6;
 constexpr int cell_pixels = 220;
 constexpr int most_points_drawn = 2000;
-
-constexpr std::uint32_t grass = 0xEEF3E8;
-constexpr std::uint32_t asphalt = 0x3D434D;
-constexpr std::uint32_t flagged = 0xD13B3B;
-constexpr std::uint32_t paint = 0xFFFFFF;
-constexpr std::uint32_t arrow = 0xF5A623;
 
 // A track as far as it is drawn, centred on the origin. A track that cannot be drawn has no points.
 struct Outline {

@@ -10,6 +10,15 @@
 
 namespace trackgen::detail {
 
+namespace colours {
+inline constexpr std::uint32_t grass = 0xEEF3E8;
+inline constexpr std::uint32_t asphalt = 0x3D434D;
+inline constexpr std::uint32_t flagged = 0xD13B3B;
+inline constexpr std::uint32_t paint = 0xFFFFFF;
+inline constexpr std::uint32_t arrow = 0xF5A623;
+inline constexpr std::uint32_t opponent = 0x35A2F5;
+}  // namespace colours
+
 using Ring = std::vector<Vec2>;  // in pixels, y down
 
 // Filled where its rings' winding number is not zero.
@@ -23,6 +32,9 @@ struct Picture {
   int height = 0;
   std::vector<Shape> shapes;  // back to front
 };
+
+// Red, green and blue, row after row from the top.
+std::vector<std::uint8_t> rasterize(const Picture& picture);
 
 std::string encode_svg(const Picture& picture);
 std::string encode_png(const Picture& picture);

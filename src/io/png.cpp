@@ -48,7 +48,7 @@ class Canvas {
     for (const Shape& shape : picture.shapes) fill(crossings_of(shape, picture), shape.rgb);
   }
 
-  const std::uint8_t* pixels() const { return pixels_.data(); }
+  std::vector<std::uint8_t> pixels() && { return std::move(pixels_); }
 
  private:
   void fill(const std::vector<Crossing>& crossings, std::uint32_t rgb) {
@@ -109,8 +109,10 @@ std::string encode(int width, int height, png_uint_32 format, png_uint_32 flags,
 
 }  // namespace
 
+std::vector<std::uint8_t> rasterize(const Picture& picture) { return Canvas(picture).pixels(); }
+
 std::string encode_png(const Picture& picture) {
-  return encode(picture.width, picture.height, PNG_FORMAT_RGB, 0, Canvas(picture).pixels());
+  return encode(picture.width, picture.height, PNG_FORMAT_RGB, 0, rasterize(picture).data());
 }
 
 std::string encode_grey_png(int width, int height, const std::uint8_t* pixels) {

@@ -1,0 +1,265 @@
+#include <trackgen/course/course.hpp>
+#include "io/scene.hpp"
+#include "io/track_stream.hpp"
+
+#include "cars.hpp"
+#include "module.hpp"
+#include "tracks.hpp"
+
+#include <numeric>
+
+namespace trackgen::python {
+namespace {
+
+struct AnyCourse {
+  Held<Course> course;
+  Provenance from;
+  int num_envs;
+
+  // For the calls that take a mask, and may generate many tracks.
+  template <class Job>
+  void in_slices(const EnvMask& mask, const Job& job) const {
+    generate_in_slices(course.device(), num_envs, mask, [&](const EnvMask& slice) {
+      course.run([&](const auto& exec, auto& mine) { job(exec, mine, slice); });
+    });
+  }
+};
+
+void require_room(const Device& device, const CourseOptions& options, int num_envs, int stride) {
+  const detail::CourseRules rules = detail::rules_of(options, num_envs, true);
+  double bytes = 0;
+  detail::for_each_course_array(
+      rules, stride, [&](const char* /*name*/, detail::Keep /*keep*/, std::size_t per_env, auto value) {
+        bytes += static_cast<double>(per_env * sizeof value) * num_envs;
+      });
+  if (device.is_cpu()) require_memory("the course", bytes);
+  require_room(device, num_envs, stride);
+}
+
+AnyCourse generating(const Device& device, const Settings& settings, int num_envs, const CourseOptions& options) {
+  const auto make = [&](const auto& exec) {
+    require_room(device, options, num_envs, make_pipeline(exec, settings, 1).capacity());
+    detail::require_feasible(settings);
+    return Course(exec, settings, num_envs, options);
+  };
+  return {{device, make}, {settings}, num_envs};
+}
+
+AnyCourse on_tracks(const Tracks& tracks, const CourseOptions& options) {
+  const auto make = [&](const auto& exec) {
+    const auto& batch = tracks.batch.on(exec);
+    require_room(tracks.batch.device(), options, batch.num_envs(), batch.stride());
+    Course course(exec, batch, options);
+    course.refresh(exec);
+    return course;
+  };
+  return {{tracks.batch.device(), make}, tracks.from, tracks.size()};
+}
+
+AnyCourse on_pool(const Tracks& pool, int num_envs, const CourseOptions& options) {
+  const auto make = [&](const auto& exec) {
+    require_room(pool.batch.device(), options, num_envs, pool.batch.on(exec).stride());
+    return Course(exec, TrackPool{pool.batch.on(exec)}, num_envs, options);
+  };
+  return {{pool.batch.device(), make}, {without_shard(pool.from.settings), pool.from.imported}, num_envs};
+}
+
+// A field's key is "array.field". What the options leave out is left out.
+template <class Exec>
+Arrays arrays_of(const Device& device, const Course<Exec>& course) {
+  const std::int64_t envs = course.num_envs();
+  const std::int64_t cars = course.cars();
+  const auto each_car = [&](const auto& view) { return Elements(device, view, {envs, cars}); };
+  Arrays arrays;
+  // A shape's -1 takes what the others leave.
+  const auto add = [&](const std::string& key, const auto& view, Extents shape, bool writable = false) {
+    if (view.size() == 0) return;
+    const auto known = std::accumulate(shape.begin(), shape.end(), std::int64_t{-1}, std::multiplies<>());
+    std::replace(shape.begin(), shape.end(), std::int64_t{-1}, static_cast<std::int64_t>(view.size()) / known);
+    using T = typename std::decay_t<decltype(view)>::non_const_value_type;
+    arrays[key] = Elements(device, view, shape, writable).template whole<std::conditional_t<std::is_class_v<T>, float, T>>();
+  };
+  add("poses", course.poses(), {envs, cars}, true);
+  add("places", course.places(), {envs, cars});
+  add("ranges", course.ranges(), {envs, cars, -1});
+  add("look_ahead", course.look_ahead(), {envs, cars, -1, LookAhead::values_per_point});
+  add("obstacles", course.obstacles(), {envs, -1});
+  add("speeds", course.speeds(), {envs, -1});
+  add("ideal_lap_times", course.ideal_lap_times(), {envs});
+  add("states", course.states(), {envs, cars}, true);
+  add("outcomes", course.outcomes(), {envs, cars});
+  // The course never reads these two, and wrappers scale them in place.
+  add("observations", course.observations(), {envs, cars, -1}, true);
+  add("rewards", course.rewards(), {envs}, true);
+  add("terminated", course.terminated(), {envs});
+  add("truncated", course.truncated(), {envs});
+  add("steps", course.steps(), {envs});
+  for (int index = 0; index < course.tracks().num_channels(); ++index)
+    add(std::string("channels.") + course.tracks().channel_name(index), course.channel(index), {envs, cars});
+
+  const Location l;
+  const auto locations = each_car(course.locations());
+  arrays.insert({{"locations.arclength", locations.field(l, l.arclength)},
+                 {"locations.lateral", locations.field(l, l.lateral)},
+                 {"locations.heading_error", locations.field(l, l.heading_error)},
+                 {"locations.segment", locations.field(l, l.segment)},
+                 {"locations.shortcut", locations.field(l, l.shortcut)}});
+
+  const auto add_contacts = [&](const std::string& key, const auto& view, const auto& sample, const Contact& c) {
+    if (view.size() == 0) return;
+    const auto contacts = each_car(view);
+    arrays.insert({{key + ".clearance", contacts.field(sample, c.clearance)},
+                   {key + ".nearest", contacts.field(sample, c.nearest)},
+                   {key + ".normal", contacts.field(sample, c.normal)}});
+    if constexpr (std::is_same_v<decltype(sample), const ObstacleContact&>)
+      arrays[key + ".obstacle"] = contacts.field(sample, sample.obstacle);
+  };
+  const ObstacleContact met;
+  add_contacts("contacts", course.contacts(), met.contact, met.contact);
+  add_contacts("obstacle_contacts", course.obstacle_contacts(), met, met.contact);
+  add_contacts("car_contacts", course.car_contacts(), met, met.contact);
+
+  const Progress p;
+  const auto progress = each_car(course.progress());
+  arrays.insert({{"progress.reward", progress.field(p, p.reward)},
+                 {"progress.new_checkpoints", progress.field(p, p.new_checkpoints)},
+                 {"progress.new_laps", progress.field(p, p.new_laps)},
+                 {"progress.wrong_way", progress.field(p, p.wrong_way)},
+                 {"progress.flagged", progress.field(p, p.flagged)},
+                 {"progress.distance", progress.field(p, p.distance)},
+                 {"progress.checkpoints", progress.field(p, p.checkpoints)},
+                 {"progress.laps", progress.field(p, p.laps)},
+                 {"progress.lap_time", progress.field(p, p.lap_time)},
+                 {"progress.last_lap_time", progress.field(p, p.last_lap_time)},
+                 {"progress.best_lap_time", progress.field(p, p.best_lap_time)}});
+
+  if (course.vehicles().size() == 0) return arrays;
+  const Vehicle vehicle;
+  const Elements vehicles(device, course.vehicles(), {envs}, true);
+  detail::for_each_parameter(
+      [&](const char* key, float /*least*/, float /*greatest*/, const float& member) {
+        arrays[std::string("vehicles.") + key] = vehicles.field(vehicle, member);
+      },
+      vehicle);
+  return arrays;
+}
+
+void bind_options(nb::module_& module) {
+  using Options = CourseOptions;
+  nb::class_<Options>(module, "CourseOptions")
+      .def(nb::init<>())
+      .def("cars", [](Options& o, int count) { o.cars(count); })
+      .def("car_size", [](Options& o, float length, float width) { o.car_size(length, width); })
+      .def("checkpoints", [](Options& o, int count) { o.checkpoints(count); })
+      .def("start",
+           [](Options& o, int kind, float gap, float lateral, float heading) {
+             o.start({static_cast<StartKind>(kind), gap, lateral, heading});
+           })
+      .def("lidar",
+           [](Options& o, int rays, float field_of_view, float range) {
+             o.lidar({rays, field_of_view, range});
+           })
+      .def("look_ahead",
+           [](Options& o, int points, float spacing) {
+             o.look_ahead({points, spacing});
+           })
+      .def("speed_limits",
+           [](Options& o, float lateral, float acceleration, float braking, float top_speed) {
+             o.speed_limits({lateral, acceleration, braking, top_speed});
+           })
+      .def("distance_field", [](Options& o, int width, int height) { o.distance_field(width, height); })
+      .def("race",
+           [](Options& o, int model, int substeps, float dt, int laps, int max_steps, int new_track, bool autoreset,
+              int drivers, float pace, const std::map<std::string, float>& vehicle) {
+             o.race({static_cast<VehicleModel>(model), substeps, dt, laps, max_steps, static_cast<NewTrack>(new_track),
+                     autoreset ? Autoreset::next_step : Autoreset::off, drivers, pace},
+                    vehicle_with(vehicle));
+           })
+      .def("opponents", [](Options& o, bool meet) { o.opponents(meet); })
+      .def("obstacles",
+           [](Options& o, int count, float radius, float passage, float start_gap) {
+             o.obstacles(count, {radius, passage, start_gap});
+           })
+      .def("lidar_sees_traffic", [](Options& o, bool sees) { o.lidar_sees_traffic(sees); })
+      .def("track_range",
+           [](Options& o, std::uint32_t first, std::uint32_t count) {
+             o.track_range({first, count});
+           })
+      .def("check", [](const Options& o, int num_envs) { detail::rules_of(o, num_envs, true); });
+}
+
+template <class T>
+std::vector<T> vector_of(const ViewOf<const T>& view) {
+  return std::vector<T>(view.data, view.data + view.size);
+}
+
+nb::bytearray draw_scene(const ViewOf<const Vec2>& left, const ViewOf<const Vec2>& right, const ViewOf<const Box>& cars,
+                         const ViewOf<const bool>& crashed, const ViewOf<const Disc>& obstacles, int pixels) {
+  const detail::Scene scene{vector_of(left), vector_of(right), vector_of(cars), vector_of(crashed),
+                            vector_of(obstacles)};
+  const std::vector<std::uint8_t> rgb =
+      Device().run([&](const auto& /*exec*/) { return detail::rasterize(detail::draw_scene(scene, pixels)); });
+  return nb::bytearray(rgb.data(), rgb.size());
+}
+
+}  // namespace
+
+void bind_course(nb::module_& module) {
+  bind_options(module);
+  module.def("draw_scene", &draw_scene);
+  using Self = const AnyCourse&;
+  nb::class_<AnyCourse>(module, "Course")
+      .def_static("generating", &generating)
+      .def_static("on_tracks", &on_tracks)
+      .def_static("on_pool", &on_pool)
+      .def("arrays",
+           [](Self self) {
+             return self.course.run([&](const auto&, auto& mine) { return arrays_of(self.course.device(), mine); });
+           })
+      .def("tracks",
+           [](Self self) {
+             return Tracks{{self.course.device(), [&](const auto& exec) { return self.course.on(exec).tracks(); }},
+                           self.from};
+           })
+      .def("begin_run",
+           [](Self self, const EnvMask& mask, std::uint32_t seed, std::uint32_t first) {
+             self.in_slices(mask, [&](const auto& exec, auto& mine, const EnvMask& slice) {
+               mine.regenerate(exec, slice, SeedRange{seed, first});
+             });
+           })
+      .def("begin_run_from",
+           [](Self self, const EnvMask& mask, const ViewOf<const std::int32_t>& seeds) {
+             self.in_slices(mask, [&](const auto& exec, auto& mine, const EnvMask& slice) {
+               mine.regenerate(exec, slice,
+                               Kokkos::View<const std::int32_t*, MemoryOf<decltype(exec)>>(seeds.data, seeds.size));
+             });
+           })
+      .def("regenerate",
+           [](Self self, const EnvMask& mask) {
+             self.in_slices(mask,
+                            [](const auto& exec, auto& mine, const EnvMask& slice) { mine.regenerate(exec, slice); });
+           })
+      .def("reset",
+           [](Self self, const EnvMask& mask, const ViewOf<const Pose>& poses) {
+             self.course.run([&](const auto& exec, auto& mine) { mine.reset(exec, mask, poses); });
+           })
+      .def("step",
+           [](Self self, float dt) { self.course.run([&](const auto& exec, auto& mine) { mine.step(exec, dt); }); })
+      .def("race",
+           [](Self self, const ViewOf<const Action>& actions) {
+             self.course.run([&](const auto& exec, auto& mine) { mine.step(exec, actions); });
+           })
+      .def("restart", [](Self self) { self.course.run([](const auto& exec, auto& mine) { mine.restart(exec); }); })
+      .def("save",
+           [](Self self) {
+             const auto records = self.course.run([](const auto& exec, auto& mine) { return mine.save(exec); });
+             return nb::bytes(records.data(), records.size());
+           })
+      .def("restore", [](Self self, const nb::bytes& records) {
+        const auto* const data = static_cast<const std::byte*>(records.data());
+        const std::size_t size = records.size();
+        self.course.run([&](const auto& exec, auto& mine) { mine.restore(exec, data, size); });
+      });
+}
+
+}  // namespace trackgen::python

@@ -1,0 +1,32 @@
+#include <trackgen/io/config.hpp>
+#include <trackgen/io/export.hpp>
+#include <trackgen/io/import.hpp>
+#include <trackgen/pipeline/builtin.hpp>
+
+#include "module.hpp"
+
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/variant.h>
+
+namespace trackgen::python {
+
+void bind_settings(nb::module_& module) {
+  nb::class_<Settings>(module, "Settings")
+      .def_static("for_generation", &default_settings)
+      .def_static("for_import", &import_settings)
+      .def_static("for_export", &export_settings)
+      .def("apply_preset", &apply_preset)
+      .def("apply_assignment", &apply_assignment)
+      .def("apply_file", [](Settings& settings, const nb::bytes& path) { apply_toml_file(settings, path.c_str()); })
+      .def("in_use", [](const Settings& settings) {
+        std::map<std::string, Value> values;
+        for (const Setting& setting : settings.table()) {
+          if (settings.in_use(setting.key)) values[setting.key] = setting.value;
+        }
+        return values;
+      });
+  module.def("preset_names", &preset_names);
+}
+
+}  // namespace trackgen::python

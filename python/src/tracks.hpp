@@ -1,0 +1,49 @@
+#pragma once
+
+#include <trackgen/io/track.hpp>
+#include <trackgen/pipeline/settings.hpp>
+#include "array.hpp"
+
+namespace trackgen::python {
+
+template <class Exec>
+using BatchOn = TrackBatch<MemoryOf<Exec>>;
+
+// What a file keeps of its tracks, and a batch does not.
+struct Provenance {
+  Settings settings;
+  bool imported = false;
+  std::string made_by{};  // another release
+  std::vector<std::pair<std::string, TrackFrame>> names_and_frames{};  // for each track, or for none
+};
+
+struct Tracks {
+  Held<BatchOn> batch;
+  Provenance from;
+
+  int size() const { return batch.run([](const auto&, const auto& tracks) { return tracks.num_envs(); }); }
+  Tracks copy_to(const Device& device) const;
+  Tracks on_cpu() const { return batch.device().is_cpu() ? *this : copy_to({}); }
+
+  // These two are for tracks on the CPU, and for the inside of work().
+  TrackRef at(std::int64_t index) const;
+  void put(std::int64_t index, const TrackRef& track);
+};
+
+// With no track in it.
+Tracks allocate_tracks(const Device& device, std::int64_t size, int stride, const Channels& channels,
+                       const Provenance& from);
+
+// On the CPU, with all their channels.
+Tracks tracks_of(const std::vector<TrackRef>& refs, int least_stride, const Provenance& from);
+
+void require_room(const Device& device, std::int64_t size, int stride);
+
+// Calls job(mask) for masks that select each env once, so that Ctrl-C can end a long generation. A GPU does not wait.
+void generate_in_slices(const Device& device, int num_envs, const EnvMask& mask,
+                        const std::function<void(const EnvMask&)>& job);
+
+// A shard's settings say which run of seeds its tracks are.
+Settings without_shard(const Settings& settings);
+
+}  // namespace trackgen::python

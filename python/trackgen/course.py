@@ -1,0 +1,314 @@
+"""Tracks with cars on them."""
+
+import numbers
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+from . import _arguments, _checks, _native, _settings
+from ._course_options import course_options
+from .arrays import Array, allocate, to_numpy, wrap, wrap_all
+from .cars import Vehicle, vehicle_parameters
+from .context import CPU, Device, context_of
+from .files import load
+from .options import Lidar, LookAhead, Obstacles, RaceRules, SpeedLimits, Start
+from .results import Contacts, Locations, ObstacleContacts, Outcome, Progress
+from .tracks import TrackBatch, moved
+
+
+class Course:
+    """N envs, each with a track and `cars` cars, and all that is derived from the two.
+
+    `Course(num_envs=N, preset=, settings=)` makes its own tracks when you call `generate`. `Course(tracks)` has an env for
+    each track of a batch or a file, and `Course(tracks, num_envs=N)` draws among them. Those two are ready at once.
+
+    Either you write `poses` and call `step(dt)`, or with `race=RaceRules()` the course moves the cars: `step(actions)`.
+    Every call updates the same arrays in place, so copy what you keep.
+
+    Args:
+        car_size: the length and width of the box that collides. The default is a point, and in a race the vehicle's.
+        checkpoints: for each lap.
+        start: "grid", "random" or a Start.
+        distance_field: a width and height in texels. Contacts with the borders then come from it, and are not exact.
+        obstacles: their number for each env, or an Obstacles.
+        opponents, lidar_sees_traffic: whether cars meet each other, and rays meet them. By default only in a race.
+        vehicle: in a race, the parameters that differ from `vehicle_parameters()`.
+        track_range: confines the course to these tracks of a seed or of `tracks`: a `range`, or (first, count).
+        device: by default that of `tracks`, or else the CPU.
+
+    Attributes:
+        tracks: the present TrackBatch.
+        locations, contacts, progress: arrays [N, cars] of each field.
+        ranges: float32 [N, cars, rays].
+        look_ahead: float32 [N, cars, points, 5].
+        obstacles: float32 [N, obstacles, 3], of x, y and radius. Those that found no room are NaN.
+        channels: float32 [N, cars] for each of the tracks' channels, abreast of each car.
+    """
+
+    def __init__(
+        self,
+        tracks: TrackBatch | _checks.PathLike | None = None,
+        *,
+        num_envs: int | None = None,
+        preset: str | None = None,
+        settings: _settings.Settings | None = None,
+        cars: int = 1,
+        car_size: tuple[float, float] | None = None,
+        checkpoints: int = 1,
+        start: str | Start = "grid",
+        lidar: Lidar | None = None,
+        look_ahead: LookAhead | None = None,
+        speed_limits: SpeedLimits | None = None,
+        distance_field: tuple[int, int] | None = None,
+        obstacles: int | Obstacles = 0,
+        opponents: bool | None = None,
+        lidar_sees_traffic: bool | None = None,
+        race: RaceRules | None = None,
+        vehicle: Vehicle | None = None,
+        track_range: range | tuple[int, int] | None = None,
+        device: Device | None = None,
+    ) -> None:
+        self._options: dict[str, Any] = dict(
+            cars=cars,
+            car_size=car_size,
+            checkpoints=checkpoints,
+            start=start,
+            lidar=lidar,
+            look_ahead=look_ahead,
+            speed_limits=speed_limits,
+            distance_field=distance_field,
+            obstacles=obstacles,
+            opponents=opponents,
+            lidar_sees_traffic=lidar_sees_traffic,
+            race=race,
+            vehicle=vehicle if vehicle is None else vehicle_parameters(vehicle),
+            track_range=track_range,
+        )
+        options = course_options(**self._options)
+        self._context = context_of(getattr(tracks, "_context", CPU) if device is None else device)
+        self._has_tracks = tracks is not None
+        if tracks is None:
+            table = _settings.for_generation(preset, settings)
+            size = _checks.integer("num_envs", num_envs, 1)
+            self._source: dict[str, Any] = {"num_envs": size, "settings": table.in_use()}
+            self._native = _native.Course.generating(self._context._native, table, size, options)
+        elif preset is not None or settings is not None:
+            raise ValueError("tracks is given with a preset or settings, expected one or the other")
+        else:
+            self._take(tracks, num_envs, options)
+        self._share_arrays()
+
+    def _take(self, tracks: Any, num_envs: int | None, options: _native.CourseOptions) -> None:
+        if not isinstance(tracks, TrackBatch):
+            tracks = load(_checks.input_path("tracks", tracks).decode(errors="surrogateescape"))
+        if len(tracks) == 0:
+            raise ValueError("tracks is empty, expected a track or more")
+        tracks = moved(tracks, self._context)
+        self._source = {"tracks": tracks, "num_envs": num_envs}
+        if num_envs is None:
+            self._native = _native.Course.on_tracks(tracks._native, options)
+        else:
+            self._native = _native.Course.on_pool(tracks._native, _checks.integer("num_envs", num_envs, 1), options)
+            self._native.begin_run(_arguments.ABSENT, 0, 0)
+
+    def _share_arrays(self) -> None:
+        self._arrays = wrap_all(self._native.arrays(), self._context)
+        self.num_envs: int = self.poses.shape[0]
+        self.cars: int = self.poses.shape[1]
+        self.tracks = TrackBatch(self._native.tracks(), self._context, changes=True)
+        self.locations = Locations(**self._group("locations"))
+        self.contacts = Contacts(**self._group("contacts"))
+        self.progress = Progress(**self._group("progress"))
+        self.channels = self._group("channels")
+        self.ranges = self._or_empty("ranges", self.cars, 0)
+        self.look_ahead = self._or_empty("look_ahead", self.cars, 0, 5)
+        self.obstacles = self._or_empty("obstacles", 0, 3)
+
+    def _group(self, name: str) -> dict[str, Array]:
+        return {key.removeprefix(name + "."): array for key, array in self._arrays.items() if key.startswith(name + ".")}
+
+    def _or_empty(self, name: str, *shape: int) -> Array:
+        if name in self._arrays:
+            return self._arrays[name]
+        return wrap(allocate((self.num_envs, *shape), np.float32, self._context), self._context)
+
+    def _optional(self, name: str, needs: str) -> Any:
+        found = self._arrays[name] if name in self._arrays else self._group(name)
+        if isinstance(found, dict) and not found:
+            raise AttributeError(f"a course has {name} only with {needs}")
+        return found
+
+    @property
+    def device(self) -> str:
+        """Where the arrays are."""
+        return self._context.device
+
+    @property
+    def poses(self) -> Array:
+        """Each car's x, y and heading: float32 [N, cars, 3], which you may write."""
+        return self._arrays["poses"]
+
+    @poses.setter
+    def poses(self, values: Any) -> None:
+        self._native.arrays()["poses"].assign(self._per_car("poses", values, 3))
+
+    @property
+    def obstacle_contacts(self) -> ObstacleContacts:
+        """With the obstacles."""
+        return ObstacleContacts(**self._optional("obstacle_contacts", "obstacles"))
+
+    @property
+    def car_contacts(self) -> ObstacleContacts:
+        """With the opponents."""
+        return ObstacleContacts(**self._optional("car_contacts", "opponents"))
+
+    @property
+    def places(self) -> Array:
+        """Each car's place, with 1 for the leader: int32 [N, cars]."""
+        return self._optional("places", "opponents or a race")
+
+    @property
+    def speeds(self) -> Array:
+        """The speed profile at each point of the tracks: float32 [N, stride]."""
+        return self._optional("speeds", "speed_limits")
+
+    @property
+    def ideal_lap_times(self) -> Array:
+        """At those speeds: float32 [N]."""
+        return self._optional("ideal_lap_times", "speed_limits")
+
+    @property
+    def states(self) -> Array:
+        """In a race, the states that `integrate` describes: float32 [N, cars, 7], which you may write."""
+        return self._optional("states", "race")
+
+    @property
+    def vehicles(self) -> dict[str, Array]:
+        """In a race, float32 [N] for each of the vehicle's parameters. You may write them, to randomise the cars."""
+        return dict(self._optional("vehicles", "race"))
+
+    @property
+    def outcomes(self) -> Array:
+        """In a race, each car's Outcome: int32 [N, cars]."""
+        return self._optional("outcomes", "race")
+
+    @property
+    def observations(self) -> Array:
+        """In a race, speed, steering, yaw rate, slip, lateral offset, heading error, the ranges and the look-ahead."""
+        return self._optional("observations", "race")
+
+    @property
+    def rewards(self) -> Array:
+        """In a race, the cars' mean share of a lap gained: float32 [N]."""
+        return self._optional("rewards", "race")
+
+    @property
+    def terminated(self) -> Array:
+        """In a race, whether all cars have finished or crashed: bool [N]."""
+        return self._optional("terminated", "race")
+
+    @property
+    def truncated(self) -> Array:
+        """In a race, whether the episode has reached `max_steps` instead: bool [N]."""
+        return self._optional("truncated", "race")
+
+    @property
+    def steps(self) -> Array:
+        """In a race, the episode's steps so far: int32 [N]."""
+        return self._optional("steps", "race")
+
+    def _per_car(self, name: str, values: Any, size: int) -> _native.Array:
+        shapes = [(self.num_envs, self.cars, size), *([(self.num_envs, size)] if self.cars == 1 else [])]
+        memory = _arguments.read(name, values, self._context, np.float32, *shapes)
+        return memory.part(0, shapes[0], (4 * size * self.cars, 4 * size, 4))
+
+    def _require_tracks(self) -> None:
+        if not self._has_tracks:
+            raise ValueError("the course has no tracks yet: call generate() first")
+
+    def generate(self, seed: int = 0, *, first: int = 0) -> None:
+        """Begins a run, in which env e has track `first + e` of the seed, with the cars at their start."""
+        self._native.begin_run(_arguments.ABSENT, *_checks.seed_range(seed, first, self.num_envs))
+        self._has_tracks = True
+
+    def regenerate(self, mask: Any, seeds: Any = None) -> None:
+        """Gives new tracks to the envs of the mask [N], or with None to all.
+
+        They go on to their next episode. With `seeds` they begin a new run, from one base seed or from a seed [N] each.
+        """
+        selected = _arguments.mask("mask", mask, self._context, (self.num_envs,))
+        if seeds is None:
+            self._native.regenerate(selected)
+        elif isinstance(seeds, numbers.Integral):
+            self._native.begin_run(selected, _checks.integer("seeds", seeds, 0, _checks.UINT32_MAX), 0)
+        else:
+            self._native.begin_run_from(selected, _arguments.seeds("seeds", seeds, self._context, self.num_envs))
+        self._has_tracks = True
+
+    def reset(self, mask: Any = None, poses: Any = None) -> None:
+        """Begins the next episode on the same track, for all, or for the envs [N] or the cars [N, cars] of the mask.
+
+        The cars go to a start, or to `poses` [N, cars, 3].
+        """
+        self._require_tracks()
+        selected = _arguments.mask("mask", mask, self._context, (self.num_envs,), (self.num_envs, self.cars))
+        self._native.reset(selected, _arguments.ABSENT if poses is None else self._per_car("poses", poses, 3))
+
+    def step(self, dt: Any = None, *, actions: Any = None) -> None:
+        """Brings all arrays up to date with `poses`, which have moved in a straight line for `dt` seconds.
+
+        A race takes actions [N, cars, 2] instead: steering and throttle, each from -1 to 1. It needs none if the built-in
+        driver steers all cars.
+        """
+        self._require_tracks()
+        if self._options["race"] is not None:
+            actions = dt if actions is None else actions
+            self._native.race(_arguments.ABSENT if actions is None else self._per_car("actions", actions, 2))
+        elif actions is not None:
+            raise ValueError("actions is given, expected dt, since the course is not a race")
+        else:
+            self._native.step(_checks.number("dt", dt))
+
+    def restart(self) -> None:
+        """In a race, begins the next episode at once in each env that has ended."""
+        self._native.restart()
+
+    def save(self) -> bytes:
+        """The state of all envs, as a record of equal length for each. Only the same release can restore it."""
+        return self._native.save()
+
+    def restore(self, records: bytes) -> None:
+        """Takes a record for each env, from any courses with the same options and source of tracks."""
+        self._native.restore(_checks.instance("records", records, bytes))
+        self._has_tracks = True
+
+    def render(self, env: int = 0, size: int = 480) -> npt.NDArray[np.uint8]:
+        """A picture [size, size, 3] that follows an env's first car, with a map of its track."""
+        env, size = _checks.integer("env", env, 0, self.num_envs - 1), _checks.integer("size", size, 16, 8192)
+        boxes = np.empty((self.cars, 5), np.float32)
+        boxes[:, :3] = to_numpy(self.poses[env])
+        if self._options["race"] is None:
+            boxes[:, 3:] = self._options["car_size"] if self._options["car_size"] is not None else 0
+            crashed = to_numpy(self.contacts.clearance[env]) < 0
+        else:
+            boxes[:, 3:] = [to_numpy(self.vehicles[key][env]) for key in ("length", "width")]
+            crashed = to_numpy(self.outcomes[env]) > Outcome.finished
+        parts = (self.tracks.left[env], self.tracks.right[env], boxes, crashed, self.obstacles[env])
+        left, right, cars, flags, discs = (_arguments.anywhere("the scene", to_numpy(part), CPU) for part in parts)
+        return np.frombuffer(_native.draw_scene(left, right, cars, flags, discs, size), np.uint8).reshape(size, size, 3)
+
+    def __getstate__(self) -> dict[str, Any]:
+        records = self.save() if self._has_tracks else None
+        return {"arguments": {**self._source, **self._options, "device": self._context}, "records": records}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        Course.__init__(self, **state["arguments"])
+        if state["records"] is not None:
+            self.restore(state["records"])
+
+    def __repr__(self) -> str:
+        usual = {"checkpoints": 1, "start": "grid", "obstacles": 0}
+        given = (f"{key}={value!r}" for key, value in self._options.items() if value is not None and key != "vehicle"
+                 and (key not in usual or value != usual[key]))
+        return f"Course(num_envs={self.num_envs}, {', '.join(given)}, device={self.device!r})"

@@ -1,0 +1,41 @@
+"""Tracks from files."""
+
+import os
+from collections.abc import Iterable
+
+from . import _checks, _native, _settings
+from ._checks import PathLike
+from .context import CPU, Device, context_of
+from .results import ImportRemarks
+from .tracks import TrackBatch, concatenate, moved, warn_of_flagged
+
+
+def load(path: PathLike, *, device: Device = "cpu") -> TrackBatch:
+    """Reads a track file. A missing one raises OSError, and a damaged or foreign one ValueError."""
+    context = context_of(device)
+    return moved(TrackBatch(_native.load(_checks.input_path("path", path), 1), CPU), context)
+
+
+def import_tracks(
+    paths: PathLike | Iterable[PathLike], settings: _settings.Settings | None = None, *, device: Device = "cpu"
+) -> TrackBatch:
+    """Reads real circuits from one file or several, as `trackgen import` does, and with its settings.
+
+    A broken file raises ValueError. A road that is not sound is flagged, with a warning, and `remarks` says where.
+    """
+    table, context = _settings.apply(_native.Settings.for_import(), settings), context_of(device)
+    batches = []
+    for path in paths if isinstance(paths, Iterable) and not isinstance(paths, str | bytes | os.PathLike) else [paths]:
+        native, remarks = _native.import_file(_checks.input_path("paths", path), table)
+        batches.append(TrackBatch(native, CPU))
+        batches[-1].remarks = [ImportRemarks(*remark) for remark in remarks]
+    if not batches:
+        raise ValueError("paths is empty, expected a file or more")
+    tracks = concatenate(batches)
+    warn_of_flagged(tracks)
+    return moved(tracks, context)
+
+
+def export_formats() -> list[str]:
+    """The formats that `TrackBatch.export` takes."""
+    return _native.export_formats()

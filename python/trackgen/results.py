@@ -1,0 +1,137 @@
+"""What the library reports, with an array for each of its fields."""
+
+from dataclasses import dataclass, fields
+from enum import IntEnum
+
+from . import _native
+from .arrays import Array
+
+
+class Status(IntEnum):
+    """Whether a track is sound, or else why not. A `crossing` one is not valid, but can be driven."""
+
+    not_generated = 0
+    valid = 1
+    over_capacity = 2
+    too_short = 3
+    too_long = 4
+    tangled = 5
+    too_thin = 6
+    borders_fold = 7
+    borders_touch = 8
+    out_of_bounds = 9
+    no_centerline = 10
+    crossing = 11
+    no_layout = 12
+    rejected = 14
+
+    def explain(self) -> str:
+        """The cause in words, with the settings that bear on it."""
+        return _native.explain(self.value)
+
+
+class Outcome(IntEnum):
+    """How a car's race stands. All that follow `finished` are crashes."""
+
+    racing = 0
+    finished = 1
+    off_road = 2
+    hit_obstacle = 3
+    hit_car = 4
+    spun = 5
+    bad_input = 6
+
+
+class DriveOutcome(IntEnum):
+    """How the built-in driver's run ended."""
+
+    finished = 0
+    crashed = 1
+    timed_out = 2
+    no_track = 3
+
+
+class _Arrays:
+    def __repr__(self) -> str:
+        arrays = ((field.name, getattr(self, field.name)) for field in fields(self))  # type: ignore[arg-type]
+        return f"{type(self).__name__}({', '.join(f'{name}: {a.dtype}{list(a.shape)}' for name, a in arrays)})"
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Locations(_Arrays):
+    """Each car's place on its road. `lateral` and `heading_error` are positive to the left.
+
+    `segment` is -1 for a car without a place. `shortcut` is 1 if it has just left the road for another stretch.
+    """
+
+    arclength: Array
+    lateral: Array
+    heading_error: Array
+    segment: Array
+    shortcut: Array
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Contacts(_Arrays):
+    """Each car's gap to a border, or minus the depth of an overlap, with the `nearest` point there and its `normal`."""
+
+    clearance: Array
+    nearest: Array
+    normal: Array
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ObstacleContacts(Contacts):
+    """The same for the least clear obstacle or opponent, whose index is `obstacle`."""
+
+    obstacle: Array
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Progress(_Arrays):
+    """Each car's last step, up to `flagged`, and then its race since the reset. `reward` and `distance` are in laps."""
+
+    reward: Array
+    new_checkpoints: Array
+    new_laps: Array
+    wrong_way: Array
+    flagged: Array
+    distance: Array
+    checkpoints: Array
+    laps: Array
+    lap_time: Array
+    last_lap_time: Array
+    best_lap_time: Array
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class ShapeStatistics(_Arrays):
+    """Eight measures of each track's shape that do not depend on its scale. They are NaN where it cannot be driven."""
+
+    compactness: Array
+    length_over_width: Array
+    straight_share: Array
+    dead_straight_share: Array
+    longest_straight_share: Array
+    corners: Array
+    total_turning: Array
+    tightest_radius_over_width: Array
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class DriveResults(_Arrays):
+    """For each track, a DriveOutcome, the laps, the steps of 1/60 s, and the best lap's time or 0."""
+
+    outcome: Array
+    laps: Array
+    steps: Array
+    best_lap_time: Array
+
+
+@dataclass(frozen=True)
+class ImportRemarks:
+    """Why an imported track is not valid, if it is not, and what was changed and noticed on the way in."""
+
+    fault: str
+    repairs: list[str]
+    notes: list[str]
