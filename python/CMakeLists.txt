@@ -16,7 +16,7 @@ foreach(source IN LISTS sources)
 endforeach()
 file(CREATE_LINK ${PROJECT_BINARY_DIR}/trackgen ${package}/bin/trackgen SYMBOLIC)
 
-nanobind_add_module(trackgen_python NOMINSIZE NB_DOMAIN trackgen NB_SUPPRESS_WARNINGS src/module.cpp)
+nanobind_add_module(trackgen_python NOMINSIZE NOSTRIP NB_DOMAIN trackgen NB_SUPPRESS_WARNINGS src/module.cpp)
 trackgen_add_unit(trackgen_python tracks COLD
   src/array.cpp src/cars.cpp src/course.cpp src/files.cpp src/runtime.cpp src/settings.cpp src/tracks.cpp)
 trackgen_add_unit(trackgen_python fields COLD src/ops.cpp src/rollout.cpp src/textures.cpp src/volumes.cpp)

@@ -21,13 +21,12 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        lane: [openmp, lint, serial, threads, kokkos4, kokkos5, arm64, cuda, hip, sanitize, package]
+        lane: [openmp, lint, frameworks, serial, threads, kokkos4, kokkos5, arm64, cuda, hip, sanitize, package, wheel]
     steps:
       - name: Install what the checkout and micromamba need
         run: apt-get update && apt-get install -y --no-install-recommends bzip2 ca-certificates curl git xz-utils
       - uses: actions/checkout@v4
-      - name: Install micromamba, for nvcc, ruff and actionlint
-        if: matrix.lane == 'cuda' || matrix.lane == 'lint'
+      - name: Install micromamba, for Python, nvcc, ruff and actionlint
         uses: mamba-org/setup-micromamba@v2
         with:
           micromamba-binary-path: /usr/local/bin/micromamba

@@ -222,8 +222,8 @@ void bind_arrays(nb::module_& module) {
       .def_prop_ro("is_on_cpu", [](const Array& array) { return array.device.is_cpu(); })
       .def_prop_ro("is_contiguous", &Array::is_contiguous)
       .def("numpy", &lend<nb::numpy>)
-      .def("lend", &lend<nb::array_api>)
-      .def("lend_read_only", &lend<nb::array_api, nb::ro>)
+      .def("lend", &lend<nb::array_api>, nb::sig("def lend(self) -> typing.Any"))
+      .def("lend_read_only", &lend<nb::array_api, nb::ro>, nb::sig("def lend_read_only(self) -> typing.Any"))
       .def("part",
            [](Array array, std::int64_t offset, const Extents& shape, const Extents& strides) {
              array.data += offset;

@@ -11,6 +11,8 @@
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/tuple.h>
 
+#include <filesystem>
+
 namespace trackgen::python {
 namespace {
 
@@ -71,20 +73,21 @@ void save_gallery(const Tracks& anywhere, const nb::bytes& name) {
       [&](Gallery& gallery, std::int64_t index) { gallery.add(tracks.at(index)); });
 }
 
-// Returns the paths, and what the format leaves out.
+// Returns the paths within the folder, and what the format leaves out.
 std::pair<std::vector<std::string>, std::vector<std::string>> export_tracks(const Tracks& anywhere,
                                                                             const nb::bytes& folder,
                                                                             const std::string& format,
                                                                             const Settings& settings) {
   const Tracks tracks = anywhere.on_cpu();
   const int size = tracks.size();
+  const std::string path = folder.c_str();
   std::vector<std::string> files;
   std::vector<std::string> notes;
   write_all(
-      size, [&, path = std::string(folder.c_str())] { return TrackExporter(path, format, settings); },
+      size, [&] { return TrackExporter(path, format, settings); },
       [&](TrackExporter& exporter, std::int64_t index) {
         for (const std::string& file : exporter.add(tracks.at(index)))
-          files.push_back(file.substr(file.rfind('/') + 1));
+          files.push_back(std::filesystem::path(file).lexically_relative(path).string());
         if (index < size - 1) return;
         if (files.empty()) throw std::invalid_argument("the batch has no road to export");
         notes = exporter.notes();

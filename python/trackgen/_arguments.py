@@ -78,6 +78,9 @@ def _converted(name: str, values: npt.NDArray[Any], dtype: np.dtype[Any]) -> npt
 def read(name: str, value: Any, context: LaunchContext, dtype: npt.DTypeLike, *shapes: Shape) -> _native.Array:
     """Values to read. Those on the CPU are converted and moved if need be, but never from fractions to integers."""
     wanted = np.dtype(dtype)
+    # A step's actions usually come like this, and the rest takes as long as twenty cars.
+    if context.is_cpu and type(value) is np.ndarray and value.dtype == wanted and value.shape in shapes and value.flags.carray:
+        return _native.Array.borrow(value, context._native)
     memory = anywhere(name, value, context)
     if shapes:
         require_shape(name, memory, *shapes)

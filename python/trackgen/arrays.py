@@ -150,7 +150,7 @@ def to_numpy(values: Array) -> npt.NDArray[Any]:
 def in_range(values: Array, least: int, greatest: int) -> Array:
     """Whether each status or outcome is between the two, which are included."""
     if not isinstance(values, DeviceArray):
-        return (values >= least) & (values <= greatest)
+        return values == least if least == greatest else (values >= least) & (values <= greatest)
     flags = allocate(values.shape, bool, values._context)
     values._memory.test_range(least, greatest, flags)
     return DeviceArray(flags, values._context)

@@ -21,6 +21,10 @@ from .results import Outcome, Status
 from .tracks import TrackBatch
 
 Info = dict[str, Any]
+_SHARED_KEYS = ("reward", "distance", "laps", "last_lap_time", "state", "track_seed")
+_MASK_KEYS = [f"_{key}" for key in (*_SHARED_KEYS, "crashed", "finished")]
+_CRASHES = (Outcome.off_road.value, Outcome.bad_input.value)
+_FINISH = (Outcome.finished.value, Outcome.finished.value)
 
 
 class RaceVectorEnv(VectorEnv[Array, Array, Array]):
@@ -156,11 +160,11 @@ class RaceVectorEnv(VectorEnv[Array, Array, Array]):
         return self._views[key].copy() if copy else self._views[key]
 
     def _info(self, copy: bool, mask: Array = None) -> Info:
-        info = {key: self._take(key, copy) for key in ("reward", "distance", "laps", "last_lap_time", "state", "track_seed")}
-        info["crashed"] = in_range(self._views["outcomes"], Outcome.off_road.value, Outcome.bad_input.value)
-        info["finished"] = in_range(self._views["outcomes"], Outcome.finished.value, Outcome.finished.value)
-        mask = self._take("all", copy) if mask is None else mask
-        return info | {f"_{key}": mask for key in info}
+        views = self._views
+        info = {key: views[key].copy() if copy else views[key] for key in _SHARED_KEYS}
+        info["crashed"], info["finished"] = in_range(views["outcomes"], *_CRASHES), in_range(views["outcomes"], *_FINISH)
+        info.update(dict.fromkeys(_MASK_KEYS, self._take("all", copy) if mask is None else mask))
+        return info
 
     def _observe(self) -> tuple[Array, Info]:
         return self._take("observations", self.copy), self._info(self.copy)
@@ -210,7 +214,8 @@ class RaceVectorEnv(VectorEnv[Array, Array, Array]):
         terminated, truncated = self._take("terminated", copy_flags), self._take("truncated", copy_flags)
         final = self._restart(terminated, truncated) if same_step else {}
         observations, info = self._observe()
-        return observations, rewards, terminated, truncated, info | final
+        info.update(final)
+        return observations, rewards, terminated, truncated, info
 
     def _restart(self, terminated: Array, truncated: Array) -> Info:
         ended = to_numpy(terminated) | to_numpy(truncated)
