@@ -1,7 +1,7 @@
 """Car steps a second through Gymnasium, with random actions and all the resets that they bring.
 
-    ./dev python perf/environment.py
-    ./dev python --backend cuda perf/environment.py --device cuda --envs 1024 65536
+./dev python perf/environment.py
+./dev python --backend cuda perf/environment.py --device cuda --envs 1024 65536
 """
 
 from __future__ import annotations

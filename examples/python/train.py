@@ -142,7 +142,9 @@ def test(driver: Driver, seed: int, picture: str) -> None:
 
     for track, (panel, path) in enumerate(zip(panels, np.stack(states, axis=1))):
         trackgen.plot(env.unwrapped.tracks, track, panel).axis("off")
-        dots = panel.scatter(path[:, 0], path[:, 1], c=path[:, 3], s=2, linewidths=0, cmap="turbo", vmin=SLOWEST, vmax=FASTEST)
+        dots = panel.scatter(
+            path[:, 0], path[:, 1], c=path[:, 3], s=2, linewidths=0, cmap="turbo", vmin=SLOWEST, vmax=FASTEST
+        )
         panel.set_title(f"{times[track]:.1f} s" if finished[track] else "did not finish")
     figure.colorbar(dots, ax=panels, label="speed in m/s", shrink=0.6)
     figure.savefig(picture)

@@ -97,8 +97,9 @@ Array borrow(nb::handle source, const Device& device) {
   Borrowed lent(writable);
   if (!is_writable && !nb::try_cast(source, lent, false)) throw std::invalid_argument("its elements are not numbers");
 
-  Array array{{}, static_cast<char*>(const_cast<void*>(lent.data())), {}, {}, {'V', lent.dtype().bits / 8}, device,
-              is_writable};
+  Array array{
+      {},         static_cast<char*>(const_cast<void*>(lent.data())), {}, {}, {'V', lent.dtype().bits / 8}, device,
+      is_writable};
   for (const auto& [kind, code] : kinds) {
     if (static_cast<std::uint8_t>(code) == lent.dtype().code) array.type.kind = kind;
   }
@@ -153,12 +154,19 @@ detail::ArrayInfo Array::info(std::size_t element_bytes) const {
   if (!owner) return {};
   const std::size_t bytes = size() * type.bytes;
   const bool on_cpu = device.is_cpu();
-  return {data, bytes / element_bytes, bytes, true, is_contiguous(), on_cpu, !on_cpu || !has_gpu,
+  return {data,
+          bytes / element_bytes,
+          bytes,
+          true,
+          is_contiguous(),
+          on_cpu,
+          !on_cpu || !has_gpu,
           on_cpu ? "the CPU's" : "a GPU's"};
 }
 
 Array Array::allocate(const Device& device, const Extents& shape, ElementType type) {
-  const double bytes = std::accumulate(shape.begin(), shape.end(), static_cast<double>(type.bytes), std::multiplies<>());
+  const double bytes =
+      std::accumulate(shape.begin(), shape.end(), static_cast<double>(type.bytes), std::multiplies<>());
   if (device.is_cpu() || bytes > 0x1p60) require_memory("the array", bytes);
   return device.run([&](const auto& exec) {
     const Kokkos::View<char*, MemoryOf<decltype(exec)>> view(
@@ -212,8 +220,10 @@ void bind_arrays(nb::module_& module) {
   nb::class_<Array>(module, "Array")
       .def(nb::init<>())
       .def_static("borrow", &borrow)
-      .def_static("allocate", [](const Device& device, const Extents& shape, char kind,
-                                 int bytes) { return Array::allocate(device, shape, {kind, bytes}); })
+      .def_static("allocate",
+                  [](const Device& device, const Extents& shape, char kind, int bytes) {
+                    return Array::allocate(device, shape, {kind, bytes});
+                  })
       .def_ro("shape", &Array::shape)
       .def_ro("strides", &Array::strides)
       .def_ro("writable", &Array::writable)

@@ -29,7 +29,10 @@ struct ElementType {
       return of<std::underlying_type_t<T>>();
     } else {
       static_assert(std::is_arithmetic_v<T>);
-      return {std::is_same_v<T, bool> ? 'b' : std::is_floating_point_v<T> ? 'f' : std::is_signed_v<T> ? 'i' : 'u',
+      return {std::is_same_v<T, bool>       ? 'b'
+              : std::is_floating_point_v<T> ? 'f'
+              : std::is_signed_v<T>         ? 'i'
+                                            : 'u',
               sizeof(T)};
     }
   }
@@ -78,12 +81,9 @@ class Elements {
 
  public:
   Elements(const Device& device, const View& view, const Extents& shape, bool writable = false)
-      : whole_{own(view),
-               reinterpret_cast<char*>(const_cast<T*>(view.data())),
-               shape,
-               strides_for(shape, sizeof(T)),
-               {},
-               device,
+      : whole_{own(view), reinterpret_cast<char*>(const_cast<T*>(view.data())),
+               shape,     strides_for(shape, sizeof(T)),
+               {},        device,
                writable} {}
 
   // Each element as a Scalar or, with a last axis, as several.

@@ -28,10 +28,10 @@ struct AnyCourse {
 void require_room(const Device& device, const CourseOptions& options, int num_envs, int stride) {
   const detail::CourseRules rules = detail::rules_of(options, num_envs, true);
   double bytes = 0;
-  detail::for_each_course_array(
-      rules, stride, [&](const char* /*name*/, detail::Keep /*keep*/, std::size_t per_env, auto value) {
-        bytes += static_cast<double>(per_env * sizeof value) * num_envs;
-      });
+  detail::for_each_course_array(rules, stride,
+                                [&](const char* /*name*/, detail::Keep /*keep*/, std::size_t per_env, auto value) {
+                                  bytes += static_cast<double>(per_env * sizeof value) * num_envs;
+                                });
   if (device.is_cpu()) require_memory("the course", bytes);
   require_room(device, num_envs, stride);
 }
@@ -77,7 +77,8 @@ Arrays arrays_of(const Device& device, const Course<Exec>& course) {
     const auto known = std::accumulate(shape.begin(), shape.end(), std::int64_t{-1}, std::multiplies<>());
     std::replace(shape.begin(), shape.end(), std::int64_t{-1}, static_cast<std::int64_t>(view.size()) / known);
     using T = typename std::decay_t<decltype(view)>::non_const_value_type;
-    arrays[key] = Elements(device, view, shape, writable).template whole<std::conditional_t<std::is_class_v<T>, float, T>>();
+    arrays[key] =
+        Elements(device, view, shape, writable).template whole<std::conditional_t<std::is_class_v<T>, float, T>>();
   };
   add("poses", course.poses(), {envs, cars}, true);
   add("places", course.places(), {envs, cars});

@@ -39,42 +39,46 @@ void bind_resampling(nb::module_& module) {
                             ops::ResampleOptions().tables(as<ops::TableArrays>(tables)).active(active));
     });
   });
-  module.def("resample_constant_spacing",
-             [](const Device& device, Points src, int stride, float spacing, int out_stride, const Scratch& scratch,
-                PointsOut out, IntsOut count_out, IntsOut truncated_out, const Tables& tables, EnvMask active) {
-               device.run([&](const auto& exec) {
-                 ops::resample_constant_spacing(
-                     exec, src, stride, spacing, out_stride, as<ops::ArcArrays>(scratch), out, count_out, truncated_out,
-                     ops::ResampleOptions().tables(as<ops::TableArrays>(tables)).active(active));
-               });
-             });
+  module.def("resample_constant_spacing", [](const Device& device, Points src, int stride, float spacing,
+                                             int out_stride, const Scratch& scratch, PointsOut out, IntsOut count_out,
+                                             IntsOut truncated_out, const Tables& tables, EnvMask active) {
+    device.run([&](const auto& exec) {
+      ops::resample_constant_spacing(exec, src, stride, spacing, out_stride, as<ops::ArcArrays>(scratch), out,
+                                     count_out, truncated_out,
+                                     ops::ResampleOptions().tables(as<ops::TableArrays>(tables)).active(active));
+    });
+  });
   module.def("resample_channels", [](const Device& device, const Tables& tables,
                                      const std::vector<std::tuple<Array, Array, int, int>>& entries) {
     std::vector<ops::Channel> channels;
     for (const auto& [src, dst, words, blend] : entries) {
       const std::size_t bytes = sizeof(float) * words;
-      channels.push_back({src.info(bytes), dst.info(bytes), words, src.type.kind == 'i', static_cast<ops::Blend>(blend)});
+      channels.push_back(
+          {src.info(bytes), dst.info(bytes), words, src.type.kind == 'i', static_cast<ops::Blend>(blend)});
     }
     device.run([&](const auto& exec) { ops::resample_channels(exec, as<ops::TableArrays>(tables), channels); });
   });
 }
 
 void bind_geometry(nb::module_& module) {
-  module.def("self_intersections", [](const Device& device, Points src, int stride, IntsOut out, Ints count,
-                                      EnvMask active) {
-    device.run(
-        [&](const auto& exec) { ops::self_intersections(exec, src, stride, out, count, ops::Options().active(active)); });
-  });
-  module.def("turning_number", [](const Device& device, Points src, int stride, FloatsOut out, Ints count,
-                                  EnvMask active) {
-    device.run(
-        [&](const auto& exec) { ops::turning_number(exec, src, stride, out, count, ops::Options().active(active)); });
-  });
-  module.def("thickness", [](const Device& device, Points src, int stride, Ints band, FloatsOut out, Ints count,
-                             EnvMask active) {
-    device.run(
-        [&](const auto& exec) { ops::thickness(exec, src, stride, band, out, count, ops::Options().active(active)); });
-  });
+  module.def("self_intersections",
+             [](const Device& device, Points src, int stride, IntsOut out, Ints count, EnvMask active) {
+               device.run([&](const auto& exec) {
+                 ops::self_intersections(exec, src, stride, out, count, ops::Options().active(active));
+               });
+             });
+  module.def("turning_number",
+             [](const Device& device, Points src, int stride, FloatsOut out, Ints count, EnvMask active) {
+               device.run([&](const auto& exec) {
+                 ops::turning_number(exec, src, stride, out, count, ops::Options().active(active));
+               });
+             });
+  module.def("thickness",
+             [](const Device& device, Points src, int stride, Ints band, FloatsOut out, Ints count, EnvMask active) {
+               device.run([&](const auto& exec) {
+                 ops::thickness(exec, src, stride, band, out, count, ops::Options().active(active));
+               });
+             });
   module.def("normalize_extent", [](const Device& device, PointsOut src, int stride, float target_extent, Ints count,
                                     Floats size, EnvMask active) {
     device.run([&](const auto& exec) {
@@ -95,12 +99,12 @@ void bind_sampling(nb::module_& module) {
     const ops::GridCells grid = ops::grid_cells(min_point_distance);
     return std::pair(grid.num_cells, grid.cell_size);
   });
-  module.def("sample_counts", [](const Device& device, Ints seeds, int salt, int offset, int lo, int hi, IntsOut out,
-                                 EnvMask active) {
-    device.run([&](const auto& exec) {
-      ops::sample_counts(exec, seeds, salt, offset, lo, hi, out, ops::Options().active(active));
-    });
-  });
+  module.def("sample_counts",
+             [](const Device& device, Ints seeds, int salt, int offset, int lo, int hi, IntsOut out, EnvMask active) {
+               device.run([&](const auto& exec) {
+                 ops::sample_counts(exec, seeds, salt, offset, lo, hi, out, ops::Options().active(active));
+               });
+             });
   module.def("sample_grid_points",
              [](const Device& device, Ints seeds, int salt, int offset, int num, int num_cells, float cell_size,
                 float scale, Floats scales, IntsOut used, PointsOut out, Floats size, EnvMask active) {

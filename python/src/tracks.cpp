@@ -152,7 +152,8 @@ TrackRef Tracks::at(std::int64_t index) const {
 
 void Tracks::put(std::int64_t index, const TrackRef& track) {
   put_track(batch.on(Cpu()), static_cast<int>(index), track);
-  if (!from.imported) return;
+  const TrackFrame none;
+  if (track.name.empty() && track.frame.kind == none.kind && track.frame.origin == none.origin) return;
   from.names_and_frames.resize(batch.on(Cpu()).num_envs());
   from.names_and_frames[index] = {std::string(track.name), track.frame};
 }

@@ -13,7 +13,7 @@ using BatchOn = TrackBatch<MemoryOf<Exec>>;
 struct Provenance {
   Settings settings;
   bool imported = false;
-  std::string made_by{};  // another release
+  std::string made_by{};                                               // another release
   std::vector<std::pair<std::string, TrackFrame>> names_and_frames{};  // for each track, or for none
 };
 
@@ -21,7 +21,9 @@ struct Tracks {
   Held<BatchOn> batch;
   Provenance from;
 
-  int size() const { return batch.run([](const auto&, const auto& tracks) { return tracks.num_envs(); }); }
+  int size() const {
+    return batch.run([](const auto&, const auto& tracks) { return tracks.num_envs(); });
+  }
   Tracks copy_to(const Device& device) const;
   Tracks on_cpu() const { return batch.device().is_cpu() ? *this : copy_to({}); }
 

@@ -59,12 +59,13 @@ void adjoint(const AnyVolume& self, const ViewOf<const Vec3>& points, int filter
              const Array& to_background) {
   self.run([&](const auto& exec, const auto& volume) {
     const auto samples = samples_of<decltype(exec)>(volume, points, filter, data, background);
-    const Array sums = Array::allocate(self.device(), {(volume.voxel_count() + std::int64_t{1}) * samples.components + 1},
-                                       ElementType::of<std::int64_t>());
+    const Array sums =
+        Array::allocate(self.device(), {(volume.voxel_count() + std::int64_t{1}) * samples.components + 1},
+                        ElementType::of<std::int64_t>());
     const detail::VolumeGradients gradients{values_like(data, cotangents), to_points, values_like(data, to_data),
                                             values_like(data, to_background), sums.as<std::int64_t>()};
-    visit_type<float, double>(data.type, 1,
-                              [&](auto zero) { detail::sample_volume_adjoint<decltype(zero)>(exec, samples, gradients); });
+    visit_type<float, double>(
+        data.type, 1, [&](auto zero) { detail::sample_volume_adjoint<decltype(zero)>(exec, samples, gradients); });
   });
 }
 
@@ -85,7 +86,8 @@ std::pair<AnyVolume, NamedArrays> load_volume(const Device& device, const nb::by
       if (channel.type != detail::grid_type_of<T>() || channel.value_bytes != sizeof(T)) return;
       const Kokkos::View<const T*, Kokkos::HostSpace> values(reinterpret_cast<const T*>(channel.bytes.data()),
                                                              channel.bytes.size() / sizeof(T));
-      channels.emplace_back(channel.name, copy_to(device, share({}, values, {static_cast<std::int64_t>(values.size())})));
+      channels.emplace_back(channel.name,
+                            copy_to(device, share({}, values, {static_cast<std::int64_t>(values.size())})));
     });
     if (channels.size() == before) {
       throw std::invalid_argument(path + ": the channel " + detail::quote(channel.name) + " has the type " +
@@ -223,7 +225,8 @@ void bind_volumes(nb::module_& module) {
            })
       .def("lookup",
            [](Self self, const ViewOf<const Vec3i>& voxels, const ViewOf<std::int32_t>& out) {
-             self.run([&](const auto& exec, const auto& volume) { ops::volume_lookup_index(exec, volume, voxels, out); });
+             self.run(
+                 [&](const auto& exec, const auto& volume) { ops::volume_lookup_index(exec, volume, voxels, out); });
            })
       .def("map",
            [](Self self, bool to_index, const ViewOf<const Vec3>& points, const ViewOf<Vec3>& out) {

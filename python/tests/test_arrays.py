@@ -94,5 +94,12 @@ def test_inputs_in_any_layout_are_read_alike():
     inputs = np.ones((5, 2), np.float32)
     odd = np.frombuffer(b"x" + states.tobytes(), np.float32, offset=1).reshape(5, 7)
     expected = trackgen.integrate("dynamic", states, inputs)
-    for given in (states.tolist(), states.astype(">f4"), np.asfortranarray(states), states[::-1].copy()[::-1], odd, Old(states)):
+    for given in (
+        states.tolist(),
+        states.astype(">f4"),
+        np.asfortranarray(states),
+        states[::-1].copy()[::-1],
+        odd,
+        Old(states),
+    ):
         assert (trackgen.integrate("dynamic", given, np.broadcast_to(1, (5, 2))) == expected).all()

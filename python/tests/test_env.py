@@ -116,7 +116,9 @@ def test_a_nan_crashes_its_car_alone():
     env = make(2)
     start = env.reset(seed=0)[1]["state"]
     observations, _, terminated, _, info = env.step([[np.nan, 1], [0, np.inf]])
-    assert terminated.tolist() == [True, False] and same_bytes(info["state"][0], start[0]) and np.isfinite(observations).all()
+    assert (
+        terminated.tolist() == [True, False] and same_bytes(info["state"][0], start[0]) and np.isfinite(observations).all()
+    )
 
 
 def test_truncation():

@@ -7,7 +7,13 @@ import trackgen
 
 from support import DATA, assert_meets, cases_in, host, numbers, same_bytes
 
-KINDS = {"OnIndex": "on_index", "OnIndexMask": "on_index_mask", "Index": "index", "IndexMask": "index_mask", "value": "value"}
+KINDS = {
+    "OnIndex": "on_index",
+    "OnIndexMask": "on_index_mask",
+    "Index": "index",
+    "IndexMask": "index_mask",
+    "value": "value",
+}
 VECTORS = {"vec3f": ("f4", 3), "vec4f": ("f4", 4), "vec3d": ("f8", 3), "vec4d": ("f8", 4)}
 
 
@@ -85,7 +91,10 @@ def test_volume_conformance(device):
             points = numbers(given["points"]).reshape(-1, 3)
             results = {"index_to_world": volume.index_to_world(points), "world_to_index": volume.world_to_index(points)}
             linear = volume_of({**given, "translation": (0, 0, 0)}, device)
-            results |= {"index_to_world_dir": linear.index_to_world(points), "world_to_index_dir": linear.world_to_index(points)}
+            results |= {
+                "index_to_world_dir": linear.index_to_world(points),
+                "world_to_index_dir": linear.world_to_index(points),
+            }
         assert_meets(case, results)
 
 

@@ -28,6 +28,7 @@ def test_torch_and_jax_share_the_memory(device):
 
 def test_warp_shares_the_memory(device):
     warp = pytest.importorskip("warp")
+    warp.init()
     tracks = trackgen.generate(4, device=device)
     assert warp.from_dlpack(tracks.center).ptr == address_of(tracks.center)
     out = warp.zeros(4, dtype=warp.float32, device=device)
@@ -52,7 +53,12 @@ def test_their_arrays_are_arguments(device):
     plain = np.float32([[0.1, 1]] * 3)
     on_jax = jax.device_put(plain, jax.devices(device)[0])
     results = []
-    for actions in (plain, torch.tensor(plain, device=device, requires_grad=True), torch.tensor(plain.T, device=device).T, on_jax):
+    for actions in (
+        plain,
+        torch.tensor(plain, device=device, requires_grad=True),
+        torch.tensor(plain.T, device=device).T,
+        on_jax,
+    ):
         env.reset(seed=0)
         results.append(host(env.step(actions)[0]).tobytes())
     assert len(set(results)) == 1

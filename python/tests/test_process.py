@@ -49,7 +49,8 @@ def test_any_thread_gets_the_same_bytes(device, starts):
             builder = trackgen.VolumeBuilder((0, 0, 0), (9, 9, 9), 9, device="{device}")
             builder.rebuild([[1, 2, 3]])
             road = trackgen.bake_volume(env.tracks, 0, 1.0)
-            results += [flag, builder.used, road.distance, env.tracks[:3].statistics().corners, trackgen.drive(env.tracks[0]).steps]
+            results += [flag, builder.used, road.distance, env.tracks[:3].statistics().corners]
+            results += [trackgen.drive(env.tracks[0]).steps]
             return hashlib.sha1(b"".join(to_numpy(array).tobytes() for array in results)).hexdigest()
         with concurrent.futures.ThreadPoolExecutor(3) as pool:
             print(len({{*pool.map(work, range(6))}} | {{work(0)}}))

@@ -67,8 +67,12 @@ def test_released_files_keep_their_names_and_frames(tmp_path):
         tracks.save(tmp_path / name)
         assert_same_tracks(trackgen.load(tmp_path / name), tracks)
         again, first = (json.loads(program("info", folder / name, "--json")) for folder in (tmp_path, DATA))
-        assert {**again, "config": ""} == {**first, "config": ""} and trackgen.load(tmp_path / name).settings == tracks.settings
-    assert all(tracks.names) and tracks[::-1].names == tracks.names[::-1]
+        assert {**again, "config": ""} == {**first, "config": ""} and trackgen.load(
+            tmp_path / name
+        ).settings == tracks.settings
+    both = trackgen.concatenate([trackgen.generate(1), trackgen.load(tmp_path / name)])
+    assert both[::-1].names == ["ring", ""]
+    assert "500" in both[1].export(tmp_path, "tum")[0].read_text().splitlines()[1][:3]
 
 
 def test_import_and_export_are_the_programs(tmp_path):

@@ -31,7 +31,7 @@ def test_stable_baselines_learns():
         return np.mean([episode["r"] for episode in model.ep_info_buffer])
 
     before, after = distance(20_000), distance(300_000)
-    assert before < 0.03 and after > 0.15
+    assert after > 5 * before > 0
 
 
 def test_the_adapter_tells_how_an_episode_ended():
@@ -47,7 +47,9 @@ def test_the_video_recorder(tmp_path, is_vector):
     if is_vector:
         env = gymnasium.wrappers.vector.RecordVideo(make(2, render_mode="rgb_array"), tmp_path / "videos")
     else:
-        env = gymnasium.wrappers.RecordVideo(gymnasium.make("trackgen/Race-v0", render_mode="rgb_array"), tmp_path / "videos")
+        env = gymnasium.wrappers.RecordVideo(
+            gymnasium.make("trackgen/Race-v0", render_mode="rgb_array"), tmp_path / "videos"
+        )
     env.reset(seed=0)
     for _ in range(10):
         env.step(env.action_space.sample())

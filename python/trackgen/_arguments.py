@@ -42,7 +42,7 @@ def anywhere(name: str, value: Any, context: LaunchContext) -> _native.Array:
         value = value.detach()
     if isinstance(value, np.ndarray) or not hasattr(value, "__dlpack__"):
         try:
-            value = np.require(value, requirements="AE")
+            value = np.require(value, requirements=["A", "E"])
         except ValueError as error:
             raise ValueError(f"{name} is no array: {error}") from None
         if value.dtype.kind not in "biuf":
@@ -79,7 +79,13 @@ def read(name: str, value: Any, context: LaunchContext, dtype: npt.DTypeLike, *s
     """Values to read. Those on the CPU are converted and moved if need be, but never from fractions to integers."""
     wanted = np.dtype(dtype)
     # A step's actions usually come like this, and the rest takes as long as twenty cars.
-    if context.is_cpu and type(value) is np.ndarray and value.dtype == wanted and value.shape in shapes and value.flags.carray:
+    if (
+        context.is_cpu
+        and type(value) is np.ndarray
+        and value.dtype == wanted
+        and value.shape in shapes
+        and value.flags.carray
+    ):
         return _native.Array.borrow(value, context._native)
     memory = anywhere(name, value, context)
     if shapes:

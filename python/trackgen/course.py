@@ -309,6 +309,9 @@ class Course:
 
     def __repr__(self) -> str:
         usual = {"checkpoints": 1, "start": "grid", "obstacles": 0}
-        given = (f"{key}={value!r}" for key, value in self._options.items() if value is not None and key != "vehicle"
-                 and (key not in usual or value != usual[key]))
+        given = (
+            f"{key}={value!r}"
+            for key, value in self._options.items()
+            if value is not None and key != "vehicle" and (key not in usual or value != usual[key])
+        )
         return f"Course(num_envs={self.num_envs}, {', '.join(given)}, device={self.device!r})"

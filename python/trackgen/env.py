@@ -89,7 +89,9 @@ class RaceVectorEnv(VectorEnv[Array, Array, Array]):
             model=MODELS[_checks.choice("model", model, MODELS)],
             substeps=_checks.integer("substeps", substeps, 1),
             laps=_checks.integer("laps", laps, 1),
-            max_steps=_checks.INT32_MAX if max_episode_steps is None else _checks.integer("max_episode_steps", max_episode_steps, 1),
+            max_steps=_checks.INT32_MAX
+            if max_episode_steps is None
+            else _checks.integer("max_episode_steps", max_episode_steps, 1),
             new_track=NEW_TRACK[_checks.choice("regenerate", regenerate, NEW_TRACK)],
             autoreset=self.autoreset_mode is AutoresetMode.NEXT_STEP,
             drivers=_checks.integer("drivers", drivers, 0),
@@ -118,6 +120,7 @@ class RaceVectorEnv(VectorEnv[Array, Array, Array]):
         each_car = (cars,) if cars > 1 else ()
         self.single_action_space = Box(-1, 1, (*each_car, 2), np.float32)
         self.single_observation_space = Box(-np.inf, np.inf, (*each_car, 6 + rays + 5 * points), np.float32)
+        self._action_shape = (self.num_envs, *each_car, 2)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
 
@@ -206,7 +209,7 @@ class RaceVectorEnv(VectorEnv[Array, Array, Array]):
     def step(self, actions: Array) -> tuple[Array, Array, Array, Array, Info]:
         """Returns the observations, the rewards, `terminated`, `truncated` and the info."""
         self._require_reset()
-        self.course._native.race(_arguments.read("actions", actions, self._context, np.float32, self.action_space.shape))
+        self.course._native.race(_arguments.read("actions", actions, self._context, np.float32, self._action_shape))
         same_step = self.autoreset_mode is AutoresetMode.SAME_STEP
         rewards = self._take("rewards", self.copy or same_step)
         # A wrapper that changed the course's own flags would change its episodes.

@@ -78,7 +78,9 @@ class TextureBatch:
 
     def texels(self, level: int = 0) -> Array:
         """One level, laid out like the data, and shared. After you write to level 0, call `build_mips`."""
-        whole = wrap(self._native.texels(_checks.integer("level", level, 0, self.levels - 1), self.dtype.kind), self._context)
+        whole = wrap(
+            self._native.texels(_checks.integer("level", level, 0, self.levels - 1), self.dtype.kind), self._context
+        )
         return whole[slice(None) if self._batch_axes else 0, ..., slice(None) if self._value else 0]
 
     def update(self, data: Any, mask: Any = None) -> None:

@@ -169,7 +169,7 @@ def warn_of_flagged(tracks: TrackBatch) -> None:
     status = to_numpy(tracks.status)
     flagged = status[status != Status.valid]
     if len(flagged):
-        cause = Status(np.bincount(flagged).argmax()).explain()
+        cause = Status(int(np.bincount(flagged).argmax())).explain()
         warnings.warn(f"{len(flagged)} of {len(tracks)} tracks are not valid, most because {cause}", stacklevel=3)
 
 
@@ -189,7 +189,9 @@ def generate(
     """
     count = _checks.integer("count", count, 0)
     table, context = _settings.for_generation(preset, settings), context_of(device)
-    return TrackBatch(_native.Tracks.generate(context._native, table, count, *_checks.seed_range(seed, first, count)), context)
+    return TrackBatch(
+        _native.Tracks.generate(context._native, table, count, *_checks.seed_range(seed, first, count)), context
+    )
 
 
 def concatenate(batches: Sequence[TrackBatch]) -> TrackBatch:

@@ -14,7 +14,13 @@ from .textures import FILTERS
 from .tracks import TrackBatch
 
 _KINDS = ("on_index", "on_index_mask", "index", "index_mask", "value")
-_SHAPES: dict[str, list[tuple[int, ...]]] = {"f4": [(), (2,), (3,), (4,)], "f8": [(), (3,), (4,)], "i4": [()], "u4": [()], "i8": [()]}
+_SHAPES: dict[str, list[tuple[int, ...]]] = {
+    "f4": [(), (2,), (3,), (4,)],
+    "f8": [(), (3,), (4,)],
+    "i4": [()],
+    "u4": [()],
+    "i8": [()],
+}
 
 
 def _placement(voxel_size: Any, translation: Any, kind: str) -> tuple[list[float], list[float], int]:
@@ -29,7 +35,8 @@ def _voxel_data(name: str, data: Any, context: LaunchContext) -> _native.Array:
     if given.type not in _SHAPES:
         expected = ", ".join(np.dtype(kind).name for kind in _SHAPES)
         raise _checks.WrongType(f"{name} has the dtype {_arguments.dtype_name(given)}, expected one of {expected}")
-    return _arguments.read(name, data, context, given.type, *(("slots", *shape) for shape in _SHAPES[given.type]))
+    shapes: list[_arguments.Shape] = [["slots", *shape] for shape in _SHAPES[given.type]]
+    return _arguments.read(name, data, context, given.type, *shapes)
 
 
 class Volume:
@@ -52,7 +59,13 @@ class Volume:
 
     @classmethod
     def from_voxels(
-        cls, voxels: Any, voxel_size: Any = 1.0, translation: Any = (0, 0, 0), *, kind: str = "on_index", device: Device = "cpu"
+        cls,
+        voxels: Any,
+        voxel_size: Any = 1.0,
+        translation: Any = (0, 0, 0),
+        *,
+        kind: str = "on_index",
+        device: Device = "cpu",
     ) -> "Volume":
         """From integers [n, 3], in any order. `voxel_size` is a number, one for each axis, or the whole matrix."""
         context = context_of(device)
@@ -139,7 +152,9 @@ class Volume:
         """Writes a .nvdb file with one grid of this name, and with these data arrays."""
         if channels is not None and not isinstance(channels, Mapping):
             raise _checks.wrong_type("channels", channels, "a dict of arrays")
-        named = ((str(key), _voxel_data(f"channels[{key!r}]", data, self._context)) for key, data in (channels or {}).items())
+        named = (
+            (str(key), _voxel_data(f"channels[{key!r}]", data, self._context)) for key, data in (channels or {}).items()
+        )
         arrays = [(key, memory.copy_to(CPU._native)) for key, memory in named]
         where = _checks.output_path("path", path)
         self._native.save(where, _checks.instance("name", name, str), arrays, _checks.flag("compress", compress))
@@ -177,9 +192,12 @@ class VolumeBuilder:
         device: Device = "cpu",
     ) -> None:
         self._context = context_of(device)
-        box = (_checks.several("least", least, 3, _checks.integer), _checks.several("greatest", greatest, 3, _checks.integer))
+        lo, hi = (
+            _checks.several("least", least, 3, _checks.integer),
+            _checks.several("greatest", greatest, 3, _checks.integer),
+        )
         room, placement = _checks.integer("capacity", capacity, 0), _placement(voxel_size, translation, kind)
-        self._native = _native.VolumeBuilder.for_box(self._context._native, *box, room, *placement)
+        self._native = _native.VolumeBuilder.for_box(self._context._native, lo, hi, room, *placement)
         self.volume = Volume(self._native.volume(), self._context)
         self.used, self.fits = (wrap(memory, self._context) for memory in self._native.usage())
 

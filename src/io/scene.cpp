@@ -75,12 +75,14 @@ Picture draw_scene(const Scene& scene, int pixels) {
     const Vec2 car = scene.cars[0].pose.position;
     target = {std::clamp(car.x, lo.x, hi.x), std::clamp(car.y, lo.y, hi.y)};
   }
-  const Camera chase{target, {side / 2, side / 2}, side / std::max(road_widths_in_view * length(across), 1e-4F * extent)};
+  const Camera chase{
+      target, {side / 2, side / 2}, side / std::max(road_widths_in_view * length(across), 1e-4F * extent)};
   road(chase);
   const Vec2 line = 0.04F * Vec2{across.y, -across.x};
   add(picture, chase.show({left[0] - line, left[0] + line, right[0] + line, right[0] - line}), colours::paint);
   for (const Disc& disc : scene.obstacles) add(picture, chase.show(circle(disc.center, disc.radius)), colours::paint);
-  for (std::size_t car = scene.cars.size(); car-- > 0;) add(picture, chase.show(body_of(scene.cars[car])), colour_of(car));
+  for (std::size_t car = scene.cars.size(); car-- > 0;)
+    add(picture, chase.show(body_of(scene.cars[car])), colour_of(car));
 
   const float inset = share_of_map * side;
   const Camera map{0.5F * (lo + hi), {inset / 2, inset / 2}, 0.88F * inset / extent};

@@ -14,7 +14,14 @@ from .curves import closed_catmull_rom, closed_polyline
 from .fills import all_set, any_set, check_array, fill
 from .funcs import RandomStream, hash32, hash32_host
 from .geometry import angle_sort, normalize_extent, self_intersections, thickness, turning_number
-from .resampling import ArcScratch, ResampleTables, arc_resample, resample_channels, resample_constant_spacing, resample_uniform
+from .resampling import (
+    ArcScratch,
+    ResampleTables,
+    arc_resample,
+    resample_channels,
+    resample_constant_spacing,
+    resample_uniform,
+)
 from .sampling import grid_cells, sample_counts, sample_grid_points
 
 __all__ = [

@@ -7,7 +7,9 @@ from .._checks import flag, integer
 from ._call import Call
 
 
-def _curve(smooth: bool, ctx: Any, src: Any, stride: int, per_seg: int, out: Any, count: Any, endpoint: bool, active: Any) -> None:
+def _curve(
+    smooth: bool, ctx: Any, src: Any, stride: int, per_seg: int, out: Any, count: Any, endpoint: bool, active: Any
+) -> None:
     call, stride, per_seg = Call(ctx), integer("stride", stride, 1), integer("per_seg", per_seg, 1)
     controls, samples = call.points("src", src, stride), call.points("out", out, stride * per_seg, written=True)
     counts, includes_end = call.ints("count", count, optional=True), flag("endpoint", endpoint)

@@ -47,7 +47,7 @@ def normalize_extent(
 def angle_sort(
     ctx: Any, src: Any, stride: int, keys: Any, out: Any, *, count: Any, out_stride: int | None = None, active: Any = None
 ) -> None:
-    """Sorts each row clockwise round its centroid, into rows of `out_stride`. `keys` is scratch, a float for each of those."""
+    """Sorts each row clockwise round its centroid, into rows of `out_stride`. `keys` is scratch of as many floats."""
     call, stride = Call(ctx), integer("stride", stride, 1)
     row = stride if out_stride is None else integer("out_stride", out_stride, 1)
     points, in_order = call.points("src", src, stride), call.points("out", out, row, written=True)

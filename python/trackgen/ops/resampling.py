@@ -154,10 +154,14 @@ def resample_channels(ctx: Any, tables: ResampleTables, pairs: Sequence[tuple[An
         if not isinstance(pair, Sequence) or len(pair) != 2:
             raise _checks.wrong_type(f"pairs[{k}]", pair, "(src, dst)")
         policy = _checks.choice(f"interp[{k}]", name, _POLICIES)
-        src = _arguments.exactly(f"src of pairs[{k}]", pair[0], call.context, [np.float32, np.int32], ("n",), ("n", 2), ("n", 3))
+        src = _arguments.exactly(
+            f"src of pairs[{k}]", pair[0], call.context, [np.float32, np.int32], ("n",), ("n", 2), ("n", 3)
+        )
         element, is_integer = src.shape[1:], src.type == "i4"
         dst = _arguments.exactly(f"dst of pairs[{k}]", pair[1], call.context, [src.type], ("n", *element), written=True)
-        if (is_integer and (element or _POLICIES[policy] in ("linear", "angle"))) or (element and _POLICIES[policy] == "angle"):
+        if (is_integer and (element or _POLICIES[policy] in ("linear", "angle"))) or (
+            element and _POLICIES[policy] == "angle"
+        ):
             raise _checks.WrongType(f"interp[{k}] is {name}, which does not take {np.dtype(src.type)}{src.shape}")
         entries.append((src, dst, element[0] if element else 1, policy))
     _native.resample_channels(call.device, _tables(call, tables, False), entries)
