@@ -59,9 +59,8 @@ void adjoint(const AnyVolume& self, const ViewOf<const Vec3>& points, int filter
              const Array& to_background) {
   self.run([&](const auto& exec, const auto& volume) {
     const auto samples = samples_of<decltype(exec)>(volume, points, filter, data, background);
-    const Array sums =
-        Array::allocate(self.device(), {(volume.voxel_count() + std::int64_t{1}) * samples.components + 1},
-                        ElementType::of<std::int64_t>());
+    const Extents size(1, (volume.voxel_count() + std::int64_t{1}) * samples.components + 1);
+    const Array sums = Array::allocate(self.device(), size, ElementType::of<std::int64_t>());
     const detail::VolumeGradients gradients{values_like(data, cotangents), to_points, values_like(data, to_data),
                                             values_like(data, to_background), sums.as<std::int64_t>()};
     visit_type<float, double>(
