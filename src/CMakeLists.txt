@@ -100,18 +100,33 @@ if(TRACKGEN_ENABLE_IO)
     io/track_stream.cpp)
   # These do without Kokkos, so that tests/fuzz can build the readers alone.
   trackgen_add_unit(trackgen_io import COLD
+    io/import/border_lines.cpp
     io/import/build_track.cpp
-    io/import/cells.cpp
+    io/import/cone_colours.cpp
     io/import/cone_order.cpp
     io/import/cone_road.cpp
-    io/import/csv.cpp
-    io/import/geojson.cpp
+    io/import/log.cpp
+    io/import/mend.cpp
     io/import/narrow.cpp
-    io/import/npy.cpp
-    io/import/readers.cpp
     io/import/repair.cpp
     io/import/reshape.cpp
-    io/import/table_layout.cpp
+    OPTIONS ${host_only})
+  trackgen_add_unit(trackgen_io formats COLD
+    io/import/formats/cells.cpp
+    io/import/formats/columns.cpp
+    io/import/formats/csv.cpp
+    io/import/formats/geojson.cpp
+    io/import/formats/json.cpp
+    io/import/formats/npy.cpp
+    io/import/formats/occupancy.cpp
+    io/import/formats/picture.cpp
+    io/import/formats/readers.cpp
+    io/import/formats/table.cpp
+    io/import/formats/table_layout.cpp
+    io/import/formats/unnamed_widths.cpp
+    io/import/formats/ways.cpp
+    io/import/formats/xml.cpp
+    io/import/formats/yaml.cpp
     OPTIONS ${host_only})
   trackgen_add_unit(trackgen_io export COLD
     io/export/centerline.cpp

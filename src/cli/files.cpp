@@ -36,6 +36,12 @@ void Outputs::add(const TrackRef& track) {
   if (shows_progress_) progress_.show(summary_.count());
 }
 
+void Outputs::add(const ImportedTrack& track) {
+  summary_.add(track.ref());
+  if (writer_) writer_->append(track.ref());
+  if (gallery_) gallery_->add(track);
+}
+
 void Outputs::mark_made_by(const std::string& version) {
   if (writer_) writer_->mark_made_by(version);
 }

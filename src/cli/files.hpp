@@ -1,6 +1,7 @@
 #pragma once
 
 #include <trackgen/io/gallery.hpp>
+#include <trackgen/io/import.hpp>
 #include <trackgen/io/track_file.hpp>
 
 #include "commands.hpp"
@@ -26,6 +27,7 @@ class Outputs {
   // How many of the tracks add() reads the points of.
   std::int64_t tracks_with_points() const;
   void add(const TrackRef& track);
+  void add(const ImportedTrack& track);
   void mark_imported();
   void mark_made_by(const std::string& version);
 

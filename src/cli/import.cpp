@@ -12,14 +12,12 @@
 namespace trackgen::cli {
 namespace {
 
-void print_remarks(const std::string& path, const ImportedTrack& track, bool is_one_of_several, std::ostream& out) {
-  const std::string source = detail::quote(path) + (is_one_of_several ? ", " + detail::quote(track.name) : "") + ": ";
+void print_remarks(const ImportedTrack& track, bool is_one_of_several, std::ostream& out) {
+  const std::string source = detail::quote(track.path) + (is_one_of_several ? ", " + detail::quote(track.name) : "") + ": ";
   for (const std::string& repair : track.repairs) out << "repaired  " << source << repair << '\n';
   for (const std::string& note : track.notes) out << "note      " << source << note << '\n';
   if (track.fault.empty()) return;
-  const bool may_narrow = track.status == TrackStatus::borders_fold || track.status == TrackStatus::borders_touch;
-  out << "flagged   " << source << name(track.status) << ": " << track.fault
-      << (may_narrow ? "; --set narrow=true narrows the road where it must" : "") << '\n';
+  out << "flagged   " << source << name(track.status) << ": " << track.fault << '\n';
 }
 
 // `--output *.csv` would otherwise cost the first of them.
@@ -50,14 +48,12 @@ ExitStatus run(const ImportCommand& options) {
   Outputs outputs(options.output, options.gallery, settings, 0);
   outputs.mark_imported();
   std::ostringstream listing;
-  for (const std::string& path : options.files) {
-    const std::vector<ImportedTrack> tracks = import_tracks(path, settings);
-    for (const ImportedTrack& track : tracks) {
-      print_remarks(path, track, tracks.size() > 1, std::cerr);
-      listing << "track     " << outputs.summary().count() << ' ' << detail::quote(track.name) << ": "
-              << track.center.size() << " points, " << track.length << " m, " << name(track.status) << '\n';
-      outputs.add(track.ref());
-    }
+  const std::vector<ImportedTrack> tracks = import_files(options.files, settings);
+  for (const ImportedTrack& track : tracks) {
+    print_remarks(track, tracks.size() > options.files.size(), std::cerr);
+    listing << "track     " << outputs.summary().count() << ' ' << detail::quote(track.name) << ": "
+            << track.center.size() << " points, " << track.length << " m, " << name(track.status) << '\n';
+    outputs.add(track);
   }
   outputs.commit();
 

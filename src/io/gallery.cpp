@@ -2,6 +2,7 @@
 #include <trackgen/detail/core/region.hpp>
 #include <trackgen/detail/core/text.hpp>
 #include <trackgen/io/gallery.hpp>
+#include <trackgen/io/import.hpp>
 
 #include "io/pending_file.hpp"
 #include "picture.hpp"
@@ -21,6 +22,7 @@ namespace {
 using namespace detail::colours;
 using detail::Picture;
 using detail::Ring;
+using detail::Shape;
 
 constexpr int most_columns = 6;
 constexpr int cell_pixels = 220;
@@ -33,6 +35,10 @@ struct Outline {
   Ring right;
   float extent = 0;
   DriveResult drive;
+  Vec2 middle{0, 0};  // where it was
+  Ring source{};
+  Ring repairs{};
+  Ring faults{};
 };
 
 Outline outline_of(const TrackRef& track, const DriveResult& drive) {
@@ -53,6 +59,7 @@ Outline outline_of(const TrackRef& track, const DriveResult& drive) {
     for (Vec2& point : *border) point = point - 0.5F * (lo + hi);
   }
   for (PathPoint& point : outline.drive.path) point.position = point.position - 0.5F * (lo + hi);
+  outline.middle = 0.5F * (lo + hi);
   outline.extent = std::max(hi.x - lo.x, hi.y - lo.y);
   return outline;
 }
@@ -61,6 +68,11 @@ Ring square(Vec2 centre, float side) {
   const float half = side / 2;
   return {centre + Vec2{-half, -half}, centre + Vec2{half, -half}, centre + Vec2{half, half},
           centre + Vec2{-half, half}};
+}
+
+Shape frame(Vec2 centre, float side, float hole_side, std::uint32_t rgb) {
+  const Ring hole = square(centre, hole_side);
+  return {{square(centre, side), {hole.rbegin(), hole.rend()}}, rgb};
 }
 
 // A line across the road and an arrow ahead of it, large enough to see on the narrowest road.
@@ -103,9 +115,7 @@ void draw_path(Picture& picture, const DriveResult& drive, Place place) {
 
 void draw_track(Picture& picture, const Outline& outline, Vec2 centre, float scale) {
   if (outline.left.empty()) {
-    Ring hole = square(centre, 24);
-    std::reverse(hole.begin(), hole.end());
-    picture.shapes.push_back({{square(centre, 32), hole}, flagged});
+    picture.shapes.push_back(frame(centre, 32, 24, flagged));
     return;
   }
   const auto place = [&](Vec2 point) { return centre + scale * Vec2{point.x, -point.y}; };
@@ -121,13 +131,19 @@ void draw_track(Picture& picture, const Outline& outline, Vec2 centre, float sca
   }
   picture.shapes.push_back({{left, Ring(right.rbegin(), right.rend())}, outline.valid ? asphalt : flagged});
   draw_path(picture, outline.drive, place);
+  if (!outline.source.empty()) picture.shapes.push_back({{}, opponent});
+  for (const Vec2 point : outline.source) picture.shapes.back().rings.push_back(square(place(point), 2));
   draw_start(picture, left[0], right[0]);
+  for (const Vec2 point : outline.repairs) picture.shapes.push_back(frame(place(point), 12, 8, arrow));
+  for (const Vec2 point : outline.faults) picture.shapes.push_back(frame(place(point), 30, 24, flagged));
 }
 
 Picture lay_out(const std::vector<Outline>& outlines) {
   const int count = static_cast<int>(outlines.size());
   const int columns = std::clamp(count, 1, most_columns);
-  Picture picture{columns * cell_pixels, std::max((count + columns - 1) / columns, 1) * cell_pixels, {}};
+  // A file's points need room to be told apart.
+  const int pixels = count > 0 && !outlines[0].source.empty() ? std::max(4 * cell_pixels / columns, 2 * cell_pixels) : cell_pixels;
+  Picture picture{columns * pixels, std::max((count + columns - 1) / columns, 1) * pixels, {}};
   const auto width = static_cast<float>(picture.width);
   const auto height = static_cast<float>(picture.height);
   picture.shapes.push_back({{{{0, 0}, {width, 0}, {width, height}, {0, height}}}, grass});
@@ -136,7 +152,7 @@ Picture lay_out(const std::vector<Outline>& outlines) {
   for (int i = 0; i < count; ++i) {
     const int row = i / columns;
     const Vec2 cell{static_cast<float>(i % columns) + 0.5F, static_cast<float>(row) + 0.5F};
-    draw_track(picture, outlines[i], float{cell_pixels} * cell, 0.94F * cell_pixels / extent);
+    draw_track(picture, outlines[i], static_cast<float>(pixels) * cell, 0.94F * static_cast<float>(pixels) / extent);
   }
   return picture;
 }
@@ -174,6 +190,22 @@ void Gallery::add(const TrackRef& track, const DriveResult& drive) {
   if (state_->outlines.size() == most_tracks) return;
   state_->outlines.push_back(outline_of(track, drive));
   state_->drawn = false;
+}
+
+void Gallery::add(const ImportedTrack& track) {
+  if (state_->outlines.size() == most_tracks) return;
+  add(track.ref());
+  Outline& outline = state_->outlines.back();
+  // What lies far off, such as the drive to the circuit, would shrink the road or cover another's.
+  const auto take = [&](const std::vector<Vec2>& points, Ring& kept) {
+    for (const Vec2 point : points) {
+      const Vec2 at = point - outline.middle;
+      if (std::max(std::abs(at.x), std::abs(at.y)) < 0.53F * outline.extent) kept.push_back(at);
+    }
+  };
+  take(track.source, outline.source);
+  take(track.repaired_at, outline.repairs);
+  if (track.fault_at) take({*track.fault_at}, outline.faults);
 }
 
 void Gallery::draw() {

@@ -62,6 +62,8 @@ inline double foot(Xy a, Xy b, Xy p) {
   return squared > 0 ? std::clamp(dot(p - a, b - a) / squared, 0.0, 1.0) : 0;
 }
 
+inline double distance_to(Xy a, Xy b, Xy p) { return norm(mix(a, b, foot(a, b, p)) - p); }
+
 struct XyBounds {
   Xy lo{HUGE_VAL, HUGE_VAL};
   Xy hi{-HUGE_VAL, -HUGE_VAL};

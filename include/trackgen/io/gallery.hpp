@@ -8,6 +8,7 @@
 namespace trackgen {
 
 struct DriveResult;
+struct ImportedTrack;
 
 /// A picture of the first 24 tracks added, in reading order and at one scale: filled roads, start
 /// lines and directions, with invalid tracks in red. It appears whole or not at all.
@@ -25,6 +26,8 @@ class Gallery {
   void add(const TrackRef& track);
   /// With a car's path, from blue where it is slowest to yellow where it is fastest. A red square marks a crash.
   void add(const TrackRef& track, const DriveResult& drive);
+  /// With its file's points in blue, an orange frame round each repair, and a red one round the fault.
+  void add(const ImportedTrack& track);
 
   /// Writes the picture without publishing it. Optional: it lets a caller meet any failure early.
   void draw();

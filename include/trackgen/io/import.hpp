@@ -5,6 +5,7 @@
 #include <trackgen/io/track.hpp>
 #include <trackgen/pipeline/settings.hpp>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,7 @@ struct ImportedChannel {
 /// A track that owns its points, with what was done to it on the way in.
 struct ImportedTrack {
   std::string name;
+  std::string path;  ///< of its file
   TrackFrame frame;
   std::vector<Vec2> center;
   std::vector<Vec2> left;
@@ -39,6 +41,11 @@ struct ImportedTrack {
   /// In the order of the setting.
   std::vector<ImportedChannel> channels;
 
+  /// For a picture: up to a few thousand of the file's own points, and the places of the repairs and of the fault.
+  std::vector<Vec2> source;
+  std::vector<Vec2> repaired_at;
+  std::optional<Vec2> fault_at;
+
   /// For batch_of(), put_track() and TrackWriter. It lasts as long as this track stays unchanged.
   TrackRef ref() const;
 };
@@ -46,9 +53,12 @@ struct ImportedTrack {
 /// The defaults, which keep a file's points and widths as they are.
 Settings import_settings();
 
-/// The tracks of a centerline or cone CSV file, a DeepRacer .npy or GeoJSON. Only GeoJSON can hold more than one.
+/// The tracks of one file, of which GeoJSON, GPX and KML can hold several.
 /// A broken or ambiguous file, or an open road, throws std::invalid_argument with the file, the place and the cause.
 /// A road that is not sound is returned, with its status and fault.
 std::vector<ImportedTrack> import_tracks(const std::string& path, const Settings& settings = import_settings());
+
+/// The same for several files, in order. A setting that none of them has a use for is refused.
+std::vector<ImportedTrack> import_files(const std::vector<std::string>& paths, const Settings& settings = import_settings());
 
 }  // namespace trackgen

@@ -7,6 +7,7 @@
 #include "io/circuit.hpp"
 
 #include <array>
+#include <optional>
 #include <stdexcept>
 #include <string>
 
@@ -14,6 +15,8 @@ namespace trackgen::detail::exchange {
 
 inline constexpr std::size_t most_file_bytes = std::size_t{512} << 20U;
 inline constexpr int most_points = 4000000;
+inline constexpr int most_values = 6 * most_points;  // of JSON or XML
+inline constexpr int most_lines = 10000;
 inline constexpr int least_points = 4;
 inline constexpr double greatest_number = 1e9;
 inline constexpr double greatest_reach = 1e6;  // of a track from its origin
@@ -24,7 +27,7 @@ struct TrackCone {
 };
 
 struct ConeMap {
-  std::array<std::vector<TrackCone>, 2> sides;  // blue and yellow
+  std::array<std::vector<TrackCone>, 2> sides;  // blue and yellow, or two lines
   std::vector<Xy> cars;
   std::vector<Xy> start_cones;
   std::array<std::vector<Xy>, 2> sided_start_cones;  // those that the file calls left or right
@@ -51,18 +54,38 @@ struct SampledChannel {
 };
 
 struct ImportCircuit : Circuit {
-  enum class Given { centerline, widths, borders, cones };
+  // Borders face each other in the gates. Lines and cones are in `cones`.
+  enum class Given { centerline, widths, borders, lines, cones };
 
   std::string part;  // which of the file's tracks this is, if it can have several
   const char* row_word = "line";
   Given given = Given::centerline;
   bool repeats_first_point = false;  // whether the format marks a loop in that way
+  bool is_recorded = false;          // from a drive, so its noise is taken out unasked
+  bool has_rough_widths = false;     // measured by the import, which may then narrow them
+  bool says_start = false;           // since the file does not plainly give it
+  bool uses_half_width = false;
+  std::string why_no_widths;
   std::vector<SampledChannel> channels;
   ConeMap cones;
 
   Remarks repairs;
   Remarks notes;
   std::string fault;
+
+  // For a picture.
+  std::vector<Xy> source;
+  std::vector<Xy> repaired;
+  std::optional<Xy> fault_at;
+
+  template <class MakeLine>
+  void repair(Xy at, MakeLine make_line) {
+    if (repaired.size() < 1000) repaired.push_back(at);
+    repairs.add(make_line);
+  }
+
+  // The median, from border to border.
+  double usual_width() const;
 
   // "line 7"
   std::string place(int row) const;
@@ -72,6 +95,9 @@ struct ImportCircuit : Circuit {
   [[noreturn]] void refuse(const std::string& cause) const;
   [[noreturn]] void refuse(int row, const std::string& cause) const { refuse(place(row) + ": " + cause); }
 };
+
+// Makes the first a road between the two lines.
+void pair_as_borders(ImportCircuit& first, const ImportCircuit& second);
 
 // "12.3 m"
 std::string metres(double length);

@@ -15,10 +15,8 @@ namespace {
 // Cones nearer to each other than this many road widths may be one cone, mapped twice.
 constexpr double twin_distance = 0.1;
 
-const char* colour_of(int side) { return side == left_side ? "blue" : "yellow"; }
-
 void report_repeat(ImportCircuit& circuit, const TrackCone& cone) {
-  circuit.repairs.add([&] { return circuit.place(cone.row) + ": dropped a repeated cone"; });
+  circuit.repair(cone.at, [&] { return circuit.place(cone.row) + ": dropped a repeated cone"; });
 }
 
 // Sorted, so that the order of the file does not matter.
@@ -211,17 +209,17 @@ std::pair<int, int> longest_step(const StripWalk::Sides& sides, const std::vecto
   return longest.second;
 }
 
-// A step that is long for both the road and the border, or -1.
-int find_gap(const std::vector<TrackCone>& border, double width) {
+// A step that is long for the border, and longer than is allowed anyway, or -1.
+int find_gap(const std::vector<TrackCone>& border, double allowed) {
   const Lap lap(places_of(border));
   std::vector<double> steps(lap.size());
   for (int i = 0; i < lap.size(); ++i) steps[i] = lap.step(i);
   const auto longest = std::max_element(steps.begin(), steps.end());
-  return *longest > std::max(4 * quantile(steps, 0.9), 2 * width) ? static_cast<int>(longest - steps.begin()) : -1;
+  return *longest > std::max(4 * quantile(steps, 0.9), allowed) ? static_cast<int>(longest - steps.begin()) : -1;
 }
 
 // Returns the cause if the cones make no loop.
-std::optional<std::string> order_by_geometry(ImportCircuit& circuit, ConeRows& rows) {
+std::optional<std::string> order_by_geometry(ImportCircuit& circuit, ConeRows& rows, double max_gap) {
   std::vector<TrackCone> cones = distinct_cones(circuit, left_side);
   const int blues = count_of(cones);
   for (const TrackCone& cone : distinct_cones(circuit, right_side)) cones.push_back(cone);
@@ -253,27 +251,17 @@ std::optional<std::string> order_by_geometry(ImportCircuit& circuit, ConeRows& r
              " cones are off it, such as that of " + circuit.place(missed[0].row);
     }
     for (const TrackCone& cone : missed)
-      circuit.repairs.add(
+      circuit.repair(cone.at,
           [&] { return circuit.place(cone.row) + ": dropped a " + colour_of(side) + " cone that is off the border"; });
     rows[side] = without_twins(circuit, rows[side], strip.width);
-    if (const int gap = find_gap(rows[side], strip.width); gap >= 0)
+    if (const int gap = find_gap(rows[side], std::max(2 * strip.width, max_gap)); gap >= 0)
       return open_road(circuit, rows[side][gap], around(rows[side], gap + 1));
   }
   return std::nullopt;
 }
 
-// Moves the yellow cone that is nearest to the first blue one to the front.
-void face_first_cones(ConeRows& rows) {
-  const auto distance = [&](const TrackCone& cone) { return norm(cone.at - rows[left_side][0].at); };
-  std::vector<TrackCone>& right = rows[right_side];
-  std::rotate(right.begin(),
-              std::min_element(right.begin(), right.end(),
-                               [&](const auto& a, const auto& b) { return distance(a) < distance(b); }),
-              right.end());
-}
-
 // Where a road crosses itself the colours mix, and only the order of the file can tell its branches apart.
-bool order_as_listed(ConeRows& rows) {
+bool order_as_listed(ConeRows& rows, double max_gap) {
   for (std::vector<TrackCone>& border : rows) {
     const auto same = [](const TrackCone& a, const TrackCone& b) { return a.at == b.at; };
     border.erase(std::unique(border.begin(), border.end(), same), border.end());
@@ -284,7 +272,7 @@ bool order_as_listed(ConeRows& rows) {
   std::array<double, 2> lengths{};
   for (const int side : {left_side, right_side}) {
     std::vector<TrackCone>& border = rows[side];
-    if (find_gap(border, 0) >= 0) return false;
+    if (find_gap(border, max_gap) >= 0) return false;
     const std::vector<Xy> points = places_of(border);
     for (int i = 0; i < count_of(points); ++i) {
       if (dot(points[i] - around(points, i - 1), around(points, i + 1) - points[i]) < 0) return false;
@@ -304,17 +292,35 @@ std::vector<Xy> places_of(const std::vector<TrackCone>& cones) {
   return points;
 }
 
-ConeRows order_cones(ImportCircuit& circuit) {
+void face_first_cones(ConeRows& rows) {
+  const auto distance = [&](const TrackCone& cone) { return norm(cone.at - rows[left_side][0].at); };
+  std::vector<TrackCone>& right = rows[right_side];
+  std::rotate(right.begin(),
+              std::min_element(right.begin(), right.end(),
+                               [&](const auto& a, const auto& b) { return distance(a) < distance(b); }),
+              right.end());
+}
+
+ConeRows order_cones(ImportCircuit& circuit, double max_gap) {
+  // Each try begins with the repairs that were made before it.
+  auto before = std::pair(circuit.repairs, circuit.repaired);
   ConeRows rows;
-  const std::optional<std::string> failure = order_by_geometry(circuit, rows);
-  if (!failure) {
-    // The strip ends with the two cones that it started from.
-    for (std::vector<TrackCone>& border : rows) std::rotate(border.begin(), border.end() - 1, border.end());
-    return rows;
+  std::optional<std::string> failure;
+  for (int tries = 1; !(failure = order_by_geometry(circuit, rows = {}, max_gap)); ++tries) {
+    const auto after = std::pair(circuit.repairs, circuit.repaired);
+    std::tie(circuit.repairs, circuit.repaired) = before;
+    if (!mend_colours(circuit, rows)) {
+      std::tie(circuit.repairs, circuit.repaired) = after;
+      // The strip ends with the two cones that it started from.
+      for (std::vector<TrackCone>& border : rows) std::rotate(border.begin(), border.end() - 1, border.end());
+      return rows;
+    }
+    if (tries == 8) circuit.refuse("cones of the wrong colour pinch the road at " + circuit.coordinates(circuit.repaired.back()));
+    before = {circuit.repairs, circuit.repaired};
   }
   rows = circuit.cones.sides;
-  if (!order_as_listed(rows)) circuit.refuse(*failure);
-  circuit.repairs = {};
+  if (!order_as_listed(rows, max_gap)) circuit.refuse(*failure);
+  std::tie(circuit.repairs, circuit.repaired) = before;
   circuit.notes.add(
       [] { return "the cones are taken in the order of the file, because their places alone give no loop"; });
   return rows;

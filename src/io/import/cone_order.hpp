@@ -7,7 +7,18 @@ namespace trackgen::detail::exchange {
 // Each side's cones in driving order, with blue on the left. The two first cones face each other.
 using ConeRows = std::array<std::vector<TrackCone>, 2>;
 
-ConeRows order_cones(ImportCircuit& circuit);
+ConeRows order_cones(ImportCircuit& circuit, double max_gap);
+
+// Moves or drops the circuit's cones that dent these rows. Returns whether there were any.
+bool mend_colours(ImportCircuit& circuit, const ConeRows& rows);
+
+// Moves the right cone that is nearest to the first left one to the front.
+void face_first_cones(ConeRows& rows);
+
+// Lays about this many gates for each pair of cones, which they replace.
+void pave_between(ImportCircuit& circuit, const ConeRows& rows, int gates_per_pair);
+
+inline const char* colour_of(int side) { return side == left_side ? "blue" : "yellow"; }
 
 std::vector<Xy> places_of(const std::vector<TrackCone>& cones);
 

@@ -134,15 +134,20 @@ bool start_cones_overrule_colours(const ConeMap& cones, const Gate& start) {
 
 }  // namespace
 
-void pave_cones(ImportCircuit& circuit) {
-  const ConeRows rows = order_cones(circuit);
+void pave_cones(ImportCircuit& circuit, double max_gap) {
+  circuit.says_start = true;
+  // So that the borders pass close by every cone.
+  pave_between(circuit, order_cones(circuit, max_gap), 4);
+}
+
+void pave_between(ImportCircuit& circuit, const ConeRows& rows, int gates_per_pair) {
   const Pairing pairing(rows);
   const ConeMap& cones = circuit.cones;
-  // About four gates to a cone, so that the borders pass close by every cone.
   const int cone_count = count_of(rows[left_side]) + count_of(rows[right_side]);
-  const int count = std::max(std::clamp(2 * cone_count, 64, 100000), cone_count / 2);
+  const int count = std::max(std::clamp(gates_per_pair * cone_count / 2, 64, 100000), cone_count / 2);
   // FSDS starts a car at the origin.
-  const Xy start = cones.cars.empty() ? mean_of(cones.start_cones) : cones.cars[0];
+  const auto [x, y] = circuit.frame.to_track({0, 0});
+  const Xy start = !cones.cars.empty() ? cones.cars[0] : cones.start_cones.empty() ? Xy{x, y} : mean_of(cones.start_cones);
   const double first = nearest_station(pairing, count, start);
   const bool is_reversed =
       start_cones_overrule_colours(cones, pairing.at(nearest_station(pairing, count, mean_of(cones.start_cones))));

@@ -1,9 +1,8 @@
 #include <trackgen/detail/core/region.hpp>
 #include <trackgen/detail/core/text.hpp>
 
-#include "cells.hpp"
+#include "formats/readers.hpp"
 #include "imported_track.hpp"
-#include "readers.hpp"
 #include "stages.hpp"
 
 #include <cerrno>
@@ -11,6 +10,7 @@
 #include <cstring>
 #include <filesystem>
 #include <memory>
+#include <set>
 
 namespace trackgen {
 namespace {
@@ -47,10 +47,8 @@ std::string read_file(const std::string& path) {
 
 // From a list such as "grip, zone:hold".
 Channels channels_in(const std::string& list) {
-  exchange::Cells entries;
-  if (!exchange::split(list, ',', entries)) throw std::invalid_argument("channels: a quote is not closed");
   Channels channels;
-  for (const std::string_view entry : entries) {
+  for (const std::string_view entry : exchange::list_in("channels", list)) {
     const std::size_t colon = entry.find(':');
     const std::string rule = colon == std::string_view::npos ? "linear" : exchange::word_in(entry.substr(colon + 1));
     if (rule != "linear" && rule != "hold")
@@ -62,6 +60,43 @@ Channels channels_in(const std::string& list) {
   return channels;
 }
 
+// A map that was copied from a robot may still name its image by the path that it had there.
+std::string read_beside(const std::string& path, const std::filesystem::path& name) {
+  const std::filesystem::path folder = std::filesystem::path(path).parent_path();
+  std::error_code error;
+  const bool has_moved = name.is_absolute() && !std::filesystem::exists(name, error);
+  const std::filesystem::path image = folder / (has_moved ? name.filename() : name);
+  if (std::filesystem::is_fifo(image, error)) throw std::invalid_argument("it is not a regular file");
+  return read_file(image.string());
+}
+
+void require_agreement(const ImportOptions& options) {
+  if (options.reverse && options.direction != ImportOptions::Direction::given)
+    throw std::invalid_argument("reverse and direction are both set, expected one of them");
+  if (options.replace_widths && options.half_width == 0)
+    throw std::invalid_argument("replace_widths is set, so it needs --set half_width=METRES");
+}
+
+void require_all_used(const ImportOptions& options, const std::set<std::string>& used) {
+  const auto require = [&](bool is_set, const std::string& key, const char* cause) {
+    if (is_set && used.count(key) == 0) throw std::invalid_argument(key + " is set, but " + cause);
+  };
+  require(options.half_width > 0, "half_width",
+          "every track has widths of its own; leave it out to keep them, or add --set replace_widths=true");
+  require(!options.columns.empty(), "columns", "no file is a table in text");
+  require(!options.skip.empty(), "skip", "no file is GeoJSON or KML");
+  require(options.ring > 0, "ring", "no file is a map");
+}
+
+template <class Job>
+auto naming_file(const std::string& path, Job job) {
+  try {
+    return job();
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument(detail::printable(path, 4096) + ": " + error.what());
+  }
+}
+
 }  // namespace
 
 Settings import_settings() {
@@ -71,25 +106,44 @@ Settings import_settings() {
 }
 
 std::vector<ImportedTrack> import_tracks(const std::string& path, const Settings& settings) {
+  return import_files({path}, settings);
+}
+
+std::vector<ImportedTrack> import_files(const std::vector<std::string>& paths, const Settings& settings) {
   const detail::Region region("trackgen::import_tracks");
   const auto options = detail::load_parameters<ImportOptions>(settings, "");
-  if (options.reverse && options.direction != ImportOptions::Direction::given)
-    throw std::invalid_argument("reverse and direction are both set, expected one of them");
-  const Channels channels = channels_in(options.channels);
-  const std::string stem = std::filesystem::path(path).stem().string();
-  try {
-    std::vector<ImportCircuit> circuits = exchange::read_circuits(read_file(path), channels);
-    std::vector<ImportedTrack> tracks;
-    for (ImportCircuit& circuit : circuits) {
-      if (circuit.name.empty()) circuit.name = circuits.size() > 1 ? stem + '-' + std::to_string(tracks.size()) : stem;
-      exchange::build_track(circuit, options);
+  require_agreement(options);
+  exchange::Source source{options, channels_in(options.channels), {}};
+  std::set<std::string> used;
+  std::optional<ImportCircuit> first_border;
+  std::vector<ImportedTrack> tracks;
+  for (const std::string& path : paths) {
+    source.read_beside = [&](const std::string& name) { return read_beside(path, name); };
+    exchange::FileContent content = naming_file(path, [&] { return exchange::read_circuits(read_file(path), source); });
+    used.insert(content.setting);
+    const std::string stem = std::filesystem::path(path).stem().string();
+    for (std::size_t k = 0; k < content.circuits.size(); ++k) {
+      ImportCircuit circuit = std::move(content.circuits[k]);
+      if (circuit.name.empty()) circuit.name = content.circuits.size() > 1 ? stem + '-' + std::to_string(k) : stem;
+      if (options.borders && !first_border) {
+        first_border = std::move(circuit);
+        continue;
+      }
+      naming_file(path, [&] {
+        if (first_border) {
+          exchange::pair_as_borders(*first_border, circuit);
+          circuit = *std::exchange(first_border, std::nullopt);
+        }
+        exchange::build_track(circuit, options);
+      });
+      if (circuit.uses_half_width) used.insert("half_width");
       tracks.push_back(exchange::track_from(circuit));
-      circuit = {};
+      tracks.back().path = path;
     }
-    return tracks;
-  } catch (const std::invalid_argument& error) {
-    throw std::invalid_argument(detail::printable(path, 4096) + ": " + error.what());
   }
+  if (first_border) throw std::invalid_argument("borders is set, but the files have an odd number of lines");
+  require_all_used(options, used);
+  return tracks;
 }
 
 }  // namespace trackgen

@@ -34,6 +34,9 @@ inline ImportedTrack track_from(const ImportCircuit& circuit) {
   track.fault = circuit.fault;
   track.repairs = circuit.repairs.lines();
   track.notes = circuit.notes.lines();
+  track.source = in_floats(circuit.source);
+  track.repaired_at = in_floats(circuit.repaired);
+  if (circuit.fault_at) track.fault_at = in_floats({*circuit.fault_at})[0];
   return track;
 }
 

@@ -36,4 +36,11 @@ std::vector<Xy> Lap::averaged(std::vector<Xy> values, double window) const {
   return values;
 }
 
+std::vector<Xy> Lap::smoothed(const std::vector<Xy>& values, double window) const {
+  std::vector<Xy> once = averaged(values, window);
+  const std::vector<Xy> twice = averaged(once, window);
+  for (int i = 0; i < size(); ++i) once[i] = 2.0 * once[i] - twice[i];
+  return once;
+}
+
 }  // namespace trackgen::detail::exchange

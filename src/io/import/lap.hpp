@@ -33,6 +33,8 @@ class Lap {
 
   // Each mark's value, averaged twice over a window along the lap. The values are linear between marks.
   std::vector<Xy> averaged(std::vector<Xy> values, double window) const;
+  // The same, but what that takes from a bend is averaged too and given back, so that a loop does not shrink.
+  std::vector<Xy> smoothed(const std::vector<Xy>& values, double window) const;
 
  private:
   std::vector<double> marks_;

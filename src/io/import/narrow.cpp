@@ -109,7 +109,7 @@ void report(ImportCircuit& narrowed, const std::vector<Gate>& before) {
       for (; end < count_of(gates) && gates[end].width[side] < before[end].width[side]; ++end)
         least = std::min(least, gates[end].width[side]);
       if (end == first) continue;
-      narrowed.repairs.add([&] {
+      narrowed.repair(gates[(first + end) / 2].center, [&] {
         return narrowed.place(gates[first].row) + " to " + narrowed.place(gates[end - 1].row) + ": narrowed the " +
                (side == left_side ? "left" : "right") + " side to " + metres(least) + " at the least";
       });
@@ -128,6 +128,7 @@ void narrow_road(ImportCircuit& circuit) {
     if (is_drivable(survey.status())) {
       narrowed.status = survey.status();
       narrowed.fault = survey.fault();
+      narrowed.fault_at = survey.fault_at();
       report(narrowed, circuit.gates);
       circuit = std::move(narrowed);
       return;
@@ -142,7 +143,6 @@ void narrow_road(ImportCircuit& circuit) {
     }
     limits.apply(narrowed.gates);
   }
-  circuit.notes.add([] { return "narrowing does not make the road sound, so the widths are as given; try smooth"; });
 }
 
 }  // namespace trackgen::detail::exchange

@@ -23,14 +23,12 @@ class PointTree {
 
   // Of the points whose index is_wanted, or -1.
   template <class IsWanted>
-  int nearest(Xy to, IsWanted is_wanted) {
-    std::pair best{HUGE_VAL, -1};
-    search(
-        to, [&](const XyBounds& box) { return box.squared_distance(to) < best.first; },
-        [&](Xy point, int index) {
-          if (is_wanted(index)) best = std::min(best, {dot(point - to, point - to), index});
-        });
-    return best.second;
+  int nearest(Xy to, IsWanted is_wanted, double within = HUGE_VAL) {
+    return closest(to, is_wanted, within).second;
+  }
+
+  double distance(Xy to) {
+    return std::sqrt(closest(to, [](int /*index*/) { return true; }, HUGE_VAL).first);
   }
 
   // How many boxes all searches have opened.
@@ -38,6 +36,17 @@ class PointTree {
 
  private:
   static constexpr int leaf_size = 8;
+
+  template <class IsWanted>
+  std::pair<double, int> closest(Xy to, IsWanted is_wanted, double within) {
+    std::pair best{within * within, -1};
+    search(
+        to, [&](const XyBounds& box) { return box.squared_distance(to) < best.first; },
+        [&](Xy point, int index) {
+          if (is_wanted(index)) best = std::min(best, {dot(point - to, point - to), index});
+        });
+    return best;
+  }
 
   // NOLINTNEXTLINE(misc-no-recursion): each level halves the range
   void build(std::size_t node, int begin, int end) {

@@ -1,3 +1,5 @@
+#include <trackgen/detail/core/text.hpp>
+
 #include "lap.hpp"
 #include "stages.hpp"
 
@@ -35,7 +37,7 @@ Xy way_from(const std::vector<Gate>& gates, int i, int direction) {
 }
 
 void report(ImportCircuit& circuit, Flaw flaw, const Gate& dropped, const Gate& kept, const char* repeat) {
-  circuit.repairs.add([&] {
+  circuit.repair(dropped.center, [&] {
     const std::string what =
         flaw == Flaw::repeat ? repeat : "a back-step of " + metres(norm(dropped.center - kept.center));
     return circuit.place(dropped.row) + ": dropped " + what;
@@ -53,7 +55,7 @@ bool drop_overlap(ImportCircuit& circuit) {
     if (again == 0 || !std::equal(gates.begin() + again, gates.end(), gates.begin(), same))
       return gates.size() < before;
     const int count = count_of(gates) - again;
-    circuit.repairs.add([&] {
+    circuit.repair(gates[again].center, [&] {
       return circuit.place(gates[again].row) + ": dropped " +
              (count == 1 ? "the repeated closing point" : std::to_string(count) + " points that repeat the first ones");
     });
@@ -113,40 +115,66 @@ bool closes_by_itself(const ImportCircuit& circuit) {
   return gap <= 1.5 * quantile(steps, 1) && std::max(turn_at(0), turn_at(last)) <= sharpest;
 }
 
-// GeoJSON's straights have no inner points, but a table's rows are usually even.
-void note_missing_rows(ImportCircuit& circuit) {
-  if (circuit.repeats_first_point || count_of(circuit.gates) < 20) return;
-  const Lap lap(circuit.centers());
-  std::vector<double> steps(lap.size() - 1);
-  for (int i = 0; i < count_of(steps); ++i) steps[i] = lap.step(i);
-  const double usual = quantile(steps, 0.9);
-  for (int i = 0; i < count_of(steps); ++i) {
-    if (lap.step(i) <= 10 * usual) continue;
-    circuit.notes.add([&] {
-      return circuit.place(circuit.gates[i + 1].row) + ": a step of " + metres(lap.step(i)) +
-             ", where most are at most " + metres(usual) + ", is taken as a straight; are rows missing?";
-    });
+// How far the road may stray from a long step, if it goes on as it came at both ends. A straight may begin up to a step
+// after the last point of a bend.
+double doubt_about_step(const std::vector<Xy>& points, int i) {
+  const auto turn_at = [&](int k) {
+    return std::abs(turn(around(points, k) - around(points, k - 1), around(points, k + 1) - around(points, k)));
+  };
+  const double into = turn_at(i) - std::max(turn_at(i - 1), turn_at(i - 2));
+  const double out = turn_at(i + 1) - std::max(turn_at(i + 2), turn_at(i + 3));
+  return (std::max(into, 0.0) + std::max(out, 0.0)) * norm(around(points, i + 1) - points[i]) / 7;
+}
+
+// A drawn line has few points on its straights, and sharp corners. A survey or a log has even steps.
+void require_all_rows(ImportCircuit& circuit, double max_gap) {
+  if (count_of(circuit.gates) < 20) return;
+  const std::vector<Xy> points = circuit.centers();
+  const Lap lap(points);
+  const auto step = [&](int i) { return lap.step(wrapped(i, lap.size())); };
+  int even = 0;
+  for (int i = 0; i < lap.size(); ++i) even += std::abs(step(i) - step(i + 1)) < 0.25 * step(i) ? 1 : 0;
+  if (even < 0.8 * lap.size()) return;
+  const double width = circuit.usual_width();
+  for (int i = 0; i < lap.size(); ++i) {
+    const double usual = std::max(std::min(step(i - 1), step(i - 2)), std::min(step(i + 1), step(i + 2)));
+    if (step(i) <= 2.5 * usual || step(i) <= max_gap) continue;
+    const std::string what = circuit.place(around(circuit.gates, i + 1).row) + ": a step of " + metres(step(i)) +
+                             ", where those beside it are " + metres(usual);
+    if (doubt_about_step(points, i) > 0.04 * width) {
+      circuit.refuse(what + ", cuts a bend, so rows are missing. Restore them, or if the road is straight there, --set max_gap=" +
+                     shortest(std::ceil(step(i))));
+    }
+    if (step(i) > 10 * usual) circuit.notes.add([&] { return what + ", is taken as a straight, which the road leads into"; });
   }
 }
 
 }  // namespace
 
 void repair_loop(ImportCircuit& circuit, double max_gap) {
+  const double width = circuit.usual_width();
+  const bool is_line_alone = circuit.given != ImportCircuit::Given::widths && circuit.given != ImportCircuit::Given::borders;
+  if (is_line_alone) drop_glitches(circuit, width);
   bool is_closed = drop_overlap(circuit);
   drop_flaws_within(circuit);
   is_closed = drop_flaws_at_end(circuit) || is_closed;
-  note_missing_rows(circuit);
+  const bool is_cut = cut_lap(circuit, width);
+  if (is_cut) drop_flaws_at_end(circuit);
+  circuit.is_recorded = is_line_alone && (is_cut || circuit.frame.kind == TrackFrame::Kind::wgs84);
   const std::vector<Gate>& gates = circuit.gates;
-  if (is_closed || count_of(gates) < least_points) return;
+  if (count_of(gates) < least_points) return;
 
-  const double gap = norm(gates.back().center - gates[0].center);
-  const std::string ends = " from " + circuit.place(gates.back().row) + " back to " + circuit.place(gates[0].row);
-  if (max_gap > 0 ? gap > max_gap : !closes_by_itself(circuit)) {
-    circuit.refuse("the road is open: there is a gap of " + metres(gap) + ends +
-                   "; to close it with a straight, repeat the first point or raise --set max_gap=METRES");
+  if (!is_closed && !is_cut) {
+    const double gap = norm(gates.back().center - gates[0].center);
+    const std::string ends = " from " + circuit.place(gates.back().row) + " back to " + circuit.place(gates[0].row);
+    if (max_gap > 0 ? gap > max_gap : !closes_by_itself(circuit)) {
+      circuit.refuse("the road is open: there is a gap of " + metres(gap) + ends +
+                     ", and a track must be a loop. Only if a straight closes it, raise --set max_gap=METRES");
+    }
+    if (circuit.repeats_first_point || max_gap > 0)
+      circuit.notes.add([&] { return "closed a gap of " + metres(gap) + ends; });
   }
-  if (circuit.repeats_first_point || max_gap > 0)
-    circuit.notes.add([&] { return "closed a gap of " + metres(gap) + ends; });
+  require_all_rows(circuit, max_gap);
 }
 
 }  // namespace trackgen::detail::exchange

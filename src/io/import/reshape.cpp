@@ -59,9 +59,47 @@ void narrow_to_pinches(const std::vector<Gate>& old, const Lap& lap, const Lap& 
   }
 }
 
+// A given border point may lie at a slant, and the border itself nearer.
+void measure_widths_squarely(std::vector<Gate>& gates) {
+  const int count = count_of(gates);
+  for (int i = 0; i < count; ++i) {
+    for (const int side : {left_side, right_side}) {
+      for (const int way : {1, -1}) {
+        for (int k = 0; k < std::min(count - 1, 64); ++k) {
+          const double distance = distance_to(around(gates, i + way * k).border[side],
+                                              around(gates, i + way * (k + 1)).border[side], gates[i].center);
+          if (distance > gates[i].width[side]) break;
+          gates[i].width[side] = distance;
+        }
+      }
+    }
+  }
+}
+
 }  // namespace
 
+void move_start(ImportCircuit& circuit, double distance) {
+  std::vector<Gate>& gates = circuit.gates;
+  const Lap::Spot spot = Lap(circuit.centers()).locate(distance);
+  const Gate from = gates[spot.edge];
+  const Gate to = around(gates, spot.edge + 1);
+  std::rotate(gates.begin(), gates.begin() + spot.edge + (spot.fraction < 0.01 ? 0 : 1), gates.end());
+  if (spot.fraction < 0.01 || spot.fraction > 0.99) return;
+  Gate first = from;
+  first.center = mix(from.center, to.center, spot.fraction);
+  for (const int side : {left_side, right_side}) {
+    first.border[side] = mix(from.border[side], to.border[side], spot.fraction);
+    first.width[side] += spot.fraction * (to.width[side] - from.width[side]);
+  }
+  for (SampledChannel& channel : circuit.channels) {
+    first.sample = count_of(channel.values);
+    channel.values.push_back(value_between(channel, from, to, spot.fraction));
+  }
+  gates.insert(gates.begin(), first);
+}
+
 void resample_gates(ImportCircuit& circuit, double spacing) {
+  if (circuit.given == ImportCircuit::Given::borders) measure_widths_squarely(circuit.gates);
   const std::vector<Xy> points = circuit.centers();
   const Lap lap(points);
   const double wanted = std::round(lap.length() / spacing);
@@ -108,9 +146,14 @@ void smooth_gates(ImportCircuit& circuit, double window) {
                    metres(lap.length()));
   // A shorter window moves no point, and its averages would be all rounding.
   if (window < 1e-7 * lap.length()) return;
-  const std::vector<Xy> points = lap.averaged(circuit.centers(), window);
+  const std::vector<Xy> points = lap.smoothed(circuit.centers(), window);
   for (int i = 0; i < lap.size(); ++i) circuit.gates[i].center = points[i];
-  circuit.given = ImportCircuit::Given::widths;
+  if (circuit.given != ImportCircuit::Given::borders) return;
+  for (const int side : {left_side, right_side}) {
+    const std::vector<Xy> border = lap.smoothed(circuit.borders(side), window);
+    for (int i = 0; i < lap.size(); ++i) circuit.gates[i].border[side] = border[i];
+  }
+  for (Gate& gate : circuit.gates) gate.measure_widths();
 }
 
 }  // namespace trackgen::detail::exchange

@@ -48,9 +48,8 @@ RoadSurvey::RoadSurvey(const ImportCircuit& circuit) : circuit_(circuit), lap_(c
     describe_faults();
   } else if (!find_inverted_road() && !overpasses_.empty()) {
     const auto [first, second] = overpasses_[0].marks;
-    conclude(TrackStatus::crossing,
-             "the road crosses itself at " + circuit.coordinates(value_at(loops_[center_loop], lap_.locate(first))) +
-                 ", between " + place(lap_.locate(first).edge) + " and " + place(lap_.locate(second).edge) +
+    conclude(TrackStatus::crossing, "the road crosses itself", value_at(loops_[center_loop], lap_.locate(first)),
+             "between " + place(lap_.locate(first).edge) + " and " + place(lap_.locate(second).edge) +
                  (overpasses_.size() > 1 ? ", the first of " + std::to_string(overpasses_.size()) + " crossings" : ""));
   }
 }
@@ -63,9 +62,8 @@ bool RoadSurvey::find_overpasses() {
   });
   if (tangle == meetings.end()) return true;
   const auto [first, second] = *tangle;
-  conclude(TrackStatus::tangled, "the centerline runs into itself at " +
-                                     circuit_.coordinates(loops_[center_loop][first.index]) + ", between " +
-                                     place(first.index) + " and " + place(second.index));
+  conclude(TrackStatus::tangled, "the centerline runs into itself", loops_[center_loop][first.index],
+           "between " + place(first.index) + " and " + place(second.index));
   return false;
 }
 
@@ -118,14 +116,13 @@ void RoadSurvey::describe_faults() {
   const auto fold = std::find_if(faults_.begin(), faults_.end(), [&](const Meeting& each) { return is_local(each); });
   const auto [first, second] = fold != faults_.end() ? *fold : faults_[0];
   const LoopEdge border = first.loop != center_loop ? first : second;
-  const std::string where =
-      " at " + circuit_.coordinates(loops_[border.loop][border.index]) + ", " +
-      (first.index == second.index ? place(first.index)
+  const Xy point = loops_[border.loop][border.index];
+  const std::string where = (first.index == second.index ? place(first.index)
                                    : "between " + place(first.index) + " and " + place(second.index));
   if (fold != faults_.end()) {
-    conclude(TrackStatus::borders_fold, std::string("the ") + side_name(border.loop) + " border folds" + where);
+    conclude(TrackStatus::borders_fold, std::string("the ") + side_name(border.loop) + " border folds", point, where);
   } else {
-    conclude(TrackStatus::borders_touch, "the road touches itself" + where);
+    conclude(TrackStatus::borders_touch, "the road touches itself", point, where);
   }
 }
 
@@ -133,12 +130,14 @@ void RoadSurvey::describe_faults() {
 bool RoadSurvey::find_inverted_road() {
   const std::vector<Xy>& centers = loops_[center_loop];
   const auto flag = [&](const std::string& what, int i) {
-    conclude(TrackStatus::borders_fold, what + " at " + circuit_.coordinates(centers[i]) + ", " + place(i));
+    conclude(TrackStatus::borders_fold, what, centers[i], place(i));
     return true;
   };
+  // Given borders may slant as they like, where their nesting shows which side each is on.
+  const bool may_slant = circuit_.given == ImportCircuit::Given::borders && overpasses_.empty();
   std::array<double, 2> progress{};
   for (int i = 0; i < lap_.size(); ++i) {
-    if (cross(around(centers, i + 1) - around(centers, i - 1), loops_[left_side][i] - loops_[right_side][i]) <= 0)
+    if (!may_slant && cross(around(centers, i + 1) - around(centers, i - 1), loops_[left_side][i] - loops_[right_side][i]) <= 0)
       return flag("the borders change sides", i);
     for (const int side : {left_side, right_side})
       progress[side] += dot(around(loops_[side], i + 1) - loops_[side][i], unit(around(centers, i + 1) - centers[i]));
@@ -156,15 +155,17 @@ std::string RoadSurvey::place(int i) const {
   return circuit_.place(circuit_.gates[i].row) + " (" + metres(lap_.mark(i)) + " into the lap)";
 }
 
-void RoadSurvey::conclude(TrackStatus status, std::string fault) {
+void RoadSurvey::conclude(TrackStatus status, const std::string& what, Xy point, const std::string& where) {
   status_ = status;
-  fault_ = std::move(fault);
+  fault_ = what + " at " + circuit_.coordinates(point) + ", " + where;
+  fault_at_ = point;
 }
 
 void judge_road(ImportCircuit& circuit) {
   const RoadSurvey survey(circuit);
   circuit.status = survey.status();
   circuit.fault = survey.fault();
+  circuit.fault_at = survey.fault_at();
 }
 
 }  // namespace trackgen::detail::exchange

@@ -16,6 +16,7 @@ class RoadSurvey {
 
   TrackStatus status() const { return status_; }
   const std::string& fault() const { return fault_; }
+  std::optional<Xy> fault_at() const { return fault_at_; }
   // The meetings that are no part of an overpass, in the order of the lap.
   const std::vector<Meeting>& faults() const { return faults_; }
   const Lap& lap() const { return lap_; }
@@ -35,7 +36,8 @@ class RoadSurvey {
   void describe_faults();
   bool find_inverted_road();
   std::string place(int i) const;
-  void conclude(TrackStatus status, std::string fault);
+  // `what` happens at the point, and `where` says how far along the road that is.
+  void conclude(TrackStatus status, const std::string& what, Xy point, const std::string& where);
 
   const ImportCircuit& circuit_;
   std::vector<std::vector<Xy>> loops_;
@@ -44,6 +46,7 @@ class RoadSurvey {
   std::vector<Meeting> faults_;
   TrackStatus status_ = TrackStatus::valid;
   std::string fault_;
+  std::optional<Xy> fault_at_;
 };
 
 }  // namespace trackgen::detail::exchange

@@ -14,6 +14,13 @@ using Cells = std::vector<std::string_view>;
 // In order of preference. A space stands for any run of blanks.
 inline constexpr std::string_view separators = ";\t,| ";
 
+// Both return whether it was there.
+bool remove_prefix(std::string_view& text, std::string_view prefix);
+bool remove_suffix(std::string_view& text, std::string_view suffix);
+
+// Without the blanks around it.
+std::string_view trimmed(std::string_view text);
+
 // The lines that hold more than blanks and separators.
 class Lines {
  public:

@@ -15,28 +15,6 @@ constexpr std::size_t nowhere = std::string_view::npos;
 bool is_blank(char c) { return c == ' ' || c == '\t'; }
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-// Both return whether it was there.
-bool remove_prefix(std::string_view& text, std::string_view prefix) {
-  const bool is_there = text.substr(0, prefix.size()) == prefix;
-  if (is_there) text.remove_prefix(prefix.size());
-  return is_there;
-}
-
-bool remove_suffix(std::string_view& text, std::string_view suffix) {
-  const bool is_there = text.size() >= suffix.size() && text.substr(text.size() - suffix.size()) == suffix;
-  if (is_there) text.remove_suffix(suffix.size());
-  return is_there;
-}
-
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view no_break_space = "\u00A0";
-  do {
-    while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-    while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-  } while (remove_prefix(text, no_break_space) || remove_suffix(text, no_break_space));
-  return text;
-}
-
 // For text that starts with a quote. Two in a row stand for one.
 std::size_t closing_quote(std::string_view text) {
   std::size_t at = text.find('"', 1);
@@ -71,6 +49,27 @@ std::optional<CellNumber> plain_number_in(std::string_view cell) {
 
 }  // namespace
 
+bool remove_prefix(std::string_view& text, std::string_view prefix) {
+  const bool is_there = text.substr(0, prefix.size()) == prefix;
+  if (is_there) text.remove_prefix(prefix.size());
+  return is_there;
+}
+
+bool remove_suffix(std::string_view& text, std::string_view suffix) {
+  const bool is_there = text.size() >= suffix.size() && text.substr(text.size() - suffix.size()) == suffix;
+  if (is_there) text.remove_suffix(suffix.size());
+  return is_there;
+}
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view no_break_space = "\u00A0";
+  do {
+    while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+    while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  } while (remove_prefix(text, no_break_space) || remove_suffix(text, no_break_space));
+  return text;
+}
+
 void Lines::take_line(const char* start) {
   const auto ends_line = [](char c) { return c == '\n' || c == '\r'; };
   const std::size_t end = std::find_if(rest_.begin(), rest_.end(), ends_line) - rest_.begin();
@@ -103,7 +102,7 @@ bool Lines::is_comment() const {
   // A spreadsheet writes #N/A or #REF! for a value that it lost.
   const bool is_lost_value = start.substr(0, 4) == "#N/A" || start.substr(0, 5) == "#REF!" ||
                              start.substr(0, 7) == "#VALUE!" || start.substr(0, 7) == "#DIV/0!";
-  return (start.substr(0, 1) == "#" && !is_lost_value) || start.substr(0, 2) == "//";
+  return (start.substr(0, 1) == "#" && !is_lost_value) || start.substr(0, 2) == "//" || start.substr(0, 1) == "%";
 }
 
 void Lines::refuse(const std::string& cause) const {
@@ -133,6 +132,10 @@ bool split(std::string_view line, char separator, Cells& cells) {
 std::optional<CellNumber> number_in(std::string_view cell) {
   if (cell.size() > 1 && cell[0] == '+' && cell[1] != '-') cell.remove_prefix(1);
   if (const std::optional<CellNumber> number = plain_number_in(cell)) return number;
+  // Fortran writes a double's exponent with a D.
+  const std::size_t d = cell.find_first_of("Dd");
+  if (d != nowhere && cell.find_first_of(".,") < d && cell.find_first_of("+-", d) == d + 1)
+    return plain_number_in(std::string(cell).replace(d, 1, "e"));
   // The minus sign of typesetting, and the en dash.
   if ((remove_prefix(cell, "\u2212") || remove_prefix(cell, "\u2013")) &&
       (plain_number_in(cell) || has_thousands(cell)))

@@ -10,8 +10,6 @@ namespace {
 
 constexpr std::size_t most_header_bytes = 65535;
 
-[[noreturn]] void refuse_array(const std::string& cause) { throw std::invalid_argument(cause); }
-
 std::uint64_t unsigned_of(std::string_view bytes, bool big_endian) {
   std::uint64_t value = 0;
   for (std::size_t k = 0; k < bytes.size(); ++k)
@@ -33,7 +31,7 @@ double real_of(std::string_view bytes, bool big_endian) {
 std::string value_of(std::string_view header, const std::string& key, const char* ends) {
   const std::size_t colon = header.find(':', header.find(key));
   const std::size_t end = header.find_first_of(ends, colon);
-  if (end == std::string_view::npos) refuse_array("its NumPy header has no " + key);
+  if (end == std::string_view::npos) refuse_file("its NumPy header has no " + key);
   std::string value;
   for (const char c : header.substr(colon + 1, end - colon - 1)) {
     if (std::string_view(" '\"(").find(c) == std::string_view::npos) value += c;
@@ -53,7 +51,7 @@ struct NpyArray {
     const std::size_t index = by_column ? column * rows + row : row * columns + column;
     const double value = real_of(data.substr(index * value_bytes, value_bytes), big_endian);
     if (!std::isfinite(value) || std::abs(value) > greatest_number)
-      refuse_array("row " + std::to_string(row) + ": " + shortest(value) +
+      refuse_file("row " + std::to_string(row) + ": " + shortest(value) +
                    " is not a finite number within the limit of 1e9");
     return value;
   }
@@ -66,55 +64,42 @@ void read_shape(std::string_view header, NpyArray& array) {
   const std::string columns = comma == std::string::npos ? "" : shape.substr(comma + 1);
   const double rows = parse_number(shape.substr(0, comma)).value_or(-1);
   if (!std::isfinite(rows) || rows < 0 || rows != std::floor(rows) || (columns != "6" && columns != "2"))
-    refuse_array("its shape is " + excerpt('(' + shape + ')') +
+    refuse_file("its shape is " + excerpt('(' + shape + ')') +
                  ", expected (N, 6) for center, inner and outer, or (N, 2)");
   if (rows > most_points)
-    refuse_array("it has " + shortest(rows) + " rows, and the limit is " + std::to_string(most_points));
+    refuse_file("it has " + shortest(rows) + " rows, and the limit is " + std::to_string(most_points));
   array.rows = static_cast<std::size_t>(rows);
   array.columns = columns == "6" ? 6 : 2;
 }
 
 NpyArray open_array(std::string_view bytes) {
-  if (bytes.size() < 12) refuse_array("it is cut short in its NumPy header");
+  if (bytes.size() < 12) refuse_file("it is cut short in its NumPy header");
   const int version = static_cast<unsigned char>(bytes[6]);
   if (version < 1 || version > 3)
-    refuse_array("its NumPy format is version " + std::to_string(version) + ", expected 1 to 3");
+    refuse_file("its NumPy format is version " + std::to_string(version) + ", expected 1 to 3");
   const std::size_t start = version == 1 ? 10 : 12;
   const std::size_t header_bytes = unsigned_of(bytes.substr(8, start - 8), false);
-  if (header_bytes > most_header_bytes) refuse_array("its NumPy header is longer than the limit of 65535 bytes");
-  if (header_bytes > bytes.size() - start) refuse_array("it is cut short in its NumPy header");
+  if (header_bytes > most_header_bytes) refuse_file("its NumPy header is longer than the limit of 65535 bytes");
+  if (header_bytes > bytes.size() - start) refuse_file("it is cut short in its NumPy header");
   const std::string_view header = bytes.substr(start, header_bytes);
 
   NpyArray array;
   const std::string type = value_of(header, "descr", ",}");
   if (type != "<f8" && type != ">f8" && type != "<f4" && type != ">f4")
-    refuse_array("its type is " + excerpt(type) + ", expected float64 or float32");
+    refuse_file("its type is " + excerpt(type) + ", expected float64 or float32");
   array.big_endian = type[0] == '>';
   array.value_bytes = type[2] == '8' ? 8 : 4;
   const std::string order = value_of(header, "fortran_order", ",}");
   if (order != "True" && order != "False")
-    refuse_array("its fortran_order is " + excerpt(order) + ", expected True or False");
+    refuse_file("its fortran_order is " + excerpt(order) + ", expected True or False");
   array.by_column = order == "True";
   read_shape(header, array);
   array.data = bytes.substr(start + header_bytes);
   if (const std::size_t wanted = array.rows * array.columns * array.value_bytes; array.data.size() != wanted) {
-    refuse_array(std::string(array.data.size() < wanted ? "it is cut short" : "it is too long") + ": its shape needs " +
+    refuse_file(std::string(array.data.size() < wanted ? "it is cut short" : "it is too long") + ": its shape needs " +
                  std::to_string(wanted) + " bytes of data, and it has " + std::to_string(array.data.size()));
   }
   return array;
-}
-
-// The inner border is on the left only if the lap runs counter-clockwise.
-void put_left_first(std::vector<Gate>& gates) {
-  double leftness = 0;
-  for (int i = 0; i < count_of(gates); ++i) {
-    leftness += cross(around(gates, i + 1).center - around(gates, i - 1).center,
-                      gates[i].border[left_side] - gates[i].border[right_side]);
-  }
-  for (Gate& gate : gates) {
-    if (leftness < 0) std::swap(gate.border[left_side], gate.border[right_side]);
-    gate.measure_widths();
-  }
 }
 
 }  // namespace
@@ -134,7 +119,7 @@ ImportCircuit read_npy(std::string_view bytes) {
   }
   if (array.columns == 6) {
     circuit.given = ImportCircuit::Given::borders;
-    put_left_first(circuit.gates);
+    put_left_first(circuit.gates);  // The inner border is on the left only if the lap runs counter-clockwise.
   }
   return circuit;
 }

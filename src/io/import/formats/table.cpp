@@ -1,0 +1,238 @@
+#include "table.hpp"
+
+#include <trackgen/detail/core/text.hpp>
+
+#include <utility>
+
+namespace trackgen::detail::exchange {
+namespace {
+
+using Kind = ImportCircuit::Given;
+
+// Whether each row has two points that are across the road from each other.
+bool face_each_other(const std::vector<Gate>& gates) {
+  std::array<int, 2> across{};
+  for (int i = 0; i < count_of(gates); ++i) {
+    const Xy ahead = around(gates, i + 1).center - around(gates, i - 1).center;
+    const double sine = cross(unit(ahead), unit(gates[i].border[left_side] - gates[i].border[right_side]));
+    if (std::abs(sine) > 0.8) ++across[sine > 0 ? 0 : 1];
+  }
+  return std::max(across[0], across[1]) >= 0.97 * count_of(gates);
+}
+
+}  // namespace
+
+TableReader::TableReader(TableHeader header, const Source& source, const char* row_word)
+    : header_(std::move(header)), source_(source) {
+  circuit_.row_word = row_word;
+  if (header_.first_axis() == Meaning::longitude) circuit_.frame.kind = TrackFrame::Kind::wgs84;
+  if (header_.has_borders()) {
+    circuit_.given = Kind::borders;
+  } else if (header_.has(Meaning::cone)) {
+    circuit_.given = Kind::cones;
+  } else if (header_.has_widths() && !source.options.replace_widths && !source.options.borders) {
+    circuit_.given = Kind::widths;
+    if (header_.has(Meaning::full_width) && header_.has(Meaning::half_width) && !header_.has(Meaning::left))
+      circuit_.refuse("the header has both a width and a half-width, expected one of them");
+  }
+  if (circuit_.given <= Kind::widths && !source.options.replace_widths &&
+      header_.has(Meaning::left) != header_.has(Meaning::right))
+    circuit_.refuse("the header names the width on one side only; expected w_tr_right_m and w_tr_left_m");
+  for (const ChannelSpec& channel : source.channels) {
+    circuit_.channels.push_back({channel, {}});
+    channel_columns_.push_back(column_of(channel));
+  }
+}
+
+int TableReader::column_of(const ChannelSpec& channel) const {
+  if (circuit_.given == Kind::cones) refuse_channels("a file of cones");
+  if (header_.names.empty()) refuse_channels("a table without a header");
+  const std::vector<int> columns = header_.columns_named(channel.name);
+  if (columns.size() == 1) return columns[0];
+  circuit_.refuse("the channel " + quote(channel.name) + " needs one column of that name, and the header has " +
+                  (columns.empty() ? "none" : std::to_string(columns.size())) + ": " +
+                  printable(join(header_.names), 400));
+}
+
+void TableReader::add(const Cells& cells, int row) {
+  cells_ = &cells;
+  row_ = row;
+  if (++rows_ > most_points) circuit_.refuse(row, "there are more rows than the limit of " + std::to_string(most_points));
+  if (circuit_.given == Kind::cones) return add_cone();
+  if (in_degrees() && is_missing(Meaning::longitude)) return rows_without_fix_.push_back(row);
+  if (circuit_.given == Kind::borders) {
+    // One border may have fewer points.
+    if (!is_missing(Meaning::first_x)) add_point(lines_[0], Meaning::first_x);
+    if (!is_missing(Meaning::second_x)) add_point(lines_[1], Meaning::second_x);
+  } else {
+    add_point(lines_[0], header_.first_axis());
+  }
+  add_gate();
+}
+
+std::string_view TableReader::cell(int column) const {
+  return column > 0 && column <= count_of(*cells_) ? (*cells_)[column - 1] : std::string_view();
+}
+
+void TableReader::refuse(int column, const std::string& cause) const {
+  const std::string_view text = cell(column);
+  const bool is_text = circuit_.row_word == std::string_view("line");
+  circuit_.refuse(row_, (is_text ? "column " + std::to_string(column) : printable(header_.names[column - 1], 60)) +
+                            " is " + (text.empty() ? "empty" : excerpt(text)) + ", " + cause);
+}
+
+double TableReader::number(int column) {
+  const std::optional<CellNumber> parsed = number_in(cell(column));
+  if (parsed && parsed->flaw != nullptr) refuse(column, parsed->flaw);
+  if (!parsed || !std::isfinite(parsed->value)) refuse(column, "expected a finite number");
+  if (std::abs(parsed->value) > greatest_number) refuse(column, "which is past the limit of 1e9");
+  if (decimal_mark_ == 0) std::tie(decimal_mark_, decimal_mark_row_) = std::pair(parsed->decimal_mark, row_);
+  if (parsed->decimal_mark != 0 && parsed->decimal_mark != decimal_mark_) {
+    refuse(column, "which is ambiguous: " + circuit_.place(decimal_mark_row_) + " has a decimal " +
+                       (decimal_mark_ == '.' ? "point" : "comma") + ", so use that mark throughout");
+  }
+  return parsed->value;
+}
+
+double TableReader::width(Meaning meaning) {
+  const double value = number(meaning);
+  if (value < 0 && !header_.names.empty()) refuse(header_.column(meaning), "and a width cannot be negative");
+  return value;
+}
+
+bool TableReader::is_missing(Meaning first) const {
+  const auto is_blank = [&](Meaning axis) {
+    if (cell(axis).find_first_of("0123456789") != std::string_view::npos) return false;
+    const std::string word = word_in(cell(axis));
+    return word.empty() || word == "nan" || word == "na" || word == "null" || word == "none";
+  };
+  return is_blank(first) && is_blank(first + 1);
+}
+
+bool TableReader::is_set(Meaning flag) const {
+  const std::optional<CellNumber> parsed = number_in(cell(flag));
+  return parsed ? parsed->value == 1 : word_in(cell(flag)) == "true";
+}
+
+void TableReader::add_point(Line& line, Meaning first) {
+  line.points.push_back({{number(first), number(first + 1)}, row_});
+  if (in_degrees() || !header_.has(first + 2)) return;
+  const std::optional<CellNumber> height = number_in(cell(first + 2));
+  line.heights.push_back(height && std::abs(height->value) <= greatest_number ? height->value : NAN);
+}
+
+void TableReader::add_gate() {
+  Gate gate{{}, {}, {}, row_, count_of(circuit_.gates)};
+  if (circuit_.given == Kind::widths) {
+    if (header_.has(Meaning::left)) {
+      gate.width = {width(Meaning::left), width(Meaning::right)};
+    } else {
+      gate.width.fill(header_.has(Meaning::full_width) ? width(Meaning::full_width) / 2 : width(Meaning::half_width));
+    }
+    if (gate.full_width() == 0 && !header_.names.empty()) circuit_.refuse(row_, "the road's width is 0");
+  }
+  if (header_.has(Meaning::distance)) {
+    const double distance = number(Meaning::distance);
+    if (std::exchange(distance_, distance) > distance) {
+      refuse(header_.column(Meaning::distance),
+             "but seven columns without a header are a race line, whose s_m rises; name them with --set columns=NAMES");
+    }
+  }
+  for (int k = 0; k < count_of(channel_columns_); ++k)
+    circuit_.channels[k].values.push_back(static_cast<float>(number(channel_columns_[k])));
+  circuit_.gates.push_back(gate);
+}
+
+void TableReader::add_cone() {
+  if (in_degrees()) circuit_.refuse(row_, "cones need x and y in metres");
+  const std::optional<ConeTag> tag = cone_tag_in(cell(Meaning::cone));
+  if (!tag)
+    refuse(header_.column(Meaning::cone), "expected blue, yellow, orange, small_orange, big_orange, midpoint or car_start");
+  const TrackCone cone{{number(Meaning::x), number(Meaning::y)}, row_};
+  ConeMap& cones = circuit_.cones;
+  switch (*tag) {
+    case ConeTag::blue: cones.sides[left_side].push_back(cone); break;
+    case ConeTag::yellow: cones.sides[right_side].push_back(cone); break;
+    case ConeTag::car_start: cones.cars.push_back(cone.at); break;
+    case ConeTag::big_orange:
+      cones.start_cones.push_back(cone.at);
+      if (is_set(Meaning::left) != is_set(Meaning::right))
+        cones.sided_start_cones[is_set(Meaning::left) ? left_side : right_side].push_back(cone.at);
+      break;
+    case ConeTag::unknown_colour:
+      circuit_.notes.add([&] { return circuit_.place(cone.row) + ": left out a cone of unknown colour"; });
+      break;
+    case ConeTag::other: break;
+  }
+}
+
+// A receiver without a fix writes 0, 0. A track that is from nowhere really lies there.
+void TableReader::drop_rows_at_zero() {
+  std::vector<Gate>& gates = circuit_.gates;
+  const auto is_elsewhere = [](const Gate& gate) { return norm(gate.center) > 0.2; };
+  if (std::any_of(gates.begin(), gates.end(), is_elsewhere)) {
+    const auto fixed = std::stable_partition(gates.begin(), gates.end(), [](const Gate& gate) { return gate.center != Xy{}; });
+    for (auto gate = fixed; gate != gates.end(); ++gate) rows_without_fix_.push_back(gate->row);
+    gates.erase(fixed, gates.end());
+  }
+  if (rows_without_fix_.empty()) return;
+  const auto [first, last] = std::minmax_element(rows_without_fix_.begin(), rows_without_fix_.end());
+  const std::string places = circuit_.place(*first) + (*first != *last ? " to " + circuit_.place(*last) : "");
+  circuit_.repairs.add([&] {
+    const std::size_t count = rows_without_fix_.size();
+    return places + ": dropped " + std::to_string(count) + (count == 1 ? " row" : " rows") + " without a position";
+  });
+}
+
+// In a game engine, y is the height. No road climbs twice as far as it goes north.
+void TableReader::lay_flat() {
+  const Line& line = lines_[0];
+  Xy travel{};
+  for (std::size_t i = 1; i < line.heights.size(); ++i) {
+    travel = travel + Xy{std::abs(line.points[i].at.y - line.points[i - 1].at.y),
+                         std::abs(line.heights[i] - line.heights[i - 1])};
+  }
+  const auto has_heights = [](const Line& each) {
+    return each.heights.size() == each.points.size() &&
+           std::none_of(each.heights.begin(), each.heights.end(), [](double z) { return std::isnan(z); });
+  };
+  if (!(travel.y > 2 * travel.x) || !has_heights(lines_[0]) || !has_heights(lines_[1])) return;
+  if (header_.names.empty()) {
+    circuit_.refuse("column 3 changes far more than column 2, so which is y? Say with --set columns=x,-,y or columns=x,y");
+  }
+  for (Line& each : lines_) {
+    for (std::size_t i = 0; i < each.points.size(); ++i) each.points[i].at.y = each.heights[i];
+  }
+  circuit_.notes.add([] {
+    return "y is taken as the height, and the road from x and z; if that is its mirror image, --set mirror=true";
+  });
+}
+
+void TableReader::take_borders() {
+  std::vector<Gate>& gates = circuit_.gates;
+  const bool are_whole = lines_[0].points.size() == gates.size() && lines_[1].points.size() == gates.size();
+  for (std::size_t i = 0; i < gates.size() && are_whole; ++i) {
+    gates[i].border = {lines_[0].points[i].at, lines_[1].points[i].at};
+    gates[i].center = mix(gates[i].border[0], gates[i].border[1], 0.5);
+  }
+  if (are_whole && face_each_other(gates)) return put_left_first(gates);
+  if (!source_.channels.empty()) refuse_channels("a table whose two borders do not face each other row by row");
+  gates.clear();
+  circuit_.given = Kind::lines;
+  circuit_.cones.sides = {std::move(lines_[0].points), std::move(lines_[1].points)};
+}
+
+ImportCircuit TableReader::finish() {
+  if (circuit_.given == Kind::cones) return std::move(circuit_);
+  lay_flat();
+  if (circuit_.given == Kind::borders) {
+    take_borders();
+    return std::move(circuit_);
+  }
+  for (Gate& gate : circuit_.gates) gate.center = lines_[0].points[gate.sample].at;
+  if (in_degrees()) drop_rows_at_zero();
+  if (header_.names.empty() && circuit_.given == Kind::widths) judge_unnamed_widths(circuit_, header_, source_.options);
+  return std::move(circuit_);
+}
+
+}  // namespace trackgen::detail::exchange

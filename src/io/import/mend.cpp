@@ -1,0 +1,83 @@
+// Noise folds borders as tight corners do, but narrowing for it would spoil the whole road. So the two are told apart,
+// and a remedy is tried before it is advised.
+
+#include <trackgen/detail/core/text.hpp>
+
+#include "lap.hpp"
+#include "stages.hpp"
+
+namespace trackgen::detail::exchange {
+namespace {
+
+double total_turning(const std::vector<Xy>& loop) {
+  double sum = 0;
+  for (int i = 0; i < count_of(loop); ++i)
+    sum += std::abs(turn(loop[i] - around(loop, i - 1), around(loop, i + 1) - loop[i]));
+  return sum;
+}
+
+// Of all its lines.
+double total_turning(const ImportCircuit& circuit) {
+  if (circuit.given != ImportCircuit::Given::borders) return total_turning(circuit.centers());
+  return (total_turning(circuit.borders(left_side)) + total_turning(circuit.borders(right_side))) / 2;
+}
+
+// The least of 1, 2, 5, 10 and so on that is above the length.
+double round_length_above(double length) {
+  const double power = std::pow(10.0, std::floor(std::log10(1.001 * length)));
+  const double digit = 1.001 * length / power;
+  return as_written(static_cast<float>(power * (digit < 2 ? 2 : digit < 5 ? 5 : 10)));
+}
+
+ImportCircuit smoothed(ImportCircuit circuit, double window) {
+  smooth_gates(circuit, window);
+  finish_road(circuit);
+  return circuit;
+}
+
+// The window that takes out the noise, or 0 if there is none to speak of.
+double window_for_noise(const ImportCircuit& circuit, double at_least) {
+  const Lap lap(circuit.centers());
+  const double width = std::max(circuit.usual_width(), 1e-4);
+  const double longest = std::min({std::max(5 * width, 20 * lap.length() / lap.size()), lap.length() / 8, 1e4});
+  const double turning = total_turning(circuit);
+  double last_turning = turning;
+  double best = 0;
+  for (double window = round_length_above(std::max(width / 4, at_least)); window <= longest;
+       window = round_length_above(window)) {
+    const ImportCircuit trial = smoothed(circuit, window);
+    const double left = total_turning(trial);
+    if (left < 0.7 * turning && is_drivable(trial.status)) return window;
+    if (left < 0.7 * last_turning) best = window;
+    if (left > 0.95 * last_turning && window > width) break;
+    last_turning = left;
+  }
+  return best;
+}
+
+}  // namespace
+
+void mend_road(ImportCircuit& circuit, const ImportOptions& options) {
+  const bool may_narrow = options.narrow || circuit.has_rough_widths;
+  const double window = window_for_noise(circuit, options.smooth);
+  ImportCircuit mended = window > 0 ? smoothed(circuit, window) : circuit;
+  if (window > 0 && (may_narrow || circuit.is_recorded)) {
+    mended.repairs.add([&] { return "smoothed over " + metres(window) + ", since the line is jagged"; });
+    circuit = mended;
+  }
+  const bool needs_narrowing = !is_drivable(mended.status);
+  if (needs_narrowing) narrow_road(mended);
+  if (is_drivable(mended.status) && may_narrow) circuit = std::move(mended);
+  if (is_drivable(circuit.status)) return;
+
+  if (!is_drivable(mended.status)) {
+    circuit.fault += "; neither smoothing nor narrowing mends it, so the points and widths need a look";
+  } else if (window == 0 || circuit.is_recorded) {
+    circuit.fault += "; --set narrow=true narrows the road where it must";
+  } else {
+    circuit.fault += "; the line is jagged, and --set smooth=" + shortest(window) +
+                     (needs_narrowing ? " --set narrow=true" : "") + " gives a sound road";
+  }
+}
+
+}  // namespace trackgen::detail::exchange
