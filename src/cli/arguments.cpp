@@ -117,7 +117,9 @@ void add_drive(CLI::App& app, DriveCommand& options) {
 
 void add_import(CLI::App& app, ImportCommand& options) {
   CLI::App* command = app.add_subcommand("import", "Make a track file from real circuits");
-  command->add_option("files", options.files, "Tables, logs, cones, borders, DeepRacer .npy, GeoJSON, GPX, KML or ROS maps")
+  command
+      ->add_option("files", options.files,
+                   "Tables, logs, cones, borders, DeepRacer .npy, GeoJSON, GPX, KML or ROS maps")
       ->type_name("FILE")
       ->required();
   add_path(*command, "--output", options.output, "FILE.h5", "The file to write");

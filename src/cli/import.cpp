@@ -13,7 +13,8 @@ namespace trackgen::cli {
 namespace {
 
 void print_remarks(const ImportedTrack& track, bool is_one_of_several, std::ostream& out) {
-  const std::string source = detail::quote(track.path) + (is_one_of_several ? ", " + detail::quote(track.name) : "") + ": ";
+  const std::string source =
+      detail::quote(track.path) + (is_one_of_several ? ", " + detail::quote(track.name) : "") + ": ";
   for (const std::string& repair : track.repairs) out << "repaired  " << source << repair << '\n';
   for (const std::string& note : track.notes) out << "note      " << source << note << '\n';
   if (track.fault.empty()) return;

@@ -140,9 +140,10 @@ void draw_track(Picture& picture, const Outline& outline, Vec2 centre, float sca
 
 Picture lay_out(const std::vector<Outline>& outlines) {
   const int count = static_cast<int>(outlines.size());
-  const int columns = std::clamp(count, 1, most_columns);
+  const bool has_sources = count > 0 && !outlines[0].source.empty();
+  const int columns = std::clamp(count, 1, has_sources ? most_columns / 2 : most_columns);
   // A file's points need room to be told apart.
-  const int pixels = count > 0 && !outlines[0].source.empty() ? std::max(4 * cell_pixels / columns, 2 * cell_pixels) : cell_pixels;
+  const int pixels = has_sources ? (count == 1 ? 4 : 2) * cell_pixels : cell_pixels;
   Picture picture{columns * pixels, std::max((count + columns - 1) / columns, 1) * pixels, {}};
   const auto width = static_cast<float>(picture.width);
   const auto height = static_cast<float>(picture.height);

@@ -1,6 +1,6 @@
 // A libFuzzer target for one of import's parsers, chosen by $TRACKGEN_FUZZ_PARSER, and the stages behind it.
 
-#include "readers.hpp"
+#include "formats/readers.hpp"
 #include "stages.hpp"
 
 #include <cstdint>
@@ -10,14 +10,19 @@ namespace {
 
 using namespace trackgen::detail::exchange;
 
-std::vector<ImportCircuit> parse(const std::string& bytes) {
+std::vector<ImportCircuit> parse(const std::string& bytes, const ImportOptions& options) {
   static const char* const chosen = std::getenv("TRACKGEN_FUZZ_PARSER");
   const std::string_view parser = chosen != nullptr ? chosen : "";
+  Source source{options, {}, [&](const std::string& /*name*/) { return bytes; }};
   if (parser == "npy") return {read_npy(bytes)};
-  if (parser == "geojson") return read_geojson(trackgen::detail::decoded(bytes));
+  if (parser == "json") return read_json(trackgen::detail::decoded(bytes), source).circuits;
+  if (parser == "xml") return read_xml(trackgen::detail::decoded(bytes), source).circuits;
+  if (parser == "yaml") return read_yaml(trackgen::detail::decoded(bytes), source).circuits;
+  if (parser == "pgm") return read_yaml("{image: a, resolution: 0.5, origin: [-3, -4, 1]}", source).circuits;
   // Text that looks like nothing else is CSV, so this covers the detection too.
-  const trackgen::Channels channels{{"x_m"}, {"y_m", trackgen::Interpolation::hold}};
-  return read_circuits(bytes, bytes.size() % 5 == 0 ? channels : trackgen::Channels());
+  if (bytes.size() % 5 == 0) source.channels = {{"x_m"}, {"y_m", trackgen::Interpolation::hold}};
+  if (bytes.size() % 7 == 0) source.options.columns = "x,y,-";
+  return read_circuits(bytes, source).circuits;
 }
 
 // From the input's size, so that every seed stays a real file.
@@ -29,6 +34,8 @@ ImportOptions options_for(std::size_t size) {
   options.reverse = bit(2);
   options.smooth = bit(3) && bit(4) ? 2 : 0;
   options.max_gap = bit(5) ? 1e6F : 0;
+  options.mirror = bit(6);
+  options.start = bit(7) ? -33 : 0;
   return options;
 }
 
@@ -57,7 +64,7 @@ void require_finite(const ImportCircuit& circuit) {
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   try {
-    for (ImportCircuit& circuit : parse(std::string(data, data + size))) {
+    for (ImportCircuit& circuit : parse(std::string(data, data + size), options_for(size))) {
       ImportOptions options = options_for(size);
       if (size % 3 == 0) resample_coarsely(circuit, options);
       build_track(circuit, options);

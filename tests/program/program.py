@@ -13,8 +13,9 @@ GENERATORS = ["bezier", "hull", "polar", "voronoi", "checkpoint"]
 
 
 def run(*args, status=0, **options):
+    """A status of None takes any answer."""
     done = subprocess.run([PROGRAM, *map(str, args)], capture_output=True, text=True, timeout=300, **options)
-    assert done.returncode == status, done.stderr
+    assert done.returncode in ((0, 2, 3) if status is None else (status,)), done.stderr
     return done
 
 

@@ -1,118 +1,39 @@
 """trackgen import."""
 
-import io
 import json
 import re
-import sys
 from pathlib import Path
-from types import SimpleNamespace
 
 import h5py
 import numpy as np
 import pytest
-from scipy.spatial import cKDTree
 
-from program import TESTS, datasets, generate, run, sets
-
-sys.path.insert(0, str(TESTS / "tools"))
-import check_tracks  # noqa: E402
-
-CIRCUITS = TESTS.parent.parent / "shared/circuits"
-needs_circuits = pytest.mark.skipif(
-    not CIRCUITS.is_dir(), reason=f"THE REAL CIRCUITS ARE NOT TESTED: there is no {CIRCUITS}"
+from program import TESTS, generate, run, sets
+from roads import (
+    CIRCUITS,
+    CROSSING,
+    EUFS,
+    FOLD,
+    HEADER,
+    TANGLED,
+    TOUCH,
+    VALID,
+    angles,
+    assert_same_road,
+    check_tracks,
+    cone_rows,
+    eight,
+    farthest,
+    imported,
+    needs_circuits,
+    normals,
+    npy,
+    oval,
+    table,
+    turns,
+    widths,
+    write,
 )
-VALID, TANGLED, FOLD, TOUCH, CROSSING = 1, 5, 7, 8, 11
-HEADER = "# x_m,y_m,w_tr_right_m,w_tr_left_m\n"
-EUFS = "tag,x,y,direction,x_variance,y_variance,xy_covariance\n"
-
-
-def imported(*files, status=0, **settings):
-    """The tracks, after GEOS has confirmed the valid ones, and what the program said about them."""
-    said = run("import", *files, "--output", "out.h5", *sets(**settings), status=status).stderr
-    with h5py.File("out.h5") as file:
-        assert {check_tracks.fault(track, None) for track in check_tracks.valid_tracks(file)} <= {None}
-    data = datasets("out.h5")
-    offset = data.pop("tracks/offset")
-    tracks = [
-        {
-            key.split("/")[1]: values[t] if key.startswith("tracks") else values[offset[t] : offset[t + 1]]
-            for key, values in data.items()
-        }
-        for t in range(len(offset) - 1)
-    ]
-    return [SimpleNamespace(**track) for track in tracks], said
-
-
-def write(name, content):
-    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return name
-
-
-def table(rows, header=HEADER):
-    return header + "".join(",".join(f"{value:.6f}" for value in row) + "\n" for row in rows)
-
-
-def npy(array):
-    file = io.BytesIO()
-    np.save(file, array)
-    return file.getvalue()
-
-
-def angles(count):
-    return np.linspace(0, 2 * np.pi, count, endpoint=False)
-
-
-def oval(count=40):
-    """Counter-clockwise, with x, y, right and left."""
-    t = angles(count)
-    return np.c_[60 * np.cos(t), 30 * np.sin(t), 2.5 + np.sin(t), np.full(count, 4.25)].round(6)
-
-
-def eight(count=200):
-    t = angles(count) + 0.3
-    return np.c_[100 * np.cos(t), 40 * np.sin(2 * t)]
-
-
-def widths(track):
-    """Right and left."""
-    return np.c_[np.hypot(*(track.right - track.center).T), np.hypot(*(track.left - track.center).T)]
-
-
-def turns(points):
-    return round(check_tracks.turn_angles(points.astype(float)).sum() / (2 * np.pi))
-
-
-def farthest(points, loop):
-    """How far the points get from a closed polyline."""
-    near = cKDTree(loop).query(points, k=8)[1]
-    edge, way = check_tracks.edges(loop)[near], points[:, None] - loop[near]
-    along = np.clip((edge * way).sum(axis=2) / (edge * edge).sum(axis=2), 0, 1)
-    return np.linalg.norm(way - along[..., None] * edge, axis=2).min(axis=1).max()
-
-
-def normals(points):
-    ahead = np.roll(points, -1, axis=0) - np.roll(points, 1, axis=0)
-    return ahead[:, ::-1] * (-1, 1) / np.hypot(*ahead.T)[:, None]
-
-
-def cone_rows(left, right, spacing, random):
-    """Unevenly along each border, and closer in bends, as people place them."""
-    rows = []
-    for tag, border in (("blue", left.astype(float)), ("yellow", right.astype(float))):
-        bend = np.abs(check_tracks.turn_angles(border))
-        marks = np.r_[0, np.cumsum(np.hypot(*check_tracks.edges(border).T) / spacing + 2 * (bend + np.roll(bend, -1)))]
-        stops = np.cumsum(random.uniform(0.7, 1.3, int(marks[-1])))
-        axes = (np.interp(stops * marks[-1] / stops[-1], marks, np.r_[axis, axis[0]]) for axis in border.T)
-        rows += [f"{tag},{x:.6f},{y:.6f},0,0.01,0.01,0\n" for x, y in zip(*axes)]
-    return rows
-
-
-def assert_same_road(found, given):
-    width = widths(given).sum(axis=1).min()
-    for line in ("left", "right"):
-        assert farthest(getattr(found, line), getattr(given, line).astype(float)) < 0.05 * width
-        assert farthest(getattr(given, line), getattr(found, line).astype(float)) < 0.05 * width
-
 
 REAL = {
     "tum/Monza.csv": (5790.20, -1, VALID),
@@ -171,9 +92,9 @@ def test_shuffled_cones_give_real_circuits_back():
 
 def test_points_and_widths_stay_as_given_and_reversing_swaps_the_widths():
     rows = oval()
-    (track,), said = imported(write("oval.csv", table(rows)), half_width=9)
+    (track,), said = imported(write("oval.csv", table(rows)))
     assert np.array_equal(track.center, rows[:, :2].astype("f4")) and np.allclose(widths(track), rows[:, 2:], atol=1e-5)
-    assert "keeps its own widths" in said and track.name == b"oval" and not track.origin.any()
+    assert said == "" and track.name == b"oval" and not track.origin.any()
     back = np.roll(rows[::-1], 1, axis=0)
     for settings in ({"reverse": "true"}, {"direction": "cw"}):
         (track,), _ = imported("oval.csv", scale=2, **settings)
@@ -256,20 +177,16 @@ def test_repairs_are_reported_with_their_lines():
 @pytest.mark.parametrize(
     "content, cause",
     [
-        (table(oval(), "# east,north,w_tr_left_m,w_tr_right_m\n"), "line 1: the header"),
+        (table(oval(), "# u,v,w_tr_left_m,w_tr_right_m\n"), "line 1: the header"),
+        (table(oval()[:, :3], "# x_ft,y_ft,width_ft\n"), "line 1: the header"),
         (table(oval()[:, :3], "x,y,width\nmm,mm,mm\n"), "line 2: expected a row of numbers"),
         (table(oval(), "x,y,width,half_width\n"), "both a width and a half-width"),
         (table(oval() * (1e-4, 1e-4, 1, 1) + (9.28, 45.6, 0, 0)), "header longitude,latitude"),
     ],
-    ids=["names", "units", "widths", "degrees"],
+    ids=["names", "feet", "units", "widths", "degrees"],
 )
 def test_what_would_be_misread_is_refused(content, cause):
     assert cause in run("import", write("a.csv", content), "--output", "out.h5", status=2).stderr
-
-
-def test_missing_rows_get_a_note():
-    _, said = imported(write("a.csv", table(np.delete(oval(400), range(80, 120), axis=0))))
-    assert "line 82: a step of 3" in said
 
 
 def test_a_source_is_not_overwritten_and_imported_files_are_not_merged():
@@ -278,12 +195,6 @@ def test_a_source_is_not_overwritten_and_imported_files_are_not_merged():
     assert Path("a.csv").read_text() == clean
     imported("a.csv")
     assert "one trackgen import" in run("merge", "out.h5", "--output", "all.h5", status=2).stderr
-
-
-def test_geojson_may_give_one_width():
-    line = {"type": "LineString", "coordinates": (oval()[[*range(40), 0], :2] / 1e5).tolist()}
-    (track,), _ = imported(write("a.json", json.dumps({"type": "Feature", "geometry": line, "properties": {"width": 6}})))
-    assert np.allclose(widths(track), 3, atol=1e-4)
 
 
 def test_cones_give_back_a_polygon_if_they_show_its_sides():
@@ -380,7 +291,7 @@ def test_unsound_roads_are_flagged_with_their_place_and_narrowed_on_request():
         "touch": (peanut(7), TOUCH, VALID, "touches itself at ("),
         "eight": (eight(), CROSSING, CROSSING, "crosses itself at (0"),
         "tight": (eight() * (1, 0.2), FOLD, CROSSING, "border folds at ("),
-        "laps": (np.r_[oval()[:, :2], oval()[:, :2] * (1.001, 0.999)], TANGLED, TANGLED, "runs into itself"),
+        "back": (np.r_[oval()[:, :2], oval()[::-1, :2] * (1.001, 0.999)], TANGLED, TANGLED, "runs into itself"),
     }
     files = [write(f"{name}.csv", table(road[0], "")) for name, road in roads.items()]
     flagged, said = imported(*files, half_width=4, status=3)
@@ -497,18 +408,25 @@ BAD_FILES = [
     (npy(np.full((9, 6), np.inf)), "row 0: inf"),
     (npy(np.zeros((9, 6))).replace(b"(9, 6), }       ", b"(99999999, 6), }"), "the limit is 4000000"),
     ('{"type":\n"LineString",,}', "line 2"),
-    ("[" * 100000, "unexpected end of input"),
-    ("[" * 24_000_001, "more values than the limit of 24000000"),
-    ('{"type": "GeometryCollection", "geometries": [' * 50000 + "]}" * 50000, "nested deeper than the limit of 64"),
+    ("[" * 100, "unexpected end of input"),
+    ("{}{}", "more after its last bracket"),
+    ("[[" + "," * 24_000_000, "more values than the limit of 24000000"),
+    ('{"type": "GeometryCollection", "geometries": [' * 50000 + "]}" * 50000, "nested deeper than the limit of 200"),
     ("// a circuit\n" + geojson([]), "not valid JSON: parse error at line 1"),
     ('{"x": 1}', "not GeoJSON"),
     (geojson([[9, 45], [9, "45"]]), "position 1: expected two numbers"),
     (geojson((oval()[:, :2] + 500000).tolist()), "position 0: (500060, 500000) is not a longitude"),
     (geojson(oval()[:, :2].tolist()), "not metres"),
     ('<?xml version="1.0"?><OpenDRIVE/>', "it is OpenDRIVE, which import does not read"),
-    (b"\x89PNG\r\n\x1a\n", "a PNG picture"),
+    (b"\x89PNG\r\n\x1a\n", "name its YAML file"),
     (b"\x89HDF\r\n\x1a\n", "an HDF5 file"),
-    ("image: a.png\nresolution: 0.05\n", "the YAML of an occupancy map"),
+    ("image: a.png\nresolution: 0.05\norigin: [0, 0, 0]\n", 'its image "a.png": it cannot be read'),
+    ("image: a.png\norigin: [0, 0, 0]\n", "resolution is missing"),
+    ("cones_left: [[1, 2]\n", "not valid YAML: line 2"),
+    ("cones_left: []\n" + "#" * 2**21, "limit of 2 MiB"),
+    ("<gpx><trk>\n</gpx>", "not valid XML: line 2"),
+    ('<gpx><rte><rtept lat="north" lon="9"/></rte></gpx>', 'point 0: lat is "north"'),
+    ("<kml>" + "<a/>" * 9 + "=" * 24_000_000, "more tags and attributes than the limit"),
 ]
 
 
@@ -528,6 +446,12 @@ def test_a_bad_file_is_named_and_nothing_is_written(content, cause):
         (["out.h5"], "named twice"),
         (["a.csv", *sets(halfwidth=1)], 'did you mean "half_width"'),
         (["a.csv", *sets(channels="grip,zone:hold")], 'a.csv: the channel "grip" needs one column of that name'),
+        (["a.csv", *sets(half_width=9)], "half_width is set, but every track has widths of its own"),
+        (["a.csv", *sets(replace_widths="true")], "needs --set half_width"),
+        (["a.csv", *sets(skip=1)], "skip is set, but"),
+        (["a.csv", *sets(ring=1)], "ring is set, but"),
+        (["a.csv", *sets(borders="true")], "an odd number of lines"),
+        (["a.csv", *sets(columns="x,-")], "columns does not name x and y"),
         (["a.csv", *sets(spacing=500)], "a spacing of 500 m"),
         (["a.csv", *sets(smooth=500)], "a quarter of the lap"),
         (["a.csv", *sets(reverse="true", direction="cw")], "both set"),

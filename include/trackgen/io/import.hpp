@@ -59,6 +59,7 @@ Settings import_settings();
 std::vector<ImportedTrack> import_tracks(const std::string& path, const Settings& settings = import_settings());
 
 /// The same for several files, in order. A setting that none of them has a use for is refused.
-std::vector<ImportedTrack> import_files(const std::vector<std::string>& paths, const Settings& settings = import_settings());
+std::vector<ImportedTrack> import_files(const std::vector<std::string>& paths,
+                                        const Settings& settings = import_settings());
 
 }  // namespace trackgen

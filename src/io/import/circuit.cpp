@@ -37,7 +37,8 @@ double ImportCircuit::usual_width() const {
 }
 
 void pair_as_borders(ImportCircuit& first, const ImportCircuit& second) {
-  if (std::max(first.given, second.given) > ImportCircuit::Given::widths) first.refuse("a border must be one line, and not a road");
+  if (std::max(first.given, second.given) > ImportCircuit::Given::widths)
+    first.refuse("a border must be one line, and not a road");
   if (first.frame.kind != second.frame.kind) first.refuse("one border is in degrees, and the other in metres");
   if (!first.channels.empty()) first.refuse("channels cannot come from two borders");
   for (const int k : {0, 1}) {
@@ -45,7 +46,8 @@ void pair_as_borders(ImportCircuit& first, const ImportCircuit& second) {
   }
   first.gates.clear();
   first.given = ImportCircuit::Given::lines;
-  for (const std::string& line : second.repairs.lines()) first.repairs.add([&] { return "the second border: " + line; });
+  for (const std::string& line : second.repairs.lines())
+    first.repairs.add([&] { return "the second border: " + line; });
 }
 
 std::string metres(double length) { return rounded(length, length >= 10 ? 1 : length >= 0.1 ? 2 : 5) + " m"; }

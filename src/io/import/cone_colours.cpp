@@ -3,8 +3,6 @@
 #include "cone_order.hpp"
 #include "point_tree.hpp"
 
-#include <map>
-
 namespace trackgen::detail::exchange {
 namespace {
 
@@ -15,7 +13,9 @@ std::vector<double> widths_at(const std::vector<TrackCone>& own, const std::vect
   std::vector<double> widths;
   for (const TrackCone& cone : own) {
     const int nearest = tree.nearest(cone.at, [](int /*index*/) { return true; });
-    const auto to_edge = [&](int step) { return distance_to(points[nearest], around(points, nearest + step), cone.at); };
+    const auto to_edge = [&](int step) {
+      return distance_to(points[nearest], around(points, nearest + step), cone.at);
+    };
     widths.push_back(std::min(to_edge(-1), to_edge(1)));
   }
   return widths;
@@ -36,8 +36,26 @@ std::vector<double> shares_of_width(const std::vector<double>& widths) {
 
 }  // namespace
 
-bool mend_colours(ImportCircuit& circuit, const ConeRows& rows) {
-  std::map<Xy, bool> belongs_across;
+std::vector<Xy> cones_among_other_colour(const ConeRows& sides) {
+  std::multimap<double, Xy> found;
+  for (const int side : {left_side, right_side}) {
+    const std::vector<Xy> other = places_of(sides[1 - side]);
+    PointTree tree(other);
+    for (const TrackCone& cone : sides[side]) {
+      if (tree.work() > 200 * std::int64_t{count_of(other)}) break;
+      const Xy first = other[tree.nearest(cone.at, [](int /*index*/) { return true; })];
+      const auto is_opposite = [&](int k) { return dot(unit(other[k] - cone.at), unit(first - cone.at)) < -0.5; };
+      const int second = tree.nearest(cone.at, is_opposite, 2 * norm(first - cone.at));
+      if (second >= 0) found.emplace(dot(unit(other[second] - cone.at), unit(first - cone.at)), cone.at);
+    }
+  }
+  std::vector<Xy> places;
+  for (const auto& [cosine, place] : found) places.push_back(place);
+  return places;
+}
+
+ConeChanges find_dents(const ConeRows& rows) {
+  ConeChanges belongs_across;
   for (const int side : {left_side, right_side}) {
     const std::vector<TrackCone>& own = rows[side];
     const std::vector<Xy> other = places_of(rows[1 - side]);
@@ -54,7 +72,10 @@ bool mend_colours(ImportCircuit& circuit, const ConeRows& rows) {
       if (dent > others) belongs_across[own[i].at] = shares[i] < 0.35;
     }
   }
+  return belongs_across;
+}
 
+void change_cones(ImportCircuit& circuit, const ConeChanges& belongs_across) {
   ConeRows mended;
   for (const int side : {left_side, right_side}) {
     for (const TrackCone& cone : circuit.cones.sides[side]) {
@@ -73,7 +94,6 @@ bool mend_colours(ImportCircuit& circuit, const ConeRows& rows) {
     }
   }
   circuit.cones.sides = std::move(mended);
-  return !belongs_across.empty();
 }
 
 }  // namespace trackgen::detail::exchange

@@ -231,7 +231,7 @@ std::optional<std::string> order_by_geometry(ImportCircuit& circuit, ConeRows& r
   if (!strip.is_closed) {
     const auto [from, to] = longest_step(strip.sides, points);
     return open_road(circuit, cones[from], cones[to]) +
-           "; or else it crosses itself, and then each colour must be in driving order";
+           "; or else cones there have the wrong colour, or it crosses itself and each colour must be in driving order";
   }
 
   for (const int side : {left_side, right_side}) {
@@ -251,8 +251,9 @@ std::optional<std::string> order_by_geometry(ImportCircuit& circuit, ConeRows& r
              " cones are off it, such as that of " + circuit.place(missed[0].row);
     }
     for (const TrackCone& cone : missed)
-      circuit.repair(cone.at,
-          [&] { return circuit.place(cone.row) + ": dropped a " + colour_of(side) + " cone that is off the border"; });
+      circuit.repair(cone.at, [&] {
+        return circuit.place(cone.row) + ": dropped a " + colour_of(side) + " cone that is off the border";
+      });
     rows[side] = without_twins(circuit, rows[side], strip.width);
     if (const int gap = find_gap(rows[side], std::max(2 * strip.width, max_gap)); gap >= 0)
       return open_road(circuit, rows[side][gap], around(rows[side], gap + 1));
@@ -284,6 +285,22 @@ bool order_as_listed(ConeRows& rows, double max_gap) {
   return std::abs(lengths[0] - lengths[1]) < 0.1 * lengths[0] + 4 * half_turn * first.half;
 }
 
+// A cone of the wrong colour in an outer border leads the strip off the road. Returns whether one such is found.
+bool recolour_one(ImportCircuit& circuit, double max_gap) {
+  const ConeRows& sides = circuit.cones.sides;
+  if (std::min(sides[left_side].size(), sides[right_side].size()) < 8) return false;
+  std::vector<Xy> suspects = cones_among_other_colour(sides);
+  suspects.resize(std::min(suspects.size(), 40000 / (sides[left_side].size() + sides[right_side].size())));
+  for (const Xy suspect : suspects) {
+    ImportCircuit trial = circuit;
+    change_cones(trial, {{suspect, true}});
+    if (ConeRows rows; order_by_geometry(trial, rows, max_gap)) continue;
+    change_cones(circuit, {{suspect, true}});
+    return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::vector<Xy> places_of(const std::vector<TrackCone>& cones) {
@@ -302,28 +319,28 @@ void face_first_cones(ConeRows& rows) {
 }
 
 ConeRows order_cones(ImportCircuit& circuit, double max_gap) {
-  // Each try begins with the repairs that were made before it.
-  auto before = std::pair(circuit.repairs, circuit.repaired);
-  ConeRows rows;
-  std::optional<std::string> failure;
-  for (int tries = 1; !(failure = order_by_geometry(circuit, rows = {}, max_gap)); ++tries) {
-    const auto after = std::pair(circuit.repairs, circuit.repaired);
-    std::tie(circuit.repairs, circuit.repaired) = before;
-    if (!mend_colours(circuit, rows)) {
-      std::tie(circuit.repairs, circuit.repaired) = after;
+  for (int tries = 0; tries < 8; ++tries) {
+    // What a try drops counts only if its order is kept.
+    ImportCircuit trial = circuit;
+    ConeRows rows;
+    if (const std::optional<std::string> failure = order_by_geometry(trial, rows, max_gap)) {
+      rows = circuit.cones.sides;
+      if (order_as_listed(rows, max_gap)) {
+        circuit.notes.add(
+            [] { return "the cones are taken in the order of the file, because their places alone give no loop"; });
+        return rows;
+      }
+      if (!recolour_one(circuit, max_gap)) circuit.refuse(*failure);
+    } else if (const ConeChanges dents = find_dents(rows); !dents.empty()) {
+      change_cones(circuit, dents);
+    } else {
+      circuit = std::move(trial);
       // The strip ends with the two cones that it started from.
       for (std::vector<TrackCone>& border : rows) std::rotate(border.begin(), border.end() - 1, border.end());
       return rows;
     }
-    if (tries == 8) circuit.refuse("cones of the wrong colour pinch the road at " + circuit.coordinates(circuit.repaired.back()));
-    before = {circuit.repairs, circuit.repaired};
   }
-  rows = circuit.cones.sides;
-  if (!order_as_listed(rows, max_gap)) circuit.refuse(*failure);
-  std::tie(circuit.repairs, circuit.repaired) = before;
-  circuit.notes.add(
-      [] { return "the cones are taken in the order of the file, because their places alone give no loop"; });
-  return rows;
+  circuit.refuse("cones of the wrong colour pinch the road at " + circuit.coordinates(circuit.repaired.back()));
 }
 
 }  // namespace trackgen::detail::exchange

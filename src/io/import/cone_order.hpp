@@ -2,6 +2,8 @@
 
 #include "circuit.hpp"
 
+#include <map>
+
 namespace trackgen::detail::exchange {
 
 // Each side's cones in driving order, with blue on the left. The two first cones face each other.
@@ -9,8 +11,14 @@ using ConeRows = std::array<std::vector<TrackCone>, 2>;
 
 ConeRows order_cones(ImportCircuit& circuit, double max_gap);
 
-// Moves or drops the circuit's cones that dent these rows. Returns whether there were any.
-bool mend_colours(ImportCircuit& circuit, const ConeRows& rows);
+// By a cone's place, whether it has the wrong colour, or else is to be dropped.
+using ConeChanges = std::map<Xy, bool>;
+
+ConeChanges find_dents(const ConeRows& rows);
+void change_cones(ImportCircuit& circuit, const ConeChanges& belongs_across);
+
+// Those that stand between two of the other colour, the likeliest first. So does the inside of a hairpin.
+std::vector<Xy> cones_among_other_colour(const ConeRows& sides);
 
 // Moves the right cone that is nearest to the first left one to the front.
 void face_first_cones(ConeRows& rows);

@@ -147,7 +147,9 @@ void pave_between(ImportCircuit& circuit, const ConeRows& rows, int gates_per_pa
   const int count = std::max(std::clamp(gates_per_pair * cone_count / 2, 64, 100000), cone_count / 2);
   // FSDS starts a car at the origin.
   const auto [x, y] = circuit.frame.to_track({0, 0});
-  const Xy start = !cones.cars.empty() ? cones.cars[0] : cones.start_cones.empty() ? Xy{x, y} : mean_of(cones.start_cones);
+  const Xy start = !cones.cars.empty()         ? cones.cars[0]
+                   : cones.start_cones.empty() ? Xy{x, y}
+                                               : mean_of(cones.start_cones);
   const double first = nearest_station(pairing, count, start);
   const bool is_reversed =
       start_cones_overrule_colours(cones, pairing.at(nearest_station(pairing, count, mean_of(cones.start_cones))));

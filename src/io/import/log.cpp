@@ -134,7 +134,9 @@ void close_seam(std::vector<Gate>& gates, const Lap& lap, const LoggedLap& chose
 
 // One point that is far from a line that goes on evenly without it.
 bool is_spike(const std::vector<Gate>& gates, int i, double width) {
-  const auto way = [&](int from, int to) { return norm(around(gates, i + to).center - around(gates, i + from).center); };
+  const auto way = [&](int from, int to) {
+    return norm(around(gates, i + to).center - around(gates, i + from).center);
+  };
   const double usual = std::max(way(-2, -1), way(1, 2));
   return way(-1, 1) < 3 * usual && std::min(way(-1, 0), way(0, 1)) > std::max(3 * usual, width);
 }
@@ -157,7 +159,8 @@ void drop_glitches(ImportCircuit& circuit, double width) {
         return circuit.place(gates[i + 1].row) + ": dropped " + std::to_string(end - i - 1) + " points of a standstill";
       });
     } else if (is_from_satellites && end == i + 1 && is_spike(gates, i, width)) {
-      circuit.repair(gates[i].center, [&] { return circuit.place(gates[i].row) + ": dropped a point far off the line"; });
+      circuit.repair(gates[i].center,
+                     [&] { return circuit.place(gates[i].row) + ": dropped a point far off the line"; });
     } else {
       kept.insert(kept.end(), gates.begin() + i, gates.begin() + end);
     }
@@ -173,10 +176,18 @@ bool cut_lap(ImportCircuit& circuit, double width) {
   const EvenTrace trace(points, lap, width);
   const std::vector<int> retraced = trace.retraced();
   std::vector<double> passes;
-  // A place in the pit lane is passed less often than one on the road.
+  const auto seam = [&](double from, double to) {
+    return value_at(points, lap.locate(from)) - value_at(points, lap.locate(to));
+  };
+  double least_seam = 0;
+  // A place in the pit lane is passed less often than one on the road, and one where the two merge less closely.
   for (std::size_t k = 0; k < retraced.size(); k += 1 + retraced.size() / 16) {
     std::vector<double> here = trace.passes(retraced[k]);
-    if (here.size() > passes.size()) passes = std::move(here);
+    if (here.size() < std::max<std::size_t>(passes.size(), 2)) continue;
+    const double apart = std::max(norm(seam(here[0], here.back())), 0.05 * width);
+    if (here.size() == passes.size() && apart > 0.7 * least_seam) continue;
+    least_seam = apart;
+    passes = std::move(here);
   }
   if (passes.size() < 2) return false;
   const LoggedLap chosen = cleanest_lap(lap, trace, passes);
@@ -192,7 +203,7 @@ bool cut_lap(ImportCircuit& circuit, double width) {
            circuit.place(gates[chosen.first].row) + " to " + circuit.place(gates[chosen.end - 1].row) +
            ", and cut the other " + std::to_string(lap.size() - (chosen.end - chosen.first)) + " points";
   });
-  close_seam(gates, lap, chosen, value_at(points, lap.locate(chosen.from)) - value_at(points, lap.locate(chosen.to)));
+  close_seam(gates, lap, chosen, seam(chosen.from, chosen.to));
   gates = std::vector(gates.begin() + chosen.first, gates.begin() + chosen.end);
   return true;
 }

@@ -29,6 +29,12 @@ double round_length_above(double length) {
   return as_written(static_cast<float>(power * (digit < 2 ? 2 : digit < 5 ? 5 : 10)));
 }
 
+double greatest_shift(const std::vector<Xy>& from, const std::vector<Xy>& to) {
+  double greatest = 0;
+  for (std::size_t i = 0; i < from.size(); ++i) greatest = std::max(greatest, norm(to[i] - from[i]));
+  return greatest;
+}
+
 ImportCircuit smoothed(ImportCircuit circuit, double window) {
   smooth_gates(circuit, window);
   finish_road(circuit);
@@ -37,7 +43,8 @@ ImportCircuit smoothed(ImportCircuit circuit, double window) {
 
 // The window that takes out the noise, or 0 if there is none to speak of.
 double window_for_noise(const ImportCircuit& circuit, double at_least) {
-  const Lap lap(circuit.centers());
+  const std::vector<Xy> centers = circuit.centers();
+  const Lap lap(centers);
   const double width = std::max(circuit.usual_width(), 1e-4);
   const double longest = std::min({std::max(5 * width, 20 * lap.length() / lap.size()), lap.length() / 8, 1e4});
   const double turning = total_turning(circuit);
@@ -45,6 +52,8 @@ double window_for_noise(const ImportCircuit& circuit, double at_least) {
   double best = 0;
   for (double window = round_length_above(std::max(width / 4, at_least)); window <= longest;
        window = round_length_above(window)) {
+    // Noise is small beside the road's width, and corners are not.
+    if (greatest_shift(centers, lap.smoothed(centers, window)) > 0.2 * width) break;
     const ImportCircuit trial = smoothed(circuit, window);
     const double left = total_turning(trial);
     if (left < 0.7 * turning && is_drivable(trial.status)) return window;

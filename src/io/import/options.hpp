@@ -43,7 +43,8 @@ struct ImportOptions {
                               "Longest gap that is taken as a straight, before scale; auto goes by the other steps");
     parameters.flag("borders", borders, "Take each two lines, of one file or of two, as the borders of one road");
     parameters.text("columns", columns, "Names for a table's columns, such as x,y,-,width, where - is not used");
-    parameters.text("channels", channels, "Columns to keep as channels, such as grip,zone:hold, where hold marks labels");
+    parameters.text("channels", channels,
+                    "Columns to keep as channels, such as grip,zone:hold, where hold marks labels");
     parameters.text("skip", skip, "Features of GeoJSON or placemarks of KML to leave out, such as 1,4");
     parameters.number_or_auto("ring", ring, {1, 1000}, "Which of a map's rings of free space is the road");
   }

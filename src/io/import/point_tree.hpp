@@ -28,7 +28,9 @@ class PointTree {
   }
 
   double distance(Xy to) {
-    return std::sqrt(closest(to, [](int /*index*/) { return true; }, HUGE_VAL).first);
+    return std::sqrt(closest(
+                         to, [](int /*index*/) { return true; }, HUGE_VAL)
+                         .first);
   }
 
   // How many boxes all searches have opened.

@@ -115,15 +115,15 @@ bool closes_by_itself(const ImportCircuit& circuit) {
   return gap <= 1.5 * quantile(steps, 1) && std::max(turn_at(0), turn_at(last)) <= sharpest;
 }
 
-// How far the road may stray from a long step, if it goes on as it came at both ends. A straight may begin up to a step
-// after the last point of a bend.
-double doubt_about_step(const std::vector<Xy>& points, int i) {
-  const auto turn_at = [&](int k) {
-    return std::abs(turn(around(points, k) - around(points, k - 1), around(points, k + 1) - around(points, k)));
+// How far the road may stray from a long step, if it goes on as it came at both ends. Where a bend ends in a straight,
+// its last corner turns half as much as the others.
+double doubt_about_step(const std::vector<double>& turns, int i, double length, double noise) {
+  const auto kink = [&](int corner, int beside) {
+    const double expected = 0.6 * around(turns, beside);
+    const double seen = around(turns, corner);
+    return std::max(std::abs(seen - std::clamp(seen, std::min(expected, 0.0), std::max(expected, 0.0))) - noise, 0.0);
   };
-  const double into = turn_at(i) - std::max(turn_at(i - 1), turn_at(i - 2));
-  const double out = turn_at(i + 1) - std::max(turn_at(i + 2), turn_at(i + 3));
-  return (std::max(into, 0.0) + std::max(out, 0.0)) * norm(around(points, i + 1) - points[i]) / 7;
+  return (kink(i, i - 1) + kink(i + 1, i + 2)) * length / 7;
 }
 
 // A drawn line has few points on its straights, and sharp corners. A survey or a log has even steps.
@@ -135,17 +135,26 @@ void require_all_rows(ImportCircuit& circuit, double max_gap) {
   int even = 0;
   for (int i = 0; i < lap.size(); ++i) even += std::abs(step(i) - step(i + 1)) < 0.25 * step(i) ? 1 : 0;
   if (even < 0.8 * lap.size()) return;
+  std::vector<double> turns(points.size());
+  std::vector<double> jitters(points.size());
+  for (int i = 0; i < lap.size(); ++i)
+    turns[i] = turn(points[i] - around(points, i - 1), around(points, i + 1) - points[i]);
+  for (int i = 0; i < lap.size(); ++i)
+    jitters[i] = std::abs(around(turns, i - 1) - 2 * turns[i] + around(turns, i + 1));
+  const double noise = quantile(jitters, 0.5);
   const double width = circuit.usual_width();
   for (int i = 0; i < lap.size(); ++i) {
     const double usual = std::max(std::min(step(i - 1), step(i - 2)), std::min(step(i + 1), step(i + 2)));
     if (step(i) <= 2.5 * usual || step(i) <= max_gap) continue;
     const std::string what = circuit.place(around(circuit.gates, i + 1).row) + ": a step of " + metres(step(i)) +
                              ", where those beside it are " + metres(usual);
-    if (doubt_about_step(points, i) > 0.04 * width) {
-      circuit.refuse(what + ", cuts a bend, so rows are missing. Restore them, or if the road is straight there, --set max_gap=" +
-                     shortest(std::ceil(step(i))));
+    if (doubt_about_step(turns, i, step(i), noise) > 0.05 * width) {
+      circuit.refuse(
+          what + ", cuts a bend, so rows are missing. Restore them, or if the road is straight there, --set max_gap=" +
+          shortest(std::ceil(step(i))));
     }
-    if (step(i) > 10 * usual) circuit.notes.add([&] { return what + ", is taken as a straight, which the road leads into"; });
+    if (step(i) > 10 * usual)
+      circuit.notes.add([&] { return what + ", is taken as a straight, which the road leads into"; });
   }
 }
 
@@ -153,7 +162,8 @@ void require_all_rows(ImportCircuit& circuit, double max_gap) {
 
 void repair_loop(ImportCircuit& circuit, double max_gap) {
   const double width = circuit.usual_width();
-  const bool is_line_alone = circuit.given != ImportCircuit::Given::widths && circuit.given != ImportCircuit::Given::borders;
+  const bool is_line_alone =
+      circuit.given != ImportCircuit::Given::widths && circuit.given != ImportCircuit::Given::borders;
   if (is_line_alone) drop_glitches(circuit, width);
   bool is_closed = drop_overlap(circuit);
   drop_flaws_within(circuit);

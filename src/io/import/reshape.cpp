@@ -83,8 +83,8 @@ void move_start(ImportCircuit& circuit, double distance) {
   const Lap::Spot spot = Lap(circuit.centers()).locate(distance);
   const Gate from = gates[spot.edge];
   const Gate to = around(gates, spot.edge + 1);
-  std::rotate(gates.begin(), gates.begin() + spot.edge + (spot.fraction < 0.01 ? 0 : 1), gates.end());
-  if (spot.fraction < 0.01 || spot.fraction > 0.99) return;
+  std::rotate(gates.begin(), gates.begin() + spot.edge + (spot.fraction < 1e-4 ? 0 : 1), gates.end());
+  if (spot.fraction < 1e-4 || spot.fraction > 1 - 1e-4) return;
   Gate first = from;
   first.center = mix(from.center, to.center, spot.fraction);
   for (const int side : {left_side, right_side}) {

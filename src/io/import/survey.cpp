@@ -117,7 +117,8 @@ void RoadSurvey::describe_faults() {
   const auto [first, second] = fold != faults_.end() ? *fold : faults_[0];
   const LoopEdge border = first.loop != center_loop ? first : second;
   const Xy point = loops_[border.loop][border.index];
-  const std::string where = (first.index == second.index ? place(first.index)
+  const std::string where =
+      (first.index == second.index ? place(first.index)
                                    : "between " + place(first.index) + " and " + place(second.index));
   if (fold != faults_.end()) {
     conclude(TrackStatus::borders_fold, std::string("the ") + side_name(border.loop) + " border folds", point, where);
@@ -137,7 +138,8 @@ bool RoadSurvey::find_inverted_road() {
   const bool may_slant = circuit_.given == ImportCircuit::Given::borders && overpasses_.empty();
   std::array<double, 2> progress{};
   for (int i = 0; i < lap_.size(); ++i) {
-    if (!may_slant && cross(around(centers, i + 1) - around(centers, i - 1), loops_[left_side][i] - loops_[right_side][i]) <= 0)
+    if (!may_slant &&
+        cross(around(centers, i + 1) - around(centers, i - 1), loops_[left_side][i] - loops_[right_side][i]) <= 0)
       return flag("the borders change sides", i);
     for (const int side : {left_side, right_side})
       progress[side] += dot(around(loops_[side], i + 1) - loops_[side][i], unit(around(centers, i + 1) - centers[i]));

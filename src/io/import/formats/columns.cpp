@@ -33,7 +33,8 @@ Meanings known_names() {
       for (const std::string& kind : Words{"", "border", "bound", "boundary", "edge", "wall"}) {
         for (const int k : {0, 1, 2}) {
           const std::string axis(1, "xyz"[k]);
-          add(first + k, {word_in(join({side, kind, axis})), word_in(join({axis, side, kind})), word_in(join({kind, side, axis}))});
+          add(first + k, {word_in(join({side, kind, axis})), word_in(join({axis, side, kind})),
+                          word_in(join({kind, side, axis}))});
         }
       }
     }
@@ -47,9 +48,9 @@ Meanings known_names() {
 std::optional<std::pair<Meaning, int>> meaning_without_unit(std::string_view word) {
   static const Meanings names = known_names();
   static const std::vector<std::string_view> owners{
-      "position", "pose",  "pos",   "centerline", "centreline", "center", "centre", "coordinate", "coord",
-      "location", "point", "field", "gps",        "gnss",       "utm",    "world",  "global",     "local",
-      "map",      "track", "ref",   "car",        "vehicle",    "ego"};
+      "position", "pose",     "pos",   "centerline", "centreline", "center", "centre",  "coordinate",
+      "coord",    "location", "point", "field",      "gps",        "gnss",   "utm",     "world",
+      "global",   "local",    "map",   "track",      "ref",        "car",    "vehicle", "ego"};
   for (int removed = 0; removed < 8; ++removed) {
     if (const auto found = names.find(word); found != names.end()) {
       if (removed > 0 && found->second > Meaning::latitude) return std::nullopt;

@@ -32,13 +32,15 @@ class GeoJsonReader {
     }
     std::vector<ImportCircuit> circuits = ways_.finish();
     if (left_out_ > 0)
-      circuits[0].notes.add([&] { return "left out " + std::to_string(left_out_) + " features that are points or empty"; });
+      circuits[0].notes.add(
+          [&] { return "left out " + std::to_string(left_out_) + " features that are points or empty"; });
     return circuits;
   }
 
  private:
   const Json& list_of(const Json& value, const char* what) const {
-    if (!value.is_array()) ways_.place().refuse(std::string("expected a list of ") + what + ", found " + value.type_name());
+    if (!value.is_array())
+      ways_.place().refuse(std::string("expected a list of ") + what + ", found " + value.type_name());
     return value;
   }
 
@@ -140,7 +142,8 @@ class GeoJsonReader {
       const double constant = widths.is_array() ? 0 : width_in(widths);
       for (Gate& gate : line.gates) {
         gate.width[side] = share * (widths.is_array() ? width_in(widths[gate.row % size]) : constant);
-        if (gate.width[side] < 0) line.refuse(gate.row, excerpt(key) + " is not a number of metres from 0 to 1e9" + remedy);
+        if (gate.width[side] < 0)
+          line.refuse(gate.row, excerpt(key) + " is not a number of metres from 0 to 1e9" + remedy);
       }
     }
   }

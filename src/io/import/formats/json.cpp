@@ -25,7 +25,8 @@ void require_within_limits(std::string_view text) {
     if (is_quoted) continue;
     const bool opens = c == '[' || c == '{';
     depth += opens ? 1 : c == ']' || c == '}' ? -1 : 0;
-    if (depth > most_json_depth) refuse_file("it is nested deeper than the limit of " + std::to_string(most_json_depth));
+    if (depth > most_json_depth)
+      refuse_file("it is nested deeper than the limit of " + std::to_string(most_json_depth));
     if ((opens || c == ',') && ++values > most_values)
       refuse_file("it has more values than the limit of " + std::to_string(most_values));
   }
@@ -142,8 +143,9 @@ FileContent read_json(std::string_view text, const Source& source) {
   }
   if (auto circuit = read_columns(root, source)) return only(std::move(*circuit));
   if (text_of(member(root, "type")).empty()) {
-    refuse_file("it is JSON but not GeoJSON, and has no table: expected an object with a \"type\", lists named X and Y, "
-                "or waypoints with x_m and y_m");
+    refuse_file(
+        "it is JSON but not GeoJSON, and has no table: expected an object with a \"type\", lists named X and Y, "
+        "or waypoints with x_m and y_m");
   }
   if (!source.channels.empty()) refuse_channels("GeoJSON");
   return {read_geojson(root, source), "skip"};

@@ -52,7 +52,7 @@ struct NpyArray {
     const double value = real_of(data.substr(index * value_bytes, value_bytes), big_endian);
     if (!std::isfinite(value) || std::abs(value) > greatest_number)
       refuse_file("row " + std::to_string(row) + ": " + shortest(value) +
-                   " is not a finite number within the limit of 1e9");
+                  " is not a finite number within the limit of 1e9");
     return value;
   }
 };
@@ -65,7 +65,7 @@ void read_shape(std::string_view header, NpyArray& array) {
   const double rows = parse_number(shape.substr(0, comma)).value_or(-1);
   if (!std::isfinite(rows) || rows < 0 || rows != std::floor(rows) || (columns != "6" && columns != "2"))
     refuse_file("its shape is " + excerpt('(' + shape + ')') +
-                 ", expected (N, 6) for center, inner and outer, or (N, 2)");
+                ", expected (N, 6) for center, inner and outer, or (N, 2)");
   if (rows > most_points)
     refuse_file("it has " + shortest(rows) + " rows, and the limit is " + std::to_string(most_points));
   array.rows = static_cast<std::size_t>(rows);
@@ -97,7 +97,7 @@ NpyArray open_array(std::string_view bytes) {
   array.data = bytes.substr(start + header_bytes);
   if (const std::size_t wanted = array.rows * array.columns * array.value_bytes; array.data.size() != wanted) {
     refuse_file(std::string(array.data.size() < wanted ? "it is cut short" : "it is too long") + ": its shape needs " +
-                 std::to_string(wanted) + " bytes of data, and it has " + std::to_string(array.data.size()));
+                std::to_string(wanted) + " bytes of data, and it has " + std::to_string(array.data.size()));
   }
   return array;
 }

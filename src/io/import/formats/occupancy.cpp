@@ -1,5 +1,6 @@
 // The road of a map is a ring of free pixels. Its centerline is as far from the inner wall as from the outer one, which
-// passes by alcoves and dead ends, and its widths reach to the nearest walls. All is in pixels, with y up, until the end.
+// passes by alcoves and dead ends, and its widths reach to the nearest walls. All is in pixels, with y up, until the
+// end.
 
 #include "occupancy.hpp"
 
@@ -15,7 +16,8 @@ namespace {
 constexpr std::size_t most_wall_pixels = most_points;
 
 // The middles of the pixels' sides round a region, which is kept on the left. It begins on the left side of the pixel
-// (x, y), going down if that pixel is inside and else up. visit(x, y) gets each upright side, by the pixel to its right.
+// (x, y), going down if that pixel is inside and else up. visit(x, y) gets each upright side, by the pixel to its
+// right.
 template <class IsInside, class Visit>
 std::vector<Xy> outline_from(int x, int y, IsInside is_inside, Visit visit) {
   int dx = 0;
@@ -29,7 +31,9 @@ std::vector<Xy> outline_from(int x, int y, IsInside is_inside, Visit visit) {
     if (dx == 0) visit(x, dy < 0 ? y - 1 : y);
     x += dx;
     y += dy;
-    const auto is_inside_ahead = [&](int side) { return is_inside(x + (dx - side * dy - 1) / 2, y + (dy + side * dx - 1) / 2); };
+    const auto is_inside_ahead = [&](int side) {
+      return is_inside(x + (dx - side * dy - 1) / 2, y + (dy + side * dx - 1) / 2);
+    };
     // Turning left first lets no road through a wall that is one slanting pixel thick.
     const int turning = !is_inside_ahead(1) ? 1 : is_inside_ahead(-1) ? -1 : 0;
     if (turning != 0) std::tie(dx, dy) = std::pair(-turning * dy, turning * dx);
@@ -65,7 +69,8 @@ std::vector<Room> rooms_in(const OccupancyMap& map) {
       }
       // A new outline that leads into free space is a room's wall. Any other is an island in the room just left.
       if (was_free) room = count_of(rooms);
-      std::vector<Xy> outline = outline_from(x, y, is_free, [&](int at_x, int at_y) { room_beside[key_of(at_x, at_y)] = room; });
+      std::vector<Xy> outline =
+          outline_from(x, y, is_free, [&](int at_x, int at_y) { room_beside[key_of(at_x, at_y)] = room; });
       if (room_beside.size() > most_wall_pixels) refuse_file("its walls are longer than the limit of 4000000 pixels");
       was_free ? rooms.push_back({std::move(outline)}) : rooms[room].islands.push_back(std::move(outline));
     }
@@ -73,7 +78,8 @@ std::vector<Room> rooms_in(const OccupancyMap& map) {
   for (Room& room : rooms) {
     std::multimap<double, std::vector<Xy>> by_area;
     for (std::vector<Xy>& island : room.islands) by_area.emplace(signed_area(island), std::move(island));
-    std::transform(by_area.begin(), by_area.end(), room.islands.begin(), [](auto& each) { return std::move(each.second); });
+    std::transform(by_area.begin(), by_area.end(), room.islands.begin(),
+                   [](auto& each) { return std::move(each.second); });
   }
   return rooms;
 }
@@ -92,7 +98,8 @@ Room ring_in(const OccupancyMap& map, int chosen) {
     if (is_ring && !is_outside(room, map.picture)) rooms.emplace(room.infield(), std::move(room));
   }
   if (rooms.empty())
-    refuse_file("its free pixels form no ring between two walls; close any gap in a wall, and check negate and free_thresh");
+    refuse_file(
+        "its free pixels form no ring between two walls; close any gap in a wall, and check negate and free_thresh");
   std::vector<Room> rings;
   for (auto& [infield, room] : rooms) {
     if (infield > 0.1 * rooms.begin()->first) rings.push_back(std::move(room));
@@ -102,7 +109,8 @@ Room ring_in(const OccupancyMap& map, int chosen) {
   for (int k = 0; k < std::min(count_of(rings), 10); ++k) {
     list += "ring " + std::to_string(k + 1) + " is about " + metres(map.resolution * rings[k].width()) + " wide; ";
   }
-  refuse_file("it has " + std::to_string(rings.size()) + " rings of free space: " + list + "choose with --set ring=NUMBER");
+  refuse_file("it has " + std::to_string(rings.size()) + " rings of free space: " + list +
+              "choose with --set ring=NUMBER");
 }
 
 }  // namespace
@@ -128,7 +136,8 @@ ImportCircuit road_in(const OccupancyMap& map, int ring) {
 
   std::array walls{PointTree(room.islands[0]), PointTree(room.wall)};
   const auto is_inner_half = [&](int x, int y) {
-    if (walls[0].work() + walls[1].work() > 20000 * std::int64_t{count_of(room.wall)}) circuit.refuse("its free space is a field, and no road");
+    if (walls[0].work() + walls[1].work() > 20000 * std::int64_t{count_of(room.wall)})
+      circuit.refuse("its free space is a field, and no road");
     const Xy middle{x + 0.5, y + 0.5};
     return walls[0].distance(middle) < walls[1].distance(middle);
   };
@@ -149,11 +158,14 @@ ImportCircuit road_in(const OccupancyMap& map, int ring) {
   const int count = static_cast<int>(std::max(lap.length() / std::max(width / 6, 2.0), 16.0));
   for (int k = 0; k < count; ++k) {
     const Xy point = value_at(middle, lap.locate(lap.mark(first) + (is_clockwise ? -k : k) * lap.length() / count));
-    const auto width_on = [&](int side) { return map.resolution * walls[is_clockwise ? 1 - side : side].distance(point); };
+    const auto width_on = [&](int side) {
+      return map.resolution * walls[is_clockwise ? 1 - side : side].distance(point);
+    };
     circuit.gates.push_back({in_world(point), {width_on(left_side), width_on(right_side)}, {}, k});
   }
   for (const std::vector<Xy>* wall : {&room.wall, room.islands.data()}) {
-    for (std::size_t i = 0; i < wall->size(); i += 1 + wall->size() / 1000) circuit.source.push_back(in_world((*wall)[i]));
+    for (std::size_t i = 0; i < wall->size(); i += 1 + wall->size() / 1000)
+      circuit.source.push_back(in_world((*wall)[i]));
   }
   return circuit;
 }

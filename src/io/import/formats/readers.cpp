@@ -16,11 +16,12 @@ void refuse_known_binaries(std::string_view bytes) {
     if (starts_with(bytes, signature))
       refuse_file("it is a PNG or PGM picture, which has no scale; for an occupancy map, name its YAML file instead");
   }
-  const std::pair<const char*, const char*> signatures[] = {{"\xFF\xD8\xFF", "a JPEG picture"},
-                                                            {"\x89HDF", "an HDF5 file"},
-                                                            {"\x1F\x8B", "a gzip archive"},
-                                                            {"PK\x03\x04", "a ZIP archive, such as .kmz, .xlsx or .npz"},
-                                                            {"version https://git-lfs", "a Git LFS pointer"}};
+  const std::pair<const char*, const char*> signatures[] = {
+      {"\xFF\xD8\xFF", "a JPEG picture"},
+      {"\x89HDF", "an HDF5 file"},
+      {"\x1F\x8B", "a gzip archive"},
+      {"PK\x03\x04", "a ZIP archive, such as .kmz, .xlsx or .npz"},
+      {"version https://git-lfs", "a Git LFS pointer"}};
   for (const auto& [signature, what] : signatures) {
     if (starts_with(bytes, signature)) refuse_format(what);
   }
@@ -50,7 +51,8 @@ bool is_yaml(std::string_view start) {
     for (std::size_t at = start.find(key); at != absent; at = start.find(key, at + 1)) {
       const std::size_t before = at == 0 ? absent : start.find_last_not_of(" -\"'", at - 1);
       const std::size_t after = start.find_first_not_of(" \"'", at + key.size());
-      if ((before == absent || start[before] == '\n' || start[before] == '\r') && after != absent && start[after] == ':')
+      if ((before == absent || start[before] == '\n' || start[before] == '\r') && after != absent &&
+          start[after] == ':')
         return true;
     }
     return false;

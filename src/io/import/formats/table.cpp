@@ -57,7 +57,8 @@ int TableReader::column_of(const ChannelSpec& channel) const {
 void TableReader::add(const Cells& cells, int row) {
   cells_ = &cells;
   row_ = row;
-  if (++rows_ > most_points) circuit_.refuse(row, "there are more rows than the limit of " + std::to_string(most_points));
+  if (++rows_ > most_points)
+    circuit_.refuse(row, "there are more rows than the limit of " + std::to_string(most_points));
   if (circuit_.given == Kind::cones) return add_cone();
   if (in_degrees() && is_missing(Meaning::longitude)) return rows_without_fix_.push_back(row);
   if (circuit_.given == Kind::borders) {
@@ -147,7 +148,8 @@ void TableReader::add_cone() {
   if (in_degrees()) circuit_.refuse(row_, "cones need x and y in metres");
   const std::optional<ConeTag> tag = cone_tag_in(cell(Meaning::cone));
   if (!tag)
-    refuse(header_.column(Meaning::cone), "expected blue, yellow, orange, small_orange, big_orange, midpoint or car_start");
+    refuse(header_.column(Meaning::cone),
+           "expected blue, yellow, orange, small_orange, big_orange, midpoint or car_start");
   const TrackCone cone{{number(Meaning::x), number(Meaning::y)}, row_};
   ConeMap& cones = circuit_.cones;
   switch (*tag) {
@@ -171,7 +173,8 @@ void TableReader::drop_rows_at_zero() {
   std::vector<Gate>& gates = circuit_.gates;
   const auto is_elsewhere = [](const Gate& gate) { return norm(gate.center) > 0.2; };
   if (std::any_of(gates.begin(), gates.end(), is_elsewhere)) {
-    const auto fixed = std::stable_partition(gates.begin(), gates.end(), [](const Gate& gate) { return gate.center != Xy{}; });
+    const auto fixed =
+        std::stable_partition(gates.begin(), gates.end(), [](const Gate& gate) { return gate.center != Xy{}; });
     for (auto gate = fixed; gate != gates.end(); ++gate) rows_without_fix_.push_back(gate->row);
     gates.erase(fixed, gates.end());
   }
@@ -198,7 +201,8 @@ void TableReader::lay_flat() {
   };
   if (!(travel.y > 2 * travel.x) || !has_heights(lines_[0]) || !has_heights(lines_[1])) return;
   if (header_.names.empty()) {
-    circuit_.refuse("column 3 changes far more than column 2, so which is y? Say with --set columns=x,-,y or columns=x,y");
+    circuit_.refuse(
+        "column 3 changes far more than column 2, so which is y? Say with --set columns=x,-,y or columns=x,y");
   }
   for (Line& each : lines_) {
     for (std::size_t i = 0; i < each.points.size(); ++i) each.points[i].at.y = each.heights[i];

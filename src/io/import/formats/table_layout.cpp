@@ -104,7 +104,8 @@ TableHeader header_from_setting(const Cells& names, const Lines& first_row, char
   return header;
 }
 
-constexpr const char* how_to_name = "; name them with --set columns=NAMES, and convert other units with --set scale=FACTOR";
+constexpr const char* how_to_name =
+    "; name them with --set columns=NAMES, and convert other units with --set scale=FACTOR";
 
 // Whether the line has nothing but metres, degrees or blanks in the columns that are read.
 bool has_plain_units(const Lines& line, const TableHeader& header) {
@@ -115,7 +116,8 @@ bool has_plain_units(const Lines& line, const TableHeader& header) {
   return std::any_of(separators.begin(), separators.end(), [&](char separator) {
     const Cells cells = cells_of(line, separator);
     const auto in_use = [&](Meaning meaning) { return is_plain(cells, header.column(meaning)); };
-    const std::array read{header.first_axis(), header.first_axis() + 1, Meaning::left, Meaning::right, Meaning::full_width, Meaning::half_width};
+    const std::array read{header.first_axis(), header.first_axis() + 1, Meaning::left,
+                          Meaning::right,      Meaning::full_width,     Meaning::half_width};
     return line.text().find(separator) != std::string_view::npos && std::all_of(read.begin(), read.end(), in_use);
   });
 }
@@ -155,7 +157,8 @@ TableLayout layout_below_header(Lines& lines, const std::vector<Lines>& above, c
         lines.refuse("expected a row of numbers, found " + excerpt(lines.text()) +
                      (has_digits ? "" : std::string(". Its units are not those of the columns' names") + how_to_name));
       }
-      const bool lacks_fix = header->first_axis() == Meaning::longitude && has_digits && word_in(lines.text()).find("deg") == std::string::npos;
+      const bool lacks_fix = header->first_axis() == Meaning::longitude && has_digits &&
+                             word_in(lines.text()).find("deg") == std::string::npos;
       if (separator == 0 && !lacks_fix && titles.size() < 10) titles.push_back(lines.text());
       if (!first_row && (separator != 0 || lacks_fix)) first_row = lines;
     }
@@ -187,7 +190,8 @@ bool could_be_header(const Lines& comment, const Cells& row, char row_separator,
     const auto is_terse = [](auto name) { return name.size() <= 3 || name.find_first_of("_[(") != std::string::npos; };
     if (names.size() != row.size() || count_words(names) < count_of(row)) return false;
     if (std::any_of(names.begin(), names.end(), is_known)) return separator == row_separator || is_last;
-    return is_last && (separator == ' ' ? std::all_of(names.begin(), names.end(), is_terse) : separator == row_separator);
+    return is_last &&
+           (separator == ' ' ? std::all_of(names.begin(), names.end(), is_terse) : separator == row_separator);
   });
 }
 
@@ -197,7 +201,8 @@ bool numbers_the_columns(const Cells& cells, const Cells& row) {
   int next = 0;
   const bool has_index = cells.size() > 2 && cells[0].empty();
   return (cells.size() >= 4 || has_index || std::any_of(row.begin(), row.end(), has_decimals)) &&
-         std::all_of(cells.begin() + (has_index ? 1 : 0), cells.end(), [&](auto cell) { return cell == std::to_string(next++); });
+         std::all_of(cells.begin() + (has_index ? 1 : 0), cells.end(),
+                     [&](auto cell) { return cell == std::to_string(next++); });
 }
 
 // The last of `seen` is a row of the table. The others are titles, and then rows.
@@ -209,10 +214,12 @@ TableLayout layout_without_header(Lines& lines, const std::vector<Lines>& seen, 
   if (names.empty()) {
     for (auto title = seen.begin(); title != first; ++title) {
       // A row of units may come between.
-      if (first - title <= 2 && count_words(names_in(*title, separator)) >= count_of(model) && (title + 1 == first || separator != ' '))
+      if (first - title <= 2 && count_words(names_in(*title, separator)) >= count_of(model) &&
+          (title + 1 == first || separator != ' '))
         refuse_header(*title);
     }
-    const auto below = std::find_if(comments.begin(), comments.end(), [&](const Lines& line) { return line.number() > first->number(); });
+    const auto below = std::find_if(comments.begin(), comments.end(),
+                                    [&](const Lines& line) { return line.number() > first->number(); });
     for (auto comment = comments.begin(); comment != comments.end(); ++comment) {
       if (could_be_header(*comment, model, separator, comment + 1 == below)) refuse_header(*comment);
     }
@@ -220,8 +227,9 @@ TableLayout layout_without_header(Lines& lines, const std::vector<Lines>& seen, 
   const Cells top = cells_of(*first, separator);
   const bool is_from_pandas = first + 1 != seen.end() && numbers_the_columns(top, model);
   TableLayout layout = layout_at(seen.back(), separator);
-  layout.header = names.empty() ? implied_header(seen.back(), model, is_from_pandas && top[0].empty() && !model[0].empty() ? 1 : 0)
-                                : header_from_setting(names, seen.back(), separator, 0);
+  layout.header =
+      names.empty() ? implied_header(seen.back(), model, is_from_pandas && top[0].empty() && !model[0].empty() ? 1 : 0)
+                    : header_from_setting(names, seen.back(), separator, 0);
   lines = first[is_from_pandas ? 1 : 0];
   return layout;
 }
@@ -234,11 +242,15 @@ std::optional<TableHeader> header_in(const Lines& line) {
     TableHeader header(names);
     if (!header.has_points()) continue;
     // A sentence may mention x and y too.
-    const auto is_telling = [](auto name) { return meaning_of(name) || name.find_first_of("_[.") != std::string::npos; };
+    const auto is_telling = [](auto name) {
+      return meaning_of(name) || name.find_first_of("_[.") != std::string::npos;
+    };
     const auto has_stop = [](auto name) { return name.find_first_of(",:") != std::string::npos; };
     const bool has_underscore = line.text().find('_') != std::string_view::npos;
-    const bool is_prose = separator == ' ' && (std::any_of(names.begin(), names.end(), has_stop) ||
-                                               (!has_underscore && 2 * std::count_if(names.begin(), names.end(), is_telling) < header.size));
+    const bool is_prose =
+        separator == ' ' &&
+        (std::any_of(names.begin(), names.end(), has_stop) ||
+         (!has_underscore && 2 * std::count_if(names.begin(), names.end(), is_telling) < header.size));
     if (!is_prose) return header;
   }
   return std::nullopt;

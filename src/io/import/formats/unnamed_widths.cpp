@@ -56,7 +56,8 @@ void judge_unnamed_widths(ImportCircuit& circuit, const TableHeader& header, con
   const auto differs = [&](const Gate& gate) { return gate.width != gates[0].width; };
   if (std::none_of(gates.begin(), gates.end(), differs)) return;
   const auto is_unit = [](const Gate& gate) { return std::abs(std::hypot(gate.width[0], gate.width[1]) - 1) < 2e-3; };
-  if (std::all_of(gates.begin(), gates.end(), is_unit)) return take_as_none(column_for(right_side), "is of a quaternion");
+  if (std::all_of(gates.begin(), gates.end(), is_unit))
+    return take_as_none(column_for(right_side), "is of a quaternion");
   if (!is_one_column) return;
   if (options.half_width > 0) return take_as_none(column_for(right_side), "varies");
   circuit.refuse("column " + std::to_string(column_for(right_side)) +

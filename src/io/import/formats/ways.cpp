@@ -20,7 +20,9 @@ bool names_pit_lane(std::string_view text) {
 // Closed, or nearly.
 bool is_loop(const ImportCircuit& line) {
   if (line.gates.size() < 2) return true;
-  const Lap lap(line.centers());
+  std::vector<Xy> points = line.centers();
+  for (Xy& point : points) point.x = std::remainder(point.x - line.gates[0].center.x, 360);
+  const Lap lap(points);
   return lap.step(lap.size() - 1) <= 0.02 * lap.length();
 }
 
@@ -213,7 +215,8 @@ std::vector<ImportCircuit> WayMap::finish() {
   for (int line = 0; line < count_of(lines_); ++line) {
     if (std::binary_search(open.begin(), open.end(), line)) continue;
     for (const Gate& gate : lines_[line].gates) {
-      if (const auto here = junctions.find(gate.center); here != junctions.end()) beside_loop.insert(*here->second.begin());
+      if (const auto here = junctions.find(gate.center); here != junctions.end())
+        beside_loop.insert(*here->second.begin());
     }
     roads.emplace(line, std::move(lines_[line]));
   }

@@ -103,8 +103,10 @@ std::vector<ImportCircuit> read_kml(pugi::xml_node root, const Source& source) {
   const Elements placemarks = elements_in(root, {"placemark"});
   for (const pugi::xml_node placemark : placemarks) {
     if (!ways.begin(own_name(placemark), "", placemarks.size() > 1)) continue;
-    for (const pugi::xml_node shape : elements_in(placemark, {"linestring", "polygon", "linearring", "multitrack", "track"})) {
-      const Elements rings = local_name(shape.name()) == "polygon" ? elements_in(shape, {"linearring"}) : Elements{shape};
+    for (const pugi::xml_node shape :
+         elements_in(placemark, {"linestring", "polygon", "linearring", "multitrack", "track"})) {
+      const Elements rings =
+          local_name(shape.name()) == "polygon" ? elements_in(shape, {"linearring"}) : Elements{shape};
       if (rings.size() > 2) ways.place().refuse("the Polygon has more than two rings, which would be its borders");
       for (const pugi::xml_node ring : rings) read_kml_line(ring, source, ways);
       if (rings.size() == 2) ways.pair_last_lines();
@@ -130,7 +132,8 @@ FileContent read_xml(std::string_view text, const Source& source) {
   }
   const pugi::xml_node root = document.document_element();
   const std::string kind = local_name(root.name());
-  if (kind != "gpx" && kind != "kml") refuse_format(kind == "opendrive" ? "OpenDRIVE" : "XML of the kind " + excerpt(root.name()));
+  if (kind != "gpx" && kind != "kml")
+    refuse_format(kind == "opendrive" ? "OpenDRIVE" : "XML of the kind " + excerpt(root.name()));
   if (!source.channels.empty()) refuse_channels(kind == "gpx" ? "GPX" : "KML");
   return kind == "gpx" ? FileContent{read_gpx(root, source)} : FileContent{read_kml(root, source), "skip"};
 }

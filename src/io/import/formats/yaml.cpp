@@ -30,7 +30,8 @@ class ConeLists {
 
   // Each is [x, y], or has that as its position.
   void add_all(const char* tag, const YAML::Node& list) {
-    if (!list.IsSequence() && !list.IsNull()) refuse_file("line " + std::to_string(line_of(list)) + ": expected a list");
+    if (!list.IsSequence() && !list.IsNull())
+      refuse_file("line " + std::to_string(line_of(list)) + ": expected a list");
     for (const YAML::Node& cone : list) add(tag, cone);
   }
 
