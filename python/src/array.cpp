@@ -65,6 +65,16 @@ void order_streams(const Device& first, detail::StreamHandle then) {
   if (!first.is_cpu() && first.stream != then) work([&] { detail::StreamMark(first.stream).hold_back(then); });
 }
 
+void copy_within_device(const Array& to, const Array& from) {
+  order_streams(from.device, to.device.stream);
+  if (!to.is_contiguous() || !from.is_contiguous())
+    return for_each_element(to, CopyElement{Strided(to), Strided(from), to.type.bytes});
+  to.device.run([&](const auto& exec) {
+    using Memory = MemoryOf<decltype(exec)>;
+    detail::copy_bytes<Memory, Memory>(exec, to.data, from.data, to.size() * to.type.bytes);
+  });
+}
+
 constexpr std::pair<char, nb::dlpack::dtype_code> kinds[] = {{'b', nb::dlpack::dtype_code::Bool},
                                                              {'i', nb::dlpack::dtype_code::Int},
                                                              {'u', nb::dlpack::dtype_code::UInt},
@@ -77,7 +87,7 @@ using Borrowed = nb::ndarray<nb::ro>;
 void give_back(const Borrowed* borrowed, const Device& device) {
   static auto* const waiting = new std::deque<std::pair<detail::StreamMark, const Borrowed*>>;
   std::vector<const Borrowed*> done;
-  release([&] {
+  while_alive([&] {
     if (detail::is_capturing(device.stream)) return done.push_back(borrowed);
     for (; !waiting->empty() && waiting->front().first.is_passed(); waiting->pop_front())
       done.push_back(waiting->front().second);
@@ -178,25 +188,23 @@ Array Array::allocate(const Device& device, const Extents& shape, ElementType ty
 
 void assign(const Array& to, const Array& from) {
   if (to.shape != from.shape || !(to.type == from.type)) throw std::logic_error("trackgen: the arrays differ");
+  if (to.device.is_cpu() == from.device.is_cpu()) return copy_within_device(to, from);
+  const auto run_like = [](const Array& array) {
+    return array.is_contiguous() ? array : Array::allocate(array.device, array.shape, array.type);
+  };
+  const Array source = run_like(from);
+  const Array target = run_like(to);
+  if (!from.is_contiguous()) copy_within_device(source, from);
   const std::size_t bytes = to.size() * to.type.bytes;
-  const bool are_runs = to.is_contiguous() && from.is_contiguous();
-  if (to.device.is_cpu() == from.device.is_cpu()) {
-    order_streams(from.device, to.device.stream);
-    if (!are_runs) return for_each_element(to, CopyElement{Strided(to), Strided(from), to.type.bytes});
-    return to.device.run([&](const auto& exec) {
-      detail::copy_bytes<MemoryOf<decltype(exec)>, MemoryOf<decltype(exec)>>(exec, to.data, from.data, bytes);
-    });
-  }
-  if (!from.is_contiguous()) return assign(to, copy_to(from.device, from));
-  if (!are_runs) return assign(to, copy_to(to.device, from));
   (to.device.is_cpu() ? from : to).device.run([&](const auto& exec) {
     if (to.device.is_cpu()) {
-      detail::copy_bytes<Kokkos::HostSpace, MemoryOf<decltype(exec)>>(exec, to.data, from.data, bytes);
+      detail::copy_bytes<Kokkos::HostSpace, MemoryOf<decltype(exec)>>(exec, target.data, source.data, bytes);
     } else {
-      detail::copy_bytes<MemoryOf<decltype(exec)>, Kokkos::HostSpace>(exec, to.data, from.data, bytes);
+      detail::copy_bytes<MemoryOf<decltype(exec)>, Kokkos::HostSpace>(exec, target.data, source.data, bytes);
     }
     exec.fence();
   });
+  if (!to.is_contiguous()) copy_within_device(to, target);
 }
 
 Array copy_to(const Device& device, const Array& from) {

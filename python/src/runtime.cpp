@@ -28,6 +28,8 @@ struct Runtime {
   bool owns_kokkos = false;
   int threads = 0;
   int gpu = -1;
+  std::mutex litter_lock;
+  std::vector<std::function<void()>> litter;  // what was dropped during another thread's call
 };
 
 // Never destroyed, since daemon threads outlive the static objects.
@@ -123,11 +125,15 @@ void work(const std::function<void()>& job) {
   const detail::OnGpu current(runtime().gpu);
   const detail::FullTeams teams;
   job();
+  std::vector<std::function<void()>> litter;
+  const std::lock_guard litter_guard(runtime().litter_lock);
+  litter.swap(runtime().litter);
+  for (const auto& free : litter) free();
 }
 
 void work_in_slices(std::int64_t size, const std::function<void(std::int64_t, std::int64_t)>& job) {
   using Clock = std::chrono::steady_clock;
-  std::int64_t slice = 64;
+  std::int64_t slice = 1;
   for (std::int64_t first = 0; first < size;) {
     const std::int64_t end = std::min(size, first + slice);
     const Clock::time_point began = Clock::now();
@@ -140,10 +146,16 @@ void work_in_slices(std::int64_t size, const std::function<void(std::int64_t, st
 }
 
 void release(const std::function<void()>& free) {
+  if (const std::unique_lock guard(runtime().lock, std::try_to_lock); guard.owns_lock()) return while_alive(free);
+  const std::lock_guard guard(runtime().litter_lock);
+  runtime().litter.push_back(free);
+}
+
+void while_alive(const std::function<void()>& job) {
   const std::lock_guard guard(runtime().lock);
   if (runtime().phase == Phase::ended || detail::is_lost_in_fork()) return;
   const detail::OnGpu current(runtime().gpu);
-  free();
+  job();
 }
 
 int choose_gpu(int gpu) {
@@ -162,9 +174,13 @@ void require_memory(const char* what, double bytes) {
 
 void bind_runtime(nb::module_& module) {
   Py_AtExit(&end);
-  // A fork waits for the call that is under way. The child's thread is not the lock's owner, so it gets a new lock.
+  // A fork waits for the call that is under way. The child's thread is not the lock's owner, so it gets new locks.
   ::pthread_atfork([] { runtime().lock.lock(); }, [] { runtime().lock.unlock(); },
-                   [] { new (&runtime().lock) std::recursive_mutex; });
+                   [] {
+                     new (&runtime().lock) std::recursive_mutex;
+                     new (&runtime().litter_lock) std::mutex;
+                     new (&runtime().litter) std::vector<std::function<void()>>;
+                   });
   nb::register_exception_translator(&translate);
   // What a daemon thread or a notebook still holds at exit is no leak.
   nb::set_leak_warnings(false);

@@ -25,7 +25,10 @@ void work(const std::function<void()>& job);
 // Calls job(first, end) for slices of [0, size) that take about a tenth of a second, and meets signals between them.
 void work_in_slices(std::int64_t size, const std::function<void(std::int64_t, std::int64_t)>& job);
 
-// Calls it under the lock, unless Kokkos has ended or was lost in a fork, where freeing would abort or hang.
+// Calls it under the lock, unless Kokkos has ended or was lost in a fork, where it would abort or hang.
+void while_alive(const std::function<void()>& job);
+
+// The same, but if another thread is in a call, that thread does it afterwards. Waiting would hold up all of Python.
 void release(const std::function<void()>& free);
 
 // For all that holds a View or an open file, since Python drops its objects on any thread and at any time.

@@ -62,6 +62,7 @@ Arrays columns_of(const Tracks& tracks) {
 std::vector<std::pair<std::string, Array>> channels_of(const Tracks& tracks) {
   return tracks.batch.run([&](const auto& /*exec*/, const auto& batch) {
     std::vector<std::pair<std::string, Array>> arrays;
+    arrays.reserve(batch.num_channels());
     for (int index = 0; index < batch.num_channels(); ++index) {
       arrays.emplace_back(batch.channel_name(index),
                           share(tracks.batch.device(), batch.channel(index), {batch.num_envs(), batch.stride()}));
@@ -122,7 +123,7 @@ Settings without_shard(const Settings& settings) {
 }
 
 Tracks Tracks::copy_to(const Device& device) const {
-  const Tracks copy = batch.run([&](const auto& /*exec*/, const auto& mine) {
+  Tracks copy = batch.run([&](const auto& /*exec*/, const auto& mine) {
     return allocate_tracks(device, mine.num_envs(), mine.stride(), mine.channels(), from);
   });
   batch.run([&](const auto& source, const auto& mine) {

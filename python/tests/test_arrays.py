@@ -67,8 +67,12 @@ def test_a_device_array_is_sliced_and_written_as_numpys(device):
     assert array.numpy().tolist() == plain.tolist()
     with pytest.raises(TypeError, match="index"):
         array[[0, 1]]
-    with pytest.raises(TypeError, match="numpy"):
-        np.asarray(array)
+    array[::-1], array[1:] = array, array[:-1]
+    plain[::-1], plain[1:] = plain, plain[:-1]
+    assert array.numpy().tolist() == plain.tolist()
+    for use in (np.asarray, lambda a: a == 0, lambda a: a != 0):
+        with pytest.raises(TypeError, match="numpy"):
+            use(array)
 
 
 def test_a_device_array_obeys_dlpack():

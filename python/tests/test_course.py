@@ -76,6 +76,16 @@ def test_a_race_of_drivers(device):
     assert host(course.steps)[0] == 3500 and host(course.steps)[1:].min() == 0
 
 
+def test_an_assignment_reaches_the_course_or_is_refused(device):
+    course = Course(trackgen.generate(2, preset="f1tenth", device=device), race=RaceRules())
+    course.vehicles["a_max"] = [1, 2]
+    course.states = host(course.states) + [0, 0, 0, 1, 0, 0, 0]
+    course.step(np.float32([[0, 1]] * 2))
+    np.testing.assert_allclose(host(course.states)[:, 0, 3], [1.04, 1.08], atol=1e-5)
+    with pytest.raises(AttributeError, match="tracks"):
+        course.tracks = trackgen.generate(2)
+
+
 def test_what_the_options_leave_out_says_so():
     course = Course(trackgen.generate(1), speed_limits=trackgen.SpeedLimits(1, 1, 1, 0.01))
     assert course.ideal_lap_times[0] == pytest.approx(100 * course.tracks.length[0], rel=1e-3)

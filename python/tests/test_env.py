@@ -160,6 +160,23 @@ def test_saving_in_mid_episode(device):
         make(3, device=device).restore(env.save())
 
 
+def test_a_save_is_of_its_own_pool():
+    env, other = (make(2, tracks=trackgen.generate(3, seed, "f1tenth")) for seed in (0, 1))
+    env.reset()
+    with pytest.raises(ValueError, match="same source of tracks"):
+        other.restore(env.save())
+
+
+def test_a_car_that_is_too_large_for_its_roads_is_pointed_out():
+    with pytest.warns(UserWarning, match="no car fits"):
+        make(tracks=trackgen.generate(3)).reset()
+
+
+def test_shared_info_goes_to_any_library_and_its_masks_stay_true():
+    info = make(copy=False).reset()[1]
+    assert all(info[key].__dlpack__() for key in info) and not info["_reward"].flags.writeable
+
+
 def test_a_frame_follows_the_car(device):
     env = make(2, cars=2, render_mode="rgb_array", device=device)
     env.reset(seed=0)

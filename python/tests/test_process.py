@@ -77,15 +77,17 @@ def test_other_threads_run_during_a_call():
 @pytest.mark.parametrize("threads", [1, 2])
 def test_fork(threads):
     code = f"""
-        import os, sys, threading, warnings, trackgen
+        import os, pickle, sys, threading, warnings, trackgen
         warnings.simplefilter("ignore")
         trackgen.set_num_threads({threads})
         tracks = trackgen.generate(50)
+        pickled = pickle.dumps(tracks)
         threading.Thread(target=trackgen.generate, args=(20000,), daemon=True).start()
         if os.fork() == 0:
             print(tracks.valid.sum(), end=" ")
+            again = pickle.loads(pickled)
             try:
-                print(len(trackgen.generate(50)))
+                print(len(again[trackgen.generate(50).valid]))
             except RuntimeError as error:
                 print("fork()" in str(error))
             del tracks
@@ -97,11 +99,12 @@ def test_fork(threads):
 
 
 @pytest.mark.skipif(IS_GPU_BUILD, reason="only new processes get a GPU")
-def test_gymnasiums_subprocesses_are_forked_in_time():
-    code = """
+def test_gymnasiums_subprocesses_are_forked_in_time(tmp_path):
+    trackgen.generate(2, preset="f1tenth").save(tmp_path / "a.h5")
+    code = f"""
         import gymnasium, trackgen, warnings
         warnings.simplefilter("ignore")
-        env = gymnasium.make_vec("trackgen/Race-v0", 2, vectorization_mode="async", vector_kwargs={"context": "fork"})
+        env = gymnasium.make_vec("trackgen/Race-v0", 2, "async", {{"context": "fork"}}, tracks={str(tmp_path / "a.h5")!r})
         env.reset(seed=0)
         print(env.step(env.action_space.sample())[0].shape)
         env.close()
@@ -116,7 +119,7 @@ def test_ctrl_c_ends_a_long_call(tmp_path):
         slow = {{"generator": "repulsive"}}
         course = trackgen.Course(num_envs=4000, settings=slow)
         tracks = trackgen.generate(500, preset="f1tenth")
-        for call in (course.generate, lambda: tracks.export({str(tmp_path)!r}, "obj"), lambda: trackgen.drive(tracks, 99)):
+        for call in (course.generate, lambda: tracks.export({str(tmp_path)!r}, "obj"), lambda: trackgen.drive(tracks, 9)):
             signal.setitimer(signal.ITIMER_REAL, 0.02)
             try:
                 call()

@@ -55,7 +55,7 @@ def test_picking_joining_and_copying(device):
     tracks = trackgen.generate(6, settings={"friction.range": [0.5, 1]}, device=device)
     assert_same_tracks(trackgen.concatenate([tracks[0], tracks[1:3], tracks[[3, -2]], tracks[np.arange(6) == 5]]), tracks)
     for twin in (pickle.loads(pickle.dumps(tracks)), copy.deepcopy(tracks), tracks.to("cpu").to(device)):
-        assert (twin.stride, twin.device, twin.settings["generator"]) == (tracks.stride, tracks.device, "bezier")
+        assert (twin.stride, twin.device, twin.settings) == (tracks.stride, tracks.device, tracks.settings)
         assert_same_tracks(twin, tracks)
     with pytest.raises(IndexError):
         tracks[6]

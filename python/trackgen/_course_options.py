@@ -27,8 +27,8 @@ def _track_range(tracks: Any) -> list[int]:
         if tracks.step != 1:
             raise ValueError(f"track_range is {tracks}, expected a step of 1")
         tracks = (tracks.start, tracks.stop - tracks.start)
-    first, count = _checks.several("track_range", tracks, 2, _checks.integer)
-    return [_checks.integer("the start of track_range", first, 0), _checks.integer("the size of track_range", count, 1)]
+    first, count = _checks.several("track_range", tracks, 2, lambda name, value: _checks.integer(name, value, 0, 30_000_000))
+    return [first, _checks.integer("the size of track_range", count, 1)]
 
 
 def course_options(**given: Any) -> _native.CourseOptions:

@@ -78,7 +78,8 @@ class DeviceArray:
         target = self[index]
         if not hasattr(values, "__dlpack__") or isinstance(values, np.ndarray):
             values = np.broadcast_to(values, target.shape)
-        target._memory.assign(_arguments.read("the values", values, self._context, self.dtype, target.shape))
+        source = _arguments.read("the values", values, self._context, self.dtype, target.shape)
+        target._memory.assign(source.copy_to(self._context._native))  # They may overlap.
 
     def __dlpack_device__(self) -> tuple[int, int]:
         return (_arguments.DLPACK_CPU, 0) if self._context.is_cpu else (_arguments.DLPACK_CUDA, self._context._native.gpu)
@@ -114,6 +115,9 @@ class DeviceArray:
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> npt.NDArray[Any]:
         raise TypeError(f"the array is on {self.device}: copy it with its method numpy()")
+
+    def __eq__(self, other: object) -> bool:
+        raise TypeError(f"the array is on {self.device}: compare it through from_dlpack, or its method numpy()")
 
     def __bool__(self) -> bool:
         return bool(self.numpy())

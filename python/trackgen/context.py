@@ -1,6 +1,7 @@
 """Where work runs: the device, its stream, and the CPU's threads."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -72,6 +73,26 @@ def context_of(device: Any) -> LaunchContext:
     if hasattr(device, "device"):
         return LaunchContext(device.device, getattr(device, "stream", None))
     return CPU if device == "cpu" else LaunchContext(device)
+
+
+class LostInFork:
+    """Stands for what a forked child could not unpickle. An error at that time would make multiprocessing's pools hang."""
+
+    def __init__(self, message: str) -> None:
+        self._message = message
+
+    def _fail(self, *arguments: object) -> Any:
+        raise RuntimeError(self._message)
+
+    __getattr__ = __len__ = __getitem__ = _fail
+
+
+def unpickle(make: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        num_threads()
+    except RuntimeError as error:
+        return LostInFork(str(error))
+    return make(*arguments)
 
 
 def set_num_threads(threads: int) -> None:

@@ -1,6 +1,7 @@
 """Tracks with cars on them."""
 
 import numbers
+import os
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,18 @@ from . import _arguments, _checks, _native, _settings
 from ._course_options import course_options
 from .arrays import Array, allocate, to_numpy, wrap, wrap_all
 from .cars import Vehicle, vehicle_parameters
-from .context import CPU, Device, context_of
+from .context import CPU, Device, context_of, unpickle
 from .files import load
 from .options import Lidar, LookAhead, Obstacles, RaceRules, SpeedLimits, Start
 from .results import Contacts, Locations, ObstacleContacts, Outcome, Progress
 from .tracks import TrackBatch, moved
+
+
+class _Parameters(dict[str, Array]):
+    """Assigning to a key writes into its array."""
+
+    def __setitem__(self, key: str, values: Any) -> None:
+        self[key][...] = values
 
 
 class Course:
@@ -101,11 +109,13 @@ class Course:
 
     def _take(self, tracks: Any, num_envs: int | None, options: _native.CourseOptions) -> None:
         if not isinstance(tracks, TrackBatch):
-            tracks = load(_checks.input_path("tracks", tracks).decode(errors="surrogateescape"))
+            tracks = load(os.fsdecode(_checks.input_path("tracks", tracks)))
         if len(tracks) == 0:
             raise ValueError("tracks is empty, expected a track or more")
         tracks = moved(tracks, self._context)
         self._source = {"tracks": tracks, "num_envs": num_envs}
+        if num_envs is None and self._options["track_range"] is not None:
+            raise ValueError("track_range is given, expected num_envs with it, to draw among those tracks")
         if num_envs is None:
             self._native = _native.Course.on_tracks(tracks._native, options)
         else:
@@ -146,12 +156,12 @@ class Course:
 
     @property
     def poses(self) -> Array:
-        """Each car's x, y and heading: float32 [N, cars, 3], which you may write."""
+        """Each car's x, y and heading: float32 [N, cars, 3]. You may write them, but a race sets them from `states`."""
         return self._arrays["poses"]
 
     @poses.setter
     def poses(self, values: Any) -> None:
-        self._native.arrays()["poses"].assign(self._per_car("poses", values, 3))
+        self.poses[...] = wrap(self._per_car("poses", values, 3).copy_to(self._context._native), self._context)
 
     @property
     def obstacle_contacts(self) -> ObstacleContacts:
@@ -183,10 +193,14 @@ class Course:
         """In a race, the states that `integrate` describes: float32 [N, cars, 7], which you may write."""
         return self._optional("states", "race")
 
+    @states.setter
+    def states(self, values: Any) -> None:
+        self.states[...] = wrap(self._per_car("states", values, 7).copy_to(self._context._native), self._context)
+
     @property
     def vehicles(self) -> dict[str, Array]:
         """In a race, float32 [N] for each of the vehicle's parameters. You may write them, to randomise the cars."""
-        return dict(self._optional("vehicles", "race"))
+        return _Parameters(self._optional("vehicles", "race"))
 
     @property
     def outcomes(self) -> Array:
@@ -227,8 +241,13 @@ class Course:
         if not self._has_tracks:
             raise ValueError("the course has no tracks yet: call generate() first")
 
+    def _require_source(self) -> None:
+        if self._source["num_envs"] is None:
+            raise ValueError("a course on your own tracks cannot generate any: give it num_envs, to draw among them")
+
     def generate(self, seed: int = 0, *, first: int = 0) -> None:
         """Begins a run, in which env e has track `first + e` of the seed, with the cars at their start."""
+        self._require_source()
         self._native.begin_run(_arguments.ABSENT, *_checks.seed_range(seed, first, self.num_envs))
         self._has_tracks = True
 
@@ -237,6 +256,7 @@ class Course:
 
         They go on to their next episode. With `seeds` they begin a new run, from one base seed or from a seed [N] each.
         """
+        self._require_source()
         selected = _arguments.mask("mask", mask, self._context, (self.num_envs,))
         if seeds is None:
             self._native.regenerate(selected)
@@ -298,14 +318,14 @@ class Course:
         left, right, cars, flags, discs = (_arguments.anywhere("the scene", to_numpy(part), CPU) for part in parts)
         return np.frombuffer(_native.draw_scene(left, right, cars, flags, discs, size), np.uint8).reshape(size, size, 3)
 
-    def __getstate__(self) -> dict[str, Any]:
-        records = self.save() if self._has_tracks else None
-        return {"arguments": {**self._source, **self._options, "device": self._context}, "records": records}
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in vars(self) and not name.startswith("_"):
+            raise AttributeError(f"a course's {name} cannot be replaced")
+        super().__setattr__(name, value)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        Course.__init__(self, **state["arguments"])
-        if state["records"] is not None:
-            self.restore(state["records"])
+    def __reduce__(self) -> tuple[Any, ...]:
+        arguments = {**self._source, **self._options, "device": self._context}
+        return unpickle, (_restored, arguments, self.save() if self._has_tracks else None)
 
     def __repr__(self) -> str:
         usual = {"checkpoints": 1, "start": "grid", "obstacles": 0}
@@ -315,3 +335,10 @@ class Course:
             if value is not None and key != "vehicle" and (key not in usual or value != usual[key])
         )
         return f"Course(num_envs={self.num_envs}, {', '.join(given)}, device={self.device!r})"
+
+
+def _restored(arguments: dict[str, Any], records: bytes | None) -> Course:
+    course = Course(**arguments)
+    if records is not None:
+        course.restore(records)
+    return course

@@ -1,6 +1,8 @@
 """The Gymnasium environment trackgen/Race-v0."""
 
 import functools
+import os
+import warnings
 from typing import Any
 
 import gymnasium
@@ -108,12 +110,17 @@ class RaceVectorEnv(VectorEnv[Array, Array, Array]):
         )
         course_options(**options).check(self.num_envs)
         self._context = context_of(device)
+        self._arguments = dict(options, num_envs=self.num_envs, device=self._context)
         if tracks is None:
-            table = _settings.for_generation(preset, settings).in_use()
-            self._arguments = dict(options, num_envs=self.num_envs, settings=table, device=self._context)
+            self._arguments["settings"] = _settings.for_generation(preset, settings).in_use()
+        elif settings is not None or preset not in (None, "f1tenth"):
+            raise ValueError("tracks is given with a preset or settings, expected one or the other")
+        elif self.num_envs == 1 and not isinstance(tracks, TrackBatch):
+            self._arguments["tracks"] = os.path.abspath(_checks.input_path("tracks", tracks))
         else:
-            self.course = Course(tracks, num_envs=self.num_envs, settings=settings, device=self._context, **options)
+            self.course = Course(tracks, **self._arguments)
         self._has_begun = False
+        self.own_cars = cars - drivers or cars  # those that count, for the reward and the episode's end
 
         fps = 1 / (self._rules.substeps * self._rules.dt)
         self.metadata = {**self.metadata, "render_fps": max(round(fps), 1), "autoreset_mode": self.autoreset_mode}
@@ -157,7 +164,11 @@ class RaceVectorEnv(VectorEnv[Array, Array, Array]):
             "state": course.states[..., : STATE_SIZES[MODELS.index(self._rules.model)]],
             "track_seed": course.tracks.seed,
         }
-        return {key: np.asarray(view) for key, view in views.items()} if self._context.is_cpu else views
+        if self._context.is_cpu:
+            views["all"].flags.writeable = False
+            # Plain arrays are quicker to compute on, but JAX and Warp refuse them if they are read-only.
+            views |= {key: np.asarray(views[key]) for key in views if self.copy or key not in (*_SHARED_KEYS, "all")}
+        return views
 
     def _take(self, key: str, copy: bool) -> Array:
         return self._views[key].copy() if copy else self._views[key]
@@ -185,6 +196,8 @@ class RaceVectorEnv(VectorEnv[Array, Array, Array]):
         super().reset(seed=seed)
         if seed is not None or not self._has_begun:
             self.course.regenerate(mask, int(self.np_random.integers(2**32)) if seed is None else seed)
+            if mask is None and (to_numpy(self.course.contacts.clearance) < 0).all():
+                warnings.warn('no car fits on its road: the default vehicle suits the preset "f1tenth"', stacklevel=2)
         else:
             self._go_on(mask)
         self._has_begun = True
@@ -196,7 +209,7 @@ class RaceVectorEnv(VectorEnv[Array, Array, Array]):
         if mask is None:
             mask = np.ones(self.num_envs, bool)
         elif self._rules.new_track == "finished":
-            own_cars = to_numpy(course.outcomes)[:, : course.cars - self._rules.drivers or None]
+            own_cars = to_numpy(course.outcomes)[:, : self.own_cars]
             keeps = (to_numpy(course.terminated) | to_numpy(course.truncated)) & ~(own_cars == Outcome.finished).any(axis=1)
         keeps &= np.isin(to_numpy(course.tracks.status), (Status.valid, Status.crossing))
         course.reset(mask & keeps)

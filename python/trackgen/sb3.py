@@ -14,7 +14,7 @@ from .env import RaceVectorEnv
 class RaceVecEnv(VecEnv):
     """A RaceVectorEnv with these arguments, which is then `env`: `PPO("MlpPolicy", RaceVecEnv(64))`.
 
-    Only an episode's last step has an info. It holds the env's own keys, and `is_success` if a car has finished.
+    Only an episode's last step has an info. It holds the env's own keys, and `is_success` if one of your cars has finished.
     """
 
     def __init__(self, num_envs: int = 1, **options: Any) -> None:
@@ -43,7 +43,7 @@ class RaceVecEnv(VecEnv):
                 infos[env] = {key: values[env] for key, values in final.items()} | {
                     "terminal_observation": last[env],
                     "TimeLimit.truncated": bool(truncated[env]),
-                    "is_success": bool(final["finished"][env].any()),
+                    "is_success": bool(final["finished"][env, : self.env.own_cars].any()),
                 }
         return observations, rewards, dones, infos
 

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from . import _checks, _native, _settings, drawing
+from . import _arguments, _checks, _native, _settings, drawing
 from ._checks import PathLike
 from .arrays import Array, in_range, to_numpy, wrap, wrap_all
-from .context import CPU, Device, LaunchContext, context_of
+from .context import CPU, Device, LaunchContext, context_of, unpickle
 from .results import DriveResults, ImportRemarks, ShapeStatistics, Status
 
 
@@ -74,7 +74,7 @@ class TrackBatch:
     @property
     def settings(self) -> dict[str, Any]:
         """The settings that made the tracks."""
-        return self._native.settings().in_use()
+        return {key: None if value == "auto" else value for key, value in self._native.settings().in_use().items()}
 
     def to(self, device: Device) -> "TrackBatch":
         """A copy on this device. A copy of a course's tracks stays as it is when the course goes on."""
@@ -87,6 +87,8 @@ class TrackBatch:
         return self if self._context.is_cpu else self.to(CPU)
 
     def __getitem__(self, index: Any) -> "TrackBatch":
+        if hasattr(index, "__dlpack__"):
+            index = _arguments.anywhere("index", index, self._context).copy_to(CPU._native).numpy()
         picks = np.arange(len(self))[index].reshape(-1).tolist()
         return _gather([self], [(0, track) for track in picks])
 
@@ -143,13 +145,15 @@ class TrackBatch:
     def __reduce__(self) -> tuple[Any, ...]:
         with tempfile.TemporaryDirectory() as folder:
             self.save(path := Path(folder, "tracks.h5"))
-            return _unpickle, (path.read_bytes(), self.stride, self._context), {"remarks": self.remarks}
+            return unpickle, (_from_file, path.read_bytes(), self.stride, self._context, self.remarks)
 
 
-def _unpickle(file: bytes, stride: int, context: LaunchContext) -> TrackBatch:
+def _from_file(file: bytes, stride: int, context: LaunchContext, remarks: list[ImportRemarks]) -> TrackBatch:
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "tracks.h5")).write_bytes(file)
-        return moved(TrackBatch(_native.load(os.fsencode(path), stride), CPU), context)
+        tracks = TrackBatch(_native.load(os.fsencode(path), stride), CPU)
+    tracks.remarks = remarks
+    return moved(tracks, context)
 
 
 def moved(tracks: TrackBatch, context: LaunchContext) -> TrackBatch:

@@ -87,7 +87,7 @@ inline Kokkos::DefaultExecutionSpace instance_on(StreamHandle /*stream*/) { retu
 struct StreamMark {
   explicit StreamMark(StreamHandle /*stream*/) {}
   void hold_back(StreamHandle /*other*/) const {}
-  bool is_passed() const { return true; }
+  bool is_passed() const { return true; }  // NOLINT(readability-convert-member-functions-to-static): as CUDA's
 };
 
 inline bool is_capturing(StreamHandle /*stream*/) { return false; }

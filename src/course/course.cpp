@@ -164,6 +164,7 @@ void Course<ExecSpace>::check_pool(const ExecSpace& exec) {
     if (!TrackView(copy, track).ok())
       check.fail("track " + std::to_string(track) + " of the pool is " + name(copy.status()(track)),
                  "one that can be driven");
+    pool_fingerprint_ = detail::hash32(pool_fingerprint_ + detail::Access::inner(copy).fingerprint(track));
   }
 }
 
@@ -314,19 +315,19 @@ void Course<ExecSpace>::restart(const ExecSpace& exec) {
 
 template <class ExecSpace>
 std::size_t Course<ExecSpace>::record_bytes() const {
-  return detail::RecordLayout(rows_).bytes();
+  return detail::RecordLayout(rows_, pool_fingerprint_).bytes();
 }
 
 template <class ExecSpace>
 std::vector<std::byte> Course<ExecSpace>::save(const ExecSpace& exec) const {
   const detail::Call call(exec, "trackgen::Course::save");
-  return detail::RecordLayout(rows_).gather(detail::copier<Kokkos::HostSpace, memory_space>(exec));
+  return detail::RecordLayout(rows_, pool_fingerprint_).gather(detail::copier<Kokkos::HostSpace, memory_space>(exec));
 }
 
 template <class ExecSpace>
 void Course<ExecSpace>::restore(const ExecSpace& exec, const std::byte* records, std::size_t bytes) {
   const detail::Call check(exec, "trackgen::Course::restore");
-  const detail::RecordLayout layout(rows_);
+  const detail::RecordLayout layout(rows_, pool_fingerprint_);
   layout.verify(check, records, bytes, detail::copier<Kokkos::HostSpace, memory_space>(exec));
   layout.scatter(records, detail::copier<memory_space, Kokkos::HostSpace>(exec));
   detail::CourseJob work = job();

@@ -26,8 +26,10 @@ RecordHeader header_for(std::uint64_t mark, const std::byte* record, std::size_t
 
 }  // namespace
 
-RecordLayout::RecordLayout(const CourseRows& rows)
-    : envs_(rows.tracks().num_envs), bytes_(sizeof(RecordHeader)), mark_(hash_words(&rows.rules, sizeof rows.rules)) {
+RecordLayout::RecordLayout(const CourseRows& rows, std::uint32_t pool_fingerprint)
+    : envs_(rows.tracks().num_envs),
+      bytes_(sizeof(RecordHeader)),
+      mark_(hash_words(&rows.rules, sizeof rows.rules) ^ pool_fingerprint) {
   const TrackRows& tracks = rows.tracks();
   for_each_course_array(
       rows.rules, tracks.stride,

@@ -23,7 +23,7 @@ Copier copier(const ExecSpace& exec) {
 
 class RecordLayout {
  public:
-  explicit RecordLayout(const CourseRows& rows);
+  RecordLayout(const CourseRows& rows, std::uint32_t pool_fingerprint);
 
   std::size_t bytes() const { return bytes_; }
   std::vector<std::byte> gather(const Copier& to_host) const;

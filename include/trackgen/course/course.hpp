@@ -158,6 +158,7 @@ class Course {
   detail::CourseArrays<View> views_;
   detail::CourseRows rows_;
   SeedRange seeds_;
+  std::uint32_t pool_fingerprint_ = 0;
   int friction_channel_ = -1;
 };
 
