@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
@@ -26,6 +27,14 @@ thread_local int turns_held = 0;
 // Or a child of fork() could have a lock that nobody releases.
 [[maybe_unused]] const int guards_forks =
     ::pthread_atfork([] { hdf5_mutex.lock(); }, [] { hdf5_mutex.unlock(); }, [] { hdf5_mutex.unlock(); });
+
+// HDF5 keeps the identifier of a file that it failed to close, as on a full disk, and its exit handler crashes on that.
+// So this one takes its place. That has to be arranged before the host code's first call of HDF5.
+std::atomic<bool> a_close_failed{false};
+void close_hdf5_if_sound() {
+  if (!a_close_failed) H5close();
+}
+[[maybe_unused]] const bool guards_exit = H5dont_atexit() >= 0 && std::atexit(close_hdf5_if_sound) == 0;
 
 // As HDF5 locks a file that it is writing. A file system without locks says no.
 bool is_locked_for_writing(const std::string& path) {
@@ -56,8 +65,8 @@ Id text_type(H5T_cset_t characters, std::size_t size = H5T_VARIABLE) {
   return type;
 }
 
-void write_scalar(hid_t object, const char* name, hid_t type, const void* value) {
-  const Id attribute(H5Acreate2(object, name, type, Id(H5Screate(H5S_SCALAR)), H5P_DEFAULT, H5P_DEFAULT));
+void write_scalar(hid_t object, const char* name, hid_t type, const void* value, hid_t creation = H5P_DEFAULT) {
+  const Id attribute(H5Acreate2(object, name, type, Id(H5Screate(H5S_SCALAR)), creation, H5P_DEFAULT));
   check(H5Awrite(attribute, type, value));
 }
 
@@ -71,7 +80,24 @@ Id open_scalar(hid_t object, const char* name, H5T_class_t kind, const char* kin
   return attribute;
 }
 
+std::string checksum_name(const char* name) { return std::string(name) + "_checksum"; }
+
+std::uint32_t checksum_of(const std::string& text) {
+  std::vector<unsigned char> bytes(text.begin(), text.end());
+  bytes.resize(text.size() + checksum_bytes);
+  append_checksum(bytes.data(), text.size());
+  std::uint32_t checksum = 0;
+  for (std::size_t i = bytes.size(); i > text.size(); --i) checksum = checksum << 8U | bytes[i - 1];
+  return checksum;
+}
+
 }  // namespace
+
+int Id::release(hid_t id) {
+  const int references = H5Idec_ref(id);
+  if (references < 0) a_close_failed = true;
+  return references;
+}
 
 Turn::Turn() {
   if (turns_held++ == 0) hdf5_mutex.lock();
@@ -168,6 +194,21 @@ Id open_to_read(const std::string& path) {
   }
 }
 
+Id open_dataset(hid_t file, const std::string& name) {
+  Id dataset(H5Dopen2(file, name.c_str(), H5P_DEFAULT));
+  const Id creation(H5Dget_create_plist(dataset));
+  Shape chunk{1, 1};
+  if (check(H5Pget_nfilters(creation)) == 0) return dataset;
+  check(H5Pget_chunk(creation, 2, chunk.data()));
+  // Two rows of chunks, since a window may lie across both, and two columns.
+  const std::size_t bytes = 4 * chunk[0] * H5Tget_size(Id(H5Dget_type(dataset)));
+  const Id access(H5Pcreate(H5P_DATASET_ACCESS));
+  check(H5Pset_chunk_cache(access, H5D_CHUNK_CACHE_NSLOTS_DEFAULT, std::max<std::size_t>(bytes, 1U << 20U),
+                           H5D_CHUNK_CACHE_W0_DEFAULT));
+  dataset.close();  // or it would keep its cache
+  return Id(H5Dopen2(file, name.c_str(), access));
+}
+
 void require_filters(hid_t dataset, const std::string& name) {
   const Id list(H5Dget_create_plist(dataset));
   for (int k = 0; k < check(H5Pget_nfilters(list)); ++k) {
@@ -248,6 +289,27 @@ std::int64_t read_integer_attribute(hid_t object, const char* name) {
   std::int64_t number = 0;
   check(H5Aread(open_scalar(object, name, H5T_INTEGER, "an integer"), H5T_NATIVE_INT64, &number));
   return number;
+}
+
+// The attribute's name is declared as UTF-8. Other programs leave it ASCII, which tells their edits from damage.
+void write_checked_text(hid_t object, const char* name, const std::string& text) {
+  const Id creation(H5Pcreate(H5P_ATTRIBUTE_CREATE));
+  check(H5Pset_char_encoding(creation, H5T_CSET_UTF8));
+  const char* characters = text.c_str();
+  write_scalar(object, name, text_type(H5T_CSET_UTF8), &characters, creation);
+  const std::uint32_t checksum = checksum_of(characters);
+  write_scalar(object, checksum_name(name).c_str(), H5T_NATIVE_UINT32, &checksum);
+}
+
+std::string read_checked_text(hid_t object, const char* name) {
+  std::string text = read_text_attribute(object, name);
+  H5A_info_t about{};
+  check(H5Aget_info_by_name(object, ".", name, &about, H5P_DEFAULT));
+  const std::string checksum = checksum_name(name);
+  if (about.cset == H5T_CSET_UTF8 && check(H5Aexists(object, checksum.c_str())) > 0 &&
+      read_integer_attribute(object, checksum.c_str()) != checksum_of(text))
+    throw Error(std::string("its attribute ") + name + " fails its checksum");
+  return text;
 }
 
 }  // namespace trackgen::detail::h5

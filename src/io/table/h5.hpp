@@ -57,16 +57,18 @@ class Id {
   ~Id() {
     if (id_ < 0) return;
     const Turn turn;
-    H5Idec_ref(id_);
+    release(id_);
   }
 
   operator hid_t() const { return id_; }
   bool is_open() const { return id_ >= 0; }
 
   // Closing writes, so it can fail. The destructor cannot report that.
-  void close() { check(H5Idec_ref(std::exchange(id_, -1))); }
+  void close() { check(release(std::exchange(id_, -1))); }
 
  private:
+  static int release(hid_t id);
+
   hid_t id_ = -1;
 };
 
@@ -123,6 +125,9 @@ struct Unreadable : std::runtime_error {
 
 Id open_to_read(const std::string& path);
 
+// With room to keep a compressed chunk of any size, which would otherwise be inflated again for each part of it.
+Id open_dataset(hid_t file, const std::string& name);
+
 // Throws Unreadable if the dataset needs a filter that this HDF5 lacks.
 void require_filters(hid_t dataset, const std::string& name);
 
@@ -144,5 +149,10 @@ void write_attribute(hid_t object, const char* name, const std::string& text);
 void write_attribute(hid_t object, const char* name, int number);
 std::string read_text_attribute(hid_t object, const char* name);
 std::int64_t read_integer_attribute(hid_t object, const char* name);
+
+// HDF5 has no checksum on a string attribute, so these keep one in NAME_checksum. It does not bind a text that another
+// program has written since.
+void write_checked_text(hid_t object, const char* name, const std::string& text);
+std::string read_checked_text(hid_t object, const char* name);
 
 }  // namespace trackgen::detail::h5

@@ -86,8 +86,8 @@ struct TrackReader::State {
     }
     if (version < 1) throw h5::Error("its format_version is " + std::to_string(version));
     format_version = static_cast<int>(version);
-    config = h5::read_text_attribute(file, "config");
-    trackgen_version = h5::read_text_attribute(file, "trackgen_version");
+    config = h5::read_checked_text(file, "config");
+    trackgen_version = h5::read_checked_text(file, "trackgen_version");
     imported = check(H5Aexists(file, "imported")) > 0 && h5::read_integer_attribute(file, "imported") != 0;
   }
 

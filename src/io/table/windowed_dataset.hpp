@@ -19,7 +19,7 @@ class WindowedDataset {
 
   void open(hid_t file) {
     if (!exists_in(file)) throw Error("it has no dataset " + name_);
-    dataset_ = Id(H5Dopen2(file, name_.c_str(), H5P_DEFAULT));
+    dataset_ = open_dataset(file, name_);
     require_filters(dataset_, name_);
     if (class_of_values(dataset_) != Rows::kind) throw Error(name_ + " does not hold " + Rows::kind_name);
     const Id space(H5Dget_space(dataset_));
