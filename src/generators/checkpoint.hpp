@@ -8,6 +8,7 @@
 #include "generators/clip.hpp"
 
 #include <climits>
+#include <stdexcept>
 
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
@@ -34,12 +35,18 @@ class Checkpoint {
       p.flag("clip_fallback", clip_fallback, "cut off the first self-crossing that remains");
       p.number("angle_jitter", angle_jitter, {0, 10}, "most that a waypoint moves along, in waypoint spacings");
       p.number("turn_rate", turn_rate, {0, 3.14}, "sharpest turn in one step, in radians");
-      p.number("steer_gain", steer_gain, {0, 10}, "share of the heading error that one step corrects");
+      p.number("steer_gain", steer_gain, {0.01, 10}, "share of the heading error that one step corrects");
       p.number("lookahead_frac", lookahead_frac, {0, 2}, "distance at which a waypoint counts as reached");
     }
   };
 
-  Checkpoint(const ShapeParams& shape, const Params& params) : shape_(shape), params_(params) {}
+  Checkpoint(const ShapeParams& shape, const Params& params) : shape_(shape), params_(params) {
+    // A car that cannot come round steers as hard as it may all the way, wherever the waypoints are.
+    if (params.turn_rate * static_cast<float>(shape.num_points) >= 6.28F) return;
+    throw std::invalid_argument(
+        "checkpoint.turn_rate times num_points is less than a full turn of 6.28, so every seed would give the same "
+        "track; raise one of them");
+  }
 
   double length_limit() const {
     return shape_.scale * (8 + params_.count * (0.7 + 0.5 * min(params_.angle_jitter, 4.0F)));
