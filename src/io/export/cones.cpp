@@ -8,10 +8,20 @@ namespace trackgen::detail::exchange {
 namespace {
 
 constexpr double longest_gap_in_the_rules = 5;
+constexpr double run_up_in_the_rules = 6;  // from the staged car to the timing line
 
 // The variances are those of the simulators' own tracks.
 std::string cone_row(const char* tag, Xy position, double direction = 0) {
   return std::string(tag) + ',' + decimals(position, ",") + ',' + decimal(direction) + ",0.01,0.01,0.0\n";
+}
+
+// A border's point, this far along the centerline from the start.
+Xy border_after(const ExportCircuit& circuit, int side, double distance) {
+  for (std::size_t i = 0;; i = circuit.next(i)) {
+    const double step = norm(circuit.center(circuit.next(i)) - circuit.center(i));
+    if (distance <= step) return mix(circuit.border(side, i), circuit.border(side, circuit.next(i)), distance / step);
+    distance -= step;
+  }
 }
 
 // place(point) leads from the track's coordinates to the file's.
@@ -27,12 +37,11 @@ std::string cone_rows(const ExportCircuit& circuit, const ExportOptions& options
   std::string text;
   for (const Xy cone : blue) text += cone_row("blue", place(cone));
   for (const Xy cone : yellow) text += cone_row("yellow", place(cone));
-  // On each side, one just past the start line and one just before it.
-  for (const std::vector<Xy>* side : {&blue, &yellow}) {
-    const Xy on = (*side)[1 % side->size()] - side->front();
-    const Xy back = side->back() - side->front();
-    const double reach = std::min({circuit.mean_width / 8, norm(on) / 2, norm(back) / 2});
-    for (const Xy way : {on, back}) text += cone_row("big_orange", place(side->front() + reach * unit(way)));
+  // The car stands on the track's start. On each side, one is just past the timing line and one just before it.
+  const double run_up = std::min({run_up_in_the_rules, 2 * circuit.mean_width, circuit.length / 8});
+  for (const int side : {left_side, right_side}) {
+    for (const double share : {1.05, 0.95})
+      text += cone_row("big_orange", place(border_after(circuit, side, share * run_up)));
   }
   return text;
 }

@@ -1,4 +1,4 @@
-// The ROS occupancy map: a white road on black.
+// The ROS occupancy map: a white road between black walls.
 
 #include <trackgen/detail/core/text.hpp>
 
@@ -20,7 +20,7 @@ constexpr int most_pixels = 8192 * 8192;
 class Occupancy {
  public:
   Occupancy(int width, int height)
-      : width_(width), height_(height), pixels_(static_cast<std::size_t>(width) * height) {}
+      : width_(width), height_(height), pixels_(static_cast<std::size_t>(width) * height, solid) {}
 
   // Frees the pixels whose centres lie in a triangle.
   void clear_triangle(const std::array<Xy, 3>& corners) {
@@ -53,7 +53,7 @@ class Occupancy {
         const double past = along - std::floor(along);
         std::uint8_t& before = nearest(crossing - past * step);
         std::uint8_t& after = nearest(crossing + (1 - past) * step);
-        if (before == road && after == road) (past < 0.5 ? before : after) = wall;
+        if (before == road && after == road) (past < 0.5 ? before : after) = solid;
       }
     }
   }
@@ -67,10 +67,24 @@ class Occupancy {
     }
   }
 
+  // Blackens the pixels that touch the road. F1TENTH's gym draws each black pixel by itself, so they must be few.
+  void outline() {
+    for (int y = 1; y + 1 < height_; ++y) {
+      for (int x = 1; x + 1 < width_; ++x) {
+        if (pixel(x, y) != road) continue;
+        for (int k = 0; k < 9; ++k) {
+          std::uint8_t& neighbour = pixel(x + k % 3 - 1, y + k / 3 - 1);
+          if (neighbour == solid) neighbour = wall;
+        }
+      }
+    }
+  }
+
   std::string png() const { return encode_grey_png(width_, height_, pixels_.data()); }
 
  private:
   static constexpr std::uint8_t wall = 0;
+  static constexpr std::uint8_t solid = 64;  // dark enough to be occupied for ROS and for the gym
   static constexpr std::uint8_t road = 255;
 
   static int round_up(double x) { return static_cast<int>(std::ceil(x)); }
@@ -155,6 +169,7 @@ ExportedFiles write_map(const ExportCircuit& circuit, const ExportOptions& optio
     const auto [from, to] = edge(centers, i);
     map.clear_path(from, to);
   }
+  map.outline();
 
   return {{path + ".png", map.png()},
           {path + ".yaml", map_yaml(path.substr(path.rfind('/') + 1) + ".png", resolution, origin + circuit.shift)}};

@@ -152,39 +152,61 @@ class PlanView {
 
 using WidthAt = std::function<double(std::size_t)>;
 
+// The points from `first` up to `end`.
+struct Stretch {
+  std::size_t first;
+  std::size_t end;
+};
+
 // Linear from point to point, or one record if the width is constant but for rounding.
-void add_widths(pugi::xml_node parent, const ExportCircuit& circuit, const PlanView& plan, const WidthAt& width,
-                const char* record, const char* station) {
+void add_widths(pugi::xml_node parent, const ExportCircuit& circuit, const PlanView& plan, Stretch stretch,
+                const WidthAt& width, const char* record, const char* station) {
   bool varies = false;
   for (std::size_t i = 0; i < circuit.size(); ++i) varies |= std::abs(width(i) - width(0)) > 2e-5 * circuit.mean_width;
-  for (std::size_t i = 0; i < (varies ? circuit.size() : 1); ++i) {
-    const double s = plan.stations()[i];
-    const double run = plan.stations()[i + 1] - s;
+  for (std::size_t i = stretch.first; i < (varies ? stretch.end : stretch.first + 1); ++i) {
+    const double run = plan.stations()[i + 1] - plan.stations()[i];
     const double slope = varies && run > 0 ? (width(circuit.next(i)) - width(i)) / run : 0;
-    add_element(
-        parent, record,
-        {{station, xml_number(s)}, {"a", xml_number(width(i))}, {"b", xml_number(slope)}, {"c", "0"}, {"d", "0"}});
+    add_element(parent, record,
+                {{station, xml_number(plan.stations()[i] - plan.stations()[stretch.first])},
+                 {"a", xml_number(width(varies ? i : 0))},
+                 {"b", xml_number(slope)},
+                 {"c", "0"},
+                 {"d", "0"}});
   }
 }
 
-// The only lane of its side, which leads into itself.
-pugi::xml_node add_driving_lane(pugi::xml_node section, const char* side, const char* id) {
-  const pugi::xml_node lane =
-      add_element(add_element(section, side), "lane", {{"id", id}, {"type", "driving"}, {"level", "false"}});
-  const pugi::xml_node link = add_element(lane, "link");
-  for (const char* neighbour : {"predecessor", "successor"}) add_element(link, neighbour, {{"id", id}});
-  return lane;
+void add_road_mark(pugi::xml_node lane, const char* type, double width) {
+  add_element(
+      lane, "roadMark",
+      {{"sOffset", "0"}, {"type", type}, {"weight", "standard"}, {"color", "standard"}, {"width", xml_number(width)}});
 }
 
 void add_lanes(pugi::xml_node road, const ExportCircuit& circuit, const PlanView& plan, bool one_way) {
   const WidthAt left = [&](std::size_t i) { return circuit.width(left_side, i); };
   const WidthAt right = [&](std::size_t i) { return circuit.width(right_side, i) + (one_way ? left(i) : 0); };
+  const double paint = std::min(0.15, circuit.narrow_width / 40);
   const pugi::xml_node lanes = add_element(road, "lanes");
-  if (one_way) add_widths(lanes, circuit, plan, left, "laneOffset", "s");
-  const pugi::xml_node section = add_element(lanes, "laneSection", {{"s", "0"}});
-  if (!one_way) add_widths(add_driving_lane(section, "left", "1"), circuit, plan, left, "width", "sOffset");
-  add_element(add_element(section, "center"), "lane", {{"id", "0"}, {"type", "none"}, {"level", "false"}});
-  add_widths(add_driving_lane(section, "right", "-1"), circuit, plan, right, "width", "sOffset");
+  if (one_way) add_widths(lanes, circuit, plan, {0, circuit.size()}, left, "laneOffset", "s");
+  // CARLA drops a lane's successor if that is the lane itself, or leads straight back to it.
+  constexpr std::size_t sections = 3;
+  for (std::size_t k = 0; k < sections; ++k) {
+    const Stretch stretch{k * circuit.size() / sections, (k + 1) * circuit.size() / sections};
+    const pugi::xml_node section =
+        add_element(lanes, "laneSection", {{"s", xml_number(plan.stations()[stretch.first])}});
+    const auto add_driving_lane = [&](const char* side, const char* id, const WidthAt& width) {
+      const pugi::xml_node lane =
+          add_element(add_element(section, side), "lane", {{"id", id}, {"type", "driving"}, {"level", "false"}});
+      const pugi::xml_node link = add_element(lane, "link");
+      for (const char* neighbour : {"predecessor", "successor"}) add_element(link, neighbour, {{"id", id}});
+      add_widths(lane, circuit, plan, stretch, width, "width", "sOffset");
+      add_road_mark(lane, "solid", paint);
+    };
+    if (!one_way) add_driving_lane("left", "1", left);
+    add_road_mark(
+        add_element(add_element(section, "center"), "lane", {{"id", "0"}, {"type", "none"}, {"level", "false"}}),
+        one_way ? "solid" : "broken", paint);
+    add_driving_lane("right", "-1", right);
+  }
 }
 
 }  // namespace
@@ -199,6 +221,7 @@ ExportedFiles write_opendrive(const ExportCircuit& circuit, const ExportOptions&
   const pugi::xml_node link = add_element(road, "link");
   add_element(link, "predecessor", {{"elementType", "road"}, {"elementId", "1"}, {"contactPoint", "end"}});
   add_element(link, "successor", {{"elementType", "road"}, {"elementId", "1"}, {"contactPoint", "start"}});
+  add_element(road, "type", {{"s", "0"}, {"type", "rural"}});
   const PlanView plan(circuit, add_element(road, "planView"));
   road.attribute("length").set_value(xml_number(plan.length()).c_str());
   add_lanes(road, circuit, plan, options.one_way);
