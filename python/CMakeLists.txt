@@ -21,7 +21,7 @@ trackgen_add_unit(trackgen_python tracks COLD
   src/array.cpp src/cars.cpp src/course.cpp src/files.cpp src/runtime.cpp src/settings.cpp src/tracks.cpp)
 trackgen_add_unit(trackgen_python fields COLD src/ops.cpp src/rollout.cpp src/textures.cpp src/volumes.cpp)
 set_target_properties(trackgen_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})
-target_link_libraries(trackgen_python PRIVATE trackgen::io trackgen::volumes HDF5::HDF5)
+target_link_libraries(trackgen_python PRIVATE trackgen::io trackgen::volumes)
 # Another extension may have a Kokkos of its own.
 target_link_options(trackgen_python PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
 trackgen_private_options(trackgen_python)

@@ -11,11 +11,13 @@ set(setup
   course/records.cpp
   course/rules.cpp
   fields/texture.cpp
+  io/flush.cpp
   io/pending_file.cpp
   io/track.cpp
   pipeline/catalog.cpp
   pipeline/checks.cpp
   pipeline/env_inputs.cpp
+  pipeline/idle_settings.cpp
   pipeline/parameters.cpp
   pipeline/presets.cpp
   pipeline/registry.cpp
@@ -97,7 +99,8 @@ if(TRACKGEN_ENABLE_IO)
     io/table/h5.cpp
     io/table/track_reader.cpp
     io/table/track_writer.cpp
-    io/track_stream.cpp)
+    io/track_stream.cpp
+    io/trial.cpp)
   # These do without Kokkos, so that tests/fuzz can build the readers alone.
   trackgen_add_unit(trackgen_io import COLD
     io/import/build_track.cpp
@@ -171,7 +174,7 @@ if(TRACKGEN_BUILD_PROGRAM)
     cli/shapes.cpp
     cli/signals.cpp
     cli/summary.cpp)
-  target_link_libraries(trackgen_cli PUBLIC trackgen::io PRIVATE CLI11::CLI11 HDF5::HDF5 nlohmann_json::nlohmann_json)
+  target_link_libraries(trackgen_cli PUBLIC trackgen::io PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
   trackgen_private_options(trackgen_cli)
 
   trackgen_add_program(trackgen_program trackgen cli/main.cpp)

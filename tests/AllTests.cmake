@@ -47,6 +47,13 @@ trackgen_add_test(unit.long ${threads} trackgen_tests "[long]")
 set_tests_properties(unit.long PROPERTIES LABELS unsanitized)
 trackgen_add_test(warp ${team_threads} trackgen_tests "[warp]")
 
+add_executable(trackgen_full_disk io/full_disk.cpp)
+target_link_libraries(trackgen_full_disk PRIVATE trackgen::io HDF5::HDF5)
+trackgen_private_options(trackgen_full_disk)
+trackgen_add_test(full_disk 1 trackgen_full_disk)
+# HDF5 leaks what it fails to close.
+set_tests_properties(full_disk PROPERTIES LABELS unsanitized)
+
 # The digest test again, with its own build of the kernels. The library supplies only the rest. CI's lanes between them
 # have the other instruction sets.
 if(TRACKGEN_TEST_SCALAR AND NOT TRACKGEN_SCALAR)
@@ -72,7 +79,7 @@ if(NOT TRACKGEN_TEST_PYTHON)
   message(FATAL_ERROR "The tests need a python3 with h5py, pytest, scipy and shapely")
 endif()
 
-set(subjects generate bad_input clusters dev tracks circuits gallery merge channels released_files drive import export recording project compiling spack)
+set(subjects generate bad_input outputs clusters dev tracks circuits gallery merge channels released_files drive import export recording project compiling spack)
 if(TRACKGEN_ENABLE_C AND TRACKGEN_C_TYPE STREQUAL "SHARED" AND TRACKGEN_BUILD_EXAMPLES)
   list(APPEND subjects c_interface)
 endif()

@@ -1,6 +1,6 @@
 #include <trackgen/course/course.hpp>
 #include "io/scene.hpp"
-#include "io/track_stream.hpp"
+#include "io/trial.hpp"
 
 #include "cars.hpp"
 #include "module.hpp"

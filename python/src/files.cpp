@@ -22,6 +22,8 @@ auto open(const Make& make) {
   return Device().run([&](const auto& /*exec*/) { return own(make()); });
 }
 
+Replace replacing(Replace rule, bool force) { return force ? Replace::anything : rule; }
+
 // A file appears only at the end, so Ctrl-C leaves none.
 template <class Make, class Add>
 auto write_all(std::int64_t size, const Make& make, const Add& add) {
@@ -55,10 +57,11 @@ Tracks load(const nb::bytes& name, int least_stride) {
   return tracks;
 }
 
-void save(const Tracks& anywhere, const nb::bytes& name) {
+void save(const Tracks& anywhere, const nb::bytes& name, bool force) {
   const Tracks tracks = anywhere.on_cpu();
   const auto make = [&, path = std::string(name.c_str())] {
-    TrackWriter writer(path, tracks.from.settings);
+    if (!force) detail::require_harmless_header(path);
+    TrackWriter writer(path, tracks.from.settings, replacing(Replace::same_format, force));
     if (tracks.from.imported) writer.mark_imported();
     if (!tracks.from.made_by.empty()) writer.mark_made_by(tracks.from.made_by);
     return writer;
@@ -66,10 +69,11 @@ void save(const Tracks& anywhere, const nb::bytes& name) {
   write_all(tracks.size(), make, [&](TrackWriter& writer, std::int64_t index) { writer.append(tracks.at(index)); });
 }
 
-void save_gallery(const Tracks& anywhere, const nb::bytes& name) {
+void save_gallery(const Tracks& anywhere, const nb::bytes& name, bool force) {
   const Tracks tracks = anywhere.on_cpu();
   write_all(
-      std::min(tracks.size(), Gallery::most_tracks), [path = std::string(name.c_str())] { return Gallery(path); },
+      std::min(tracks.size(), Gallery::most_tracks),
+      [force, path = std::string(name.c_str())] { return Gallery(path, replacing(Replace::same_format, force)); },
       [&](Gallery& gallery, std::int64_t index) { gallery.add(tracks.at(index)); });
 }
 
@@ -77,14 +81,14 @@ void save_gallery(const Tracks& anywhere, const nb::bytes& name) {
 std::pair<std::vector<std::string>, std::vector<std::string>> export_tracks(const Tracks& anywhere,
                                                                             const nb::bytes& folder,
                                                                             const std::string& format,
-                                                                            const Settings& settings) {
+                                                                            const Settings& settings, bool force) {
   const Tracks tracks = anywhere.on_cpu();
   const int size = tracks.size();
   const std::string path = folder.c_str();
   std::vector<std::string> files;
   std::vector<std::string> notes;
   write_all(
-      size, [&] { return TrackExporter(path, format, settings); },
+      size, [&] { return TrackExporter(path, format, settings, replacing(Replace::same_content, force)); },
       [&](TrackExporter& exporter, std::int64_t index) {
         for (const std::string& file : exporter.add(tracks.at(index)))
           files.push_back(std::filesystem::path(file).lexically_relative(path).string());

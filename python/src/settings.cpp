@@ -4,6 +4,7 @@
 #include <trackgen/pipeline/builtin.hpp>
 
 #include "module.hpp"
+#include "pipeline/idle_settings.hpp"
 
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/string_view.h>
@@ -21,8 +22,9 @@ void bind_settings(nb::module_& module) {
       .def("apply_file", [](Settings& settings, const nb::bytes& path) { apply_toml_file(settings, path.c_str()); })
       .def("in_use", [](const Settings& settings) {
         std::map<std::string, Value> values;
-        for (const Setting& setting : settings.table()) {
-          if (settings.in_use(setting.key)) values[setting.key] = setting.value;
+        const Settings effective = detail::with_idle_at_defaults(settings);
+        for (const Setting& setting : effective.table()) {
+          if (effective.in_use(setting.key)) values[setting.key] = setting.value;
         }
         return values;
       });

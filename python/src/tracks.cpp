@@ -6,7 +6,7 @@
 #include <trackgen/io/track_file.hpp>
 #include <trackgen/pipeline/builtin.hpp>
 #include <trackgen/query/batched.hpp>
-#include "io/track_stream.hpp"
+#include "io/trial.hpp"
 
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/tuple.h>

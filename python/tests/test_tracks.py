@@ -98,6 +98,28 @@ def test_a_road_that_is_not_sound_is_flagged_with_a_warning(tmp_path):
         trackgen.RaceVectorEnv(2, tracks=tracks)
 
 
+def test_only_force_replaces_another_file(tmp_path):
+    tracks = trackgen.generate(1)
+    writers = {"a.h5": tracks.save, "a.svg": tracks.save_gallery}
+    writers["track_000000.csv"] = lambda path, **force: tracks.export(path.parent, "tum", **force)
+    for name, write in writers.items():
+        (path := tmp_path / name).write_text("notes")
+        with pytest.raises(ValueError, match="in the way"):
+            write(path)
+        assert path.read_text() == "notes"
+        write(path, force=True)
+        assert path.read_bytes() != b"notes"
+        write(path)
+
+
+def test_the_settings_of_a_batch_are_accepted_again():
+    tracks = trackgen.generate(2, preset="grand-prix", settings={"half_width_range": (4, 5)})
+    settings = {key: value for key, value in tracks.settings.items() if key not in ("count", "seed", "first")}
+    assert_same_tracks(trackgen.generate(2, settings=settings), tracks)
+    with pytest.raises(ValueError, match="half_width has no effect"):
+        trackgen.generate(2, preset="deepracer", settings={"half_width": 0.2})
+
+
 def test_bad_files(tmp_path):
     tracks = trackgen.generate(2)
     for call in (trackgen.load, trackgen.import_tracks, tracks.save, tracks.save_gallery, trackgen.Course):

@@ -97,28 +97,32 @@ class TrackBatch:
         """Measures each track's shape, for example to sort them by difficulty."""
         return ShapeStatistics(**wrap_all(self._native.statistics(), self._context))
 
-    def save(self, path: PathLike) -> None:
-        """Writes a track file, which appears whole or not at all."""
-        _native.save(self._native, _checks.output_path("path", path))
+    def save(self, path: PathLike, *, force: bool = False) -> None:
+        """Writes a track file, which appears whole or not at all. It replaces only a track file, unless `force` is set."""
+        _native.save(self._native, _checks.output_path("path", path), _checks.flag("force", force))
 
-    def export(self, folder: PathLike, format: str, settings: _settings.Settings | None = None) -> list[Path]:
+    def export(
+        self, folder: PathLike, format: str, settings: _settings.Settings | None = None, *, force: bool = False
+    ) -> list[Path]:
         """Writes the tracks for a simulator, in one of `export_formats()`, and returns the files.
 
-        It warns of tracks that are not valid, and of what the format leaves out.
+        It warns of tracks that are not valid, and of what the format leaves out. A file whose content would change
+        raises ValueError, unless `force` is set.
         """
         table = _settings.apply(_native.Settings.for_export(), settings)
         if len(self) == 0:
             raise ValueError("the batch has no road to export")
         where = _checks.path_bytes("folder", folder)
-        files, notes = _native.export_tracks(self._native, where, _checks.instance("format", format, str), table)
+        format, force = _checks.instance("format", format, str), _checks.flag("force", force)
+        files, notes = _native.export_tracks(self._native, where, format, table, force)
         for note in notes:
             warnings.warn(note, stacklevel=2)
         warn_of_flagged(self)
         return [Path(os.fsdecode(where), name) for name in files]
 
-    def save_gallery(self, path: PathLike) -> None:
-        """Draws the first 24 tracks into an .svg or a .png file."""
-        _native.save_gallery(self._native, _checks.output_path("path", path))
+    def save_gallery(self, path: PathLike, *, force: bool = False) -> None:
+        """Draws the first 24 tracks into an .svg or a .png file. It replaces only a gallery, unless `force` is set."""
+        _native.save_gallery(self._native, _checks.output_path("path", path), _checks.flag("force", force))
 
     def plot(self, index: int = 0, ax: Any = None) -> Any:
         """Draws one track on Matplotlib's axes, and returns them."""

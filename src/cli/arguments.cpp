@@ -45,8 +45,13 @@ void add_path(CLI::App& command, const char* name, std::optional<std::string>& f
   command.add_option_function<std::string>(name, keep, help)->type_name(type);
 }
 
-void add_shared_options(CLI::App& command, std::optional<std::string>& gallery, bool& json) {
+void add_force(CLI::App& command, bool& force) {
+  command.add_flag("--force", force, "Replace any file that is in the way, unless it is an input");
+}
+
+void add_shared_options(CLI::App& command, std::optional<std::string>& gallery, bool& force, bool& json) {
   add_path(command, "--gallery", gallery, "FILE", "Draw the first 24 tracks, as .svg or .png");
+  add_force(command, force);
   command.add_flag("--json", json, "Print the summary as one JSON object");
 }
 
@@ -83,13 +88,13 @@ void add_generate(CLI::App& app, GenerateOptions& options) {
   add_path(*command, "--config", options.config, "FILE.toml", "Read settings from a file");
   add_set(*command, options.assignments);
   add_threads(*command, options.threads);
-  add_shared_options(*command, options.gallery, options.json);
+  add_shared_options(*command, options.gallery, options.force, options.json);
 }
 
 void add_info(CLI::App& app, InfoOptions& options) {
   CLI::App* command = app.add_subcommand("info", "Check and summarise a track file");
   command->add_option("file", options.file, "The track file")->type_name("FILE.h5")->required();
-  add_shared_options(*command, options.gallery, options.json);
+  add_shared_options(*command, options.gallery, options.force, options.json);
 }
 
 void add_merge(CLI::App& app, MergeOptions& options) {
@@ -97,7 +102,7 @@ void add_merge(CLI::App& app, MergeOptions& options) {
   command->add_option("files", options.files, "The shards, in any order")->type_name("FILE.h5")->required();
   add_path(*command, "--output", options.output, "FILE.h5", "The file to write");
   command->get_option("--output")->required();
-  add_shared_options(*command, options.gallery, options.json);
+  add_shared_options(*command, options.gallery, options.force, options.json);
 }
 
 void add_drive(CLI::App& app, DriveCommand& options) {
@@ -112,7 +117,7 @@ void add_drive(CLI::App& app, DriveCommand& options) {
       ->check(CLI::Range(1, INT_MAX))
       ->capture_default_str();
   add_threads(*command, options.threads);
-  add_shared_options(*command, options.gallery, options.json);
+  add_shared_options(*command, options.gallery, options.force, options.json);
 }
 
 void add_import(CLI::App& app, ImportCommand& options) {
@@ -123,7 +128,7 @@ void add_import(CLI::App& app, ImportCommand& options) {
   add_path(*command, "--output", options.output, "FILE.h5", "The file to write");
   command->get_option("--output")->required();
   add_set(*command, options.assignments);
-  add_shared_options(*command, options.gallery, options.json);
+  add_shared_options(*command, options.gallery, options.force, options.json);
 }
 
 void add_export(CLI::App& app, ExportCommand& options) {
@@ -140,6 +145,7 @@ void add_export(CLI::App& app, ExportCommand& options) {
   add_path(*command, "--output", options.output, "DIR", "The folder to write into");
   command->get_option("--output")->required();
   add_set(*command, options.assignments);
+  add_force(*command, options.force);
   command->add_flag("--json", options.json, "Print the summary as one JSON object");
 }
 

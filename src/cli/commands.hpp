@@ -19,12 +19,14 @@ struct GenerateOptions {
   std::optional<std::string> output;
   std::optional<std::string> gallery;
   int threads = 0;
+  bool force = false;
   bool json = false;
 };
 
 struct InfoOptions {
   std::string file;
   std::optional<std::string> gallery;
+  bool force = false;
   bool json = false;
 };
 
@@ -32,6 +34,7 @@ struct MergeOptions {
   std::vector<std::string> files;
   std::optional<std::string> output;
   std::optional<std::string> gallery;
+  bool force = false;
   bool json = false;
 };
 
@@ -41,6 +44,7 @@ struct DriveCommand {
   int max_steps = 1000000;
   std::optional<std::string> gallery;
   int threads = 0;
+  bool force = false;
   bool json = false;
 };
 
@@ -49,6 +53,7 @@ struct ImportCommand {
   std::optional<std::string> output;
   std::vector<std::string> assignments;
   std::optional<std::string> gallery;
+  bool force = false;
   bool json = false;
 };
 
@@ -58,6 +63,7 @@ struct ExportCommand {
   std::optional<std::int64_t> track;
   std::optional<std::string> output;
   std::vector<std::string> assignments;
+  bool force = false;
   bool json = false;
 };
 

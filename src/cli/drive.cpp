@@ -96,7 +96,8 @@ ExitStatus run(const DriveCommand& options) {
   require_different(options.gallery, options.file);
   TrackReader reader = detail::open_track_file(options.file);
   const detail::KokkosScope kokkos(options.threads);
-  std::optional<Gallery> gallery = open_output<Gallery>(options.gallery);
+  std::optional<Gallery> gallery =
+      open_output<Gallery>(options.gallery, unless_forced(Replace::same_format, options.force));
   Progress progress(reader.num_tracks());
   const Stopwatch watch;
   Tally tally;

@@ -77,7 +77,8 @@ ExitStatus run(const ExportCommand& options) {
 
   // The partial files are too many for a signal handler. So an interrupt acts once the exporter has removed them.
   const HoldInterrupts hold;
-  TrackExporter exporter(*options.output, options.format, settings);
+  TrackExporter exporter(*options.output, options.format, settings,
+                         unless_forced(Replace::same_content, options.force));
   ExportReport report;
   Progress progress(end);
   for (std::int64_t index = 0; index < end; ++index) {

@@ -1,5 +1,6 @@
 #include "files.hpp"
 
+#include "io/pending_file.hpp"
 #include "signals.hpp"
 
 #include <filesystem>
@@ -11,21 +12,22 @@ void require_different(const std::optional<std::string>& output, const std::opti
   if (!output || !other) return;
   std::error_code error;
   const auto resolve = [&](const std::string& path) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(detail::through_links(path), error), error);
   };
-  if (const auto path = resolve(*output); !path.empty() && path == resolve(*other)) {
-    throw std::invalid_argument(*output + " is named twice, and would be overwritten");
+  const auto path = resolve(*output);
+  if ((!path.empty() && path == resolve(*other)) || std::filesystem::equivalent(*output, *other, error)) {
+    throw std::invalid_argument(*output + " is named twice" + (*output == *other ? "" : ", also as " + *other) +
+                                ", and would be overwritten");
   }
 }
 
-Outputs::Outputs(const std::optional<std::string>& file, const std::optional<std::string>& gallery,
+Outputs::Outputs(const std::optional<std::string>& file, const std::optional<std::string>& gallery, Replace replace,
                  const Settings& settings, std::int64_t count)
-    : file_path_(file),
-      gallery_path_(gallery),
-      shows_progress_(count > 0),
-      progress_(count),
-      gallery_(open_output<Gallery>(gallery)),
-      writer_(open_output<TrackWriter>(file, settings)) {}
+    : file_path_(file), gallery_path_(gallery), shows_progress_(count > 0), progress_(count) {
+  if (file && replace != Replace::anything) detail::require_harmless_header(*file);
+  gallery_ = open_output<Gallery>(gallery, replace);
+  writer_ = open_output<TrackWriter>(file, settings, replace);
+}
 
 std::int64_t Outputs::tracks_with_points() const { return writer_ ? INT64_MAX : gallery_ ? Gallery::most_tracks : 0; }
 

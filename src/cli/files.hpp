@@ -16,12 +16,14 @@ namespace trackgen::cli {
 // Throws std::invalid_argument if both paths lead to one file.
 void require_different(const std::optional<std::string>& output, const std::optional<std::string>& other);
 
+inline Replace unless_forced(Replace rule, bool force) { return force ? Replace::anything : rule; }
+
 // Where a command's tracks go: into the summary, and into a file and a gallery if they are asked for.
 class Outputs {
  public:
   // A count of 0 shows no progress.
-  Outputs(const std::optional<std::string>& file, const std::optional<std::string>& gallery, const Settings& settings,
-          std::int64_t count);
+  Outputs(const std::optional<std::string>& file, const std::optional<std::string>& gallery, Replace replace,
+          const Settings& settings, std::int64_t count);
 
   // How many of the tracks add() reads the points of.
   std::int64_t tracks_with_points() const;

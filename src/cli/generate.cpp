@@ -4,8 +4,8 @@
 #include <trackgen/pipeline/parameters.hpp>
 #include "core/start.hpp"
 #include "io/track_stream.hpp"
+#include "io/trial.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <iostream>
 
@@ -36,31 +36,6 @@ Request make_request(const GenerateOptions& options) {
           count};
 }
 
-void review(const Settings& settings) {
-  const std::vector<std::string>& generators = settings.at("generator").choices;
-  for (const Setting& setting : settings.table()) {
-    const bool of_generator =
-        std::count(generators.begin(), generators.end(), setting.key.substr(0, setting.key.find('.'))) > 0;
-    if (of_generator && !settings.in_use(setting.key) && setting.value != setting.default_value) {
-      std::cerr << "trackgen: note: " << setting.key << " has no effect on the generator "
-                << settings.get<std::string>("generator") << '\n';
-    }
-  }
-  const auto is_changed = [&](const char* key) { return settings.at(key).value != settings.at(key).default_value; };
-  const auto note_if = [&](bool is_idle, std::initializer_list<const char*> keys, const char* when) {
-    for (const char* key : keys) {
-      if (is_idle && is_changed(key)) std::cerr << "trackgen: note: " << key << " has no effect " << when << '\n';
-    }
-  };
-  note_if(is_changed("half_width_range"), {"half_width"}, "unless half_width_range is auto");
-  note_if(!is_changed("width.left") && !is_changed("width.right"), {"width.corners", "width.span"},
-          "without width.left or width.right");
-  note_if(!is_changed("friction.range"), {"friction.span"}, "without friction.range");
-  note_if(settings.get<std::string>("generator") == "circuit", {"num_points", "num_points_per_segment", "relax.iters"},
-          "on the generator circuit");
-  detail::require_feasible(settings);
-}
-
 ExitStatus finish(const GenerateOptions& options, Outputs& outputs, const Stopwatch& watch) {
   const double drawing = outputs.commit();
   const double seconds = watch.seconds() - drawing;
@@ -82,8 +57,9 @@ ExitStatus run(const GenerateOptions& options) {
   const Request request = make_request(options);
   const detail::KokkosScope kokkos(options.threads);
   const Stopwatch watch;
-  review(request.settings);
-  Outputs outputs(options.output, options.gallery, request.settings, request.count);
+  detail::require_feasible(request.settings);
+  Outputs outputs(options.output, options.gallery, unless_forced(Replace::same_format, options.force), request.settings,
+                  request.count);
   TrackStream(request.settings, request.count).run(request.seeds, request.count, [&](const TrackRef& track) {
     outputs.add(track);
     return true;

@@ -18,10 +18,6 @@ struct Request {
 // Throws std::invalid_argument for bad settings or paths.
 Request make_request(const GenerateOptions& options);
 
-// Warns of settings that have no effect. Throws std::invalid_argument, with the commonest cause, if a trial
-// finds no sound track.
-void review(const Settings& settings);
-
 // Commits the outputs and prints the result.
 ExitStatus finish(const GenerateOptions& options, Outputs& outputs, const Stopwatch& watch);
 

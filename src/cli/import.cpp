@@ -5,7 +5,6 @@
 #include "commands.hpp"
 #include "files.hpp"
 
-#include <filesystem>
 #include <iostream>
 #include <sstream>
 
@@ -22,15 +21,6 @@ void print_remarks(const std::string& path, const ImportedTrack& track, bool is_
       << (may_narrow ? "; --set narrow=true narrows the road where it must" : "") << '\n';
 }
 
-// `--output *.csv` would otherwise cost the first of them.
-void require_no_source(const std::string& output) {
-  const std::string extension = detail::lower_case(std::filesystem::path(output).extension().string());
-  std::error_code error;
-  const bool is_source = extension == ".csv" || extension == ".npy" || extension == ".geojson" || extension == ".json";
-  if (is_source && std::filesystem::exists(output, error))
-    throw std::invalid_argument("--output would overwrite " + output + ", expected a track file such as tracks.h5");
-}
-
 }  // namespace
 
 Settings import_program_settings() { return import_settings(); }
@@ -44,10 +34,8 @@ ExitStatus run(const ImportCommand& options) {
     require_different(options.gallery, path);
   }
 
-  require_no_source(*options.output);
-
   // How many tracks there are is not known beforehand.
-  Outputs outputs(options.output, options.gallery, settings, 0);
+  Outputs outputs(options.output, options.gallery, unless_forced(Replace::same_format, options.force), settings, 0);
   outputs.mark_imported();
   std::ostringstream listing;
   for (const std::string& path : options.files) {

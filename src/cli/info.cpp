@@ -21,7 +21,8 @@ std::string indented(const std::string& text) {
 ExitStatus run(const InfoOptions& options) {
   require_different(options.gallery, options.file);
   TrackReader reader = detail::open_track_file(options.file);
-  Outputs outputs(std::nullopt, options.gallery, {}, reader.num_tracks());
+  Outputs outputs(std::nullopt, options.gallery, unless_forced(Replace::same_format, options.force), {},
+                  reader.num_tracks());
   ShapeSummary shapes(reader.num_tracks());
   while (const auto track = reader.next()) {
     outputs.add(*track);

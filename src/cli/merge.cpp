@@ -124,7 +124,8 @@ ExitStatus run(const MergeOptions& options) {
   }
   Settings settings;
   const std::vector<Shard> shards = survey(options.files, settings);
-  Outputs outputs(options.output, options.gallery, settings, settings.get<std::int64_t>("count"));
+  Outputs outputs(options.output, options.gallery, unless_forced(Replace::same_content, options.force), settings,
+                  settings.get<std::int64_t>("count"));
   for (const Shard& shard : shards) {
     TrackReader reader(shard.path);
     outputs.mark_made_by(reader.trackgen_version());

@@ -2,6 +2,8 @@
 
 #include "core/start.hpp"
 #include "generate.hpp"
+#include "io/pending_file.hpp"
+#include "io/trial.hpp"
 #include "mpi/collective.hpp"
 
 #include <algorithm>
@@ -41,8 +43,9 @@ ExitStatus generate(const GenerateOptions& options, bool is_root, bool allows_th
   std::optional<Outputs> outputs;
   together(MPI_COMM_WORLD, [&] {
     if (!is_root) return;
-    review(request.settings);
-    outputs.emplace(options.output, options.gallery, request.settings, request.count);
+    detail::require_feasible(request.settings);
+    outputs.emplace(options.output, options.gallery, unless_forced(Replace::same_format, options.force),
+                    request.settings, request.count);
   });
   mpi::gather_tracks(
       MPI_COMM_WORLD, request.settings, request.seeds, request.count,
@@ -55,6 +58,7 @@ ExitStatus generate(const GenerateOptions& options, bool is_root, bool allows_th
 
 int main(int argc, char** argv) {
   using namespace trackgen::cli;
+  trackgen::detail::fill_closed_streams();  // before MPI opens anything
   // Open MPI 5 may put a part of a line into the other stream.
   std::setvbuf(stderr, nullptr, _IOLBF, BUFSIZ);
   std::cerr << std::nounitbuf;

@@ -1,7 +1,6 @@
 #include "commands.hpp"
+#include "io/pending_file.hpp"
 #include "signals.hpp"
-
-#include <hdf5.h>
 
 #include <iostream>
 #include <new>
@@ -19,8 +18,7 @@ ExitStatus run_program(const std::function<ExitStatus()>& body, bool speaks) {
     if (speaks) std::cerr << "trackgen: " + std::string(cause) + '\n';
     return status;
   };
-  // HDF5's own clean-up crashes on a file that it failed to close, as on a full disk.
-  H5dont_atexit();
+  detail::fill_closed_streams();
   install_signal_handlers(speaks);
   try {
     const ExitStatus status = body();

@@ -50,6 +50,14 @@ void install_signal_handlers(bool speaks) {
     // nohup's choice stands.
     if (std::signal(number, on_interrupt) == SIG_IGN && number == SIGHUP) std::signal(number, SIG_IGN);
   }
+  // The others that end a process from outside, as schedulers' limits and warnings do. A profiler or MPI may have one.
+  const auto take_if_free = [](int number) {
+    struct sigaction now {};
+    if (::sigaction(number, nullptr, &now) == 0 && now.sa_handler == SIG_DFL) std::signal(number, on_interrupt);
+  };
+  for (const int number : {SIGQUIT, SIGUSR1, SIGUSR2, SIGALRM, SIGVTALRM, SIGPROF, SIGXCPU, SIGIO, SIGPWR})
+    take_if_free(number);
+  for (int number = SIGRTMIN; number <= SIGRTMAX; ++number) take_if_free(number);
   // As failed writes, these end the run with a message and a clean-up.
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGPIPE, SIG_IGN);

@@ -2,6 +2,7 @@
 #include <trackgen/io/config.hpp>
 
 #include "config_table.hpp"
+#include "pipeline/idle_settings.hpp"
 #include "unicode.hpp"
 
 #include <toml++/toml.h>
@@ -166,7 +167,7 @@ void apply_toml(Settings& settings, std::string_view toml, const std::string& so
   visit_document(toml, source, [&](const std::string& key, const toml::node& node) {
     const Setting& setting = changed.at(key);
     if (!seen.insert(setting.key).second) throw std::invalid_argument(setting.key + " is set twice");
-    changed.set(key, to_value(setting, node));
+    changed.set(key, to_value(setting, node), Setting::Origin::file);
   });
   settings = changed;
 }
@@ -192,12 +193,13 @@ void apply_assignment(Settings& settings, std::string_view assignment) {
 }
 
 std::string to_toml(const Settings& settings) {
+  const Settings effective = detail::with_idle_at_defaults(settings);
   toml::table document;
   // Bare keys go first. Where one has the name of a table, that table's keys stay whole, in quotes.
   for (const bool bare : {true, false}) {
-    for (const Setting& setting : settings.table()) {
+    for (const Setting& setting : effective.table()) {
       const std::size_t dot = setting.key.find('.');
-      if (bare != (dot == std::string::npos) || !settings.in_use(setting.key) || is_left_empty(setting)) continue;
+      if (bare != (dot == std::string::npos) || !effective.in_use(setting.key) || is_left_empty(setting)) continue;
       toml::table* const table =
           bare ? nullptr : document.insert(setting.key.substr(0, dot), toml::table()).first->second.as_table();
       if (table != nullptr) {

@@ -150,6 +150,10 @@ Encoder encoder_for(const std::string& path) {
   throw std::invalid_argument("the gallery is " + detail::quote(path) + ", expected a name that ends in .svg or .png");
 }
 
+bool is_gallery(const std::string& path) {
+  return detail::is_svg_on(path, detail::colours::grass) || detail::is_png_on(path, detail::colours::grass);
+}
+
 }  // namespace
 
 struct Gallery::State {
@@ -158,10 +162,11 @@ struct Gallery::State {
   std::vector<Outline> outlines;
   bool drawn = false;
 
-  explicit State(const std::string& path) : encode(encoder_for(path)), pending(path) {}
+  State(const std::string& path, Replace replace)
+      : encode(encoder_for(path)), pending(path, replace, {"a gallery", is_gallery}) {}
 };
 
-Gallery::Gallery(const std::string& path) : state_(std::make_unique<State>(path)) {}
+Gallery::Gallery(const std::string& path, Replace replace) : state_(std::make_unique<State>(path, replace)) {}
 Gallery::Gallery(Gallery&&) noexcept = default;
 Gallery& Gallery::operator=(Gallery&&) noexcept = default;
 Gallery::~Gallery() = default;
@@ -184,6 +189,7 @@ void Gallery::draw() {
   file << bytes;
   file.close();
   if (!file) state_->pending.fail(std::strerror(errno));
+  state_->pending.require_clear_way();
   state_->drawn = true;
 }
 

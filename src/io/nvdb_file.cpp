@@ -149,7 +149,7 @@ NvdbData read_nvdb(const std::string& path, const std::string& name) {
 void write_nvdb(const std::string& path, const NvdbData& data, Compression compression) {
   const Region region("trackgen::VolumeFile::write");
   using nanovdb::GridBlindMetaData;
-  PendingFile pending(path);
+  PendingFile pending(path, Replace::anything);
   const std::uint64_t tree_end = data.grid.blocks.size() * sizeof(GridBlock);
   // As in NanoVDB's own channels, a first value stands for the background.
   const auto padded = [](const HostChannel& channel) {

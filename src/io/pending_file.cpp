@@ -1,13 +1,18 @@
 #include "io/pending_file.hpp"
 
+#include "io/flush.hpp"
+
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
+#include <iterator>
 #include <stdexcept>
 #include <string_view>
 #include <utility>
@@ -30,9 +35,35 @@ int create_partial(const fs::path& folder, std::string& path) {
   return ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 }
 
+bool have_same_bytes(const std::string& one, const std::string& other) {
+  std::error_code error;
+  if (fs::file_size(one, error) != fs::file_size(other, error)) return false;
+  std::ifstream first(one, std::ios::binary);
+  std::ifstream second(other, std::ios::binary);
+  using Bytes = std::istreambuf_iterator<char>;
+  return first && second && std::equal(Bytes(first), Bytes(), Bytes(second), Bytes());
+}
+
 }  // namespace
 
-PendingFile::PendingFile(std::string target) : target_(std::move(target)) {
+fs::path through_links(fs::path path) {
+  constexpr int most_links = 40;  // ends a loop of them
+  std::error_code error;
+  for (int k = 0; k < most_links && fs::is_symlink(path, error); ++k)
+    path = path.parent_path() / fs::read_symlink(path);
+  return path;
+}
+
+void fill_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    // open() takes the lowest free number.
+    if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", O_RDWR);
+  }
+}
+
+PendingFile::PendingFile(std::string target, Replace replace, OwnFormat format)
+    : target_(std::move(target)), replace_(replace), format_(format) {
+  fill_closed_streams();
   const auto refuse = [&](const std::string& cause) {
     throw std::invalid_argument("cannot write " + target_ + ": " + cause);
   };
@@ -42,9 +73,9 @@ PendingFile::PendingFile(std::string target) : target_(std::move(target)) {
   if (fs::is_directory(older) || fs::path(target_).filename().empty()) refuse("it is a folder");
   if (fs::exists(older) && !fs::is_regular_file(older)) refuse("it is not a regular file");
   if (fs::exists(older) && ::access(target_.c_str(), W_OK) != 0) refuse(std::strerror(errno));
+  require_own_format();
 
-  fs::path destination = target_;
-  while (fs::is_symlink(destination, error)) destination = destination.parent_path() / fs::read_symlink(destination);
+  const fs::path destination = through_links(target_);
   destination_ = destination;
   const int descriptor = create_partial(destination.parent_path(), partial_);
   if (descriptor < 0 && (errno == ENOSPC || errno == EDQUOT)) fail(std::strerror(errno));
@@ -65,7 +96,43 @@ void PendingFile::append(std::string_view bytes) const {
   if (std::fclose(stream) != 0 || cause != 0) fail(std::strerror(cause != 0 ? cause : errno));
 }
 
+void PendingFile::refuse_older(const std::string& why) const {
+  throw std::invalid_argument(target_ + " is in the way, and " + why +
+                              "; choose another name, or replace it with --force (Python: force=True)");
+}
+
+void PendingFile::require_own_format() const {
+  if (replace_ != Replace::anything && format_.has != nullptr && fs::exists(target_) && !format_.has(target_))
+    refuse_older(std::string("is not ") + format_.name);
+}
+
+void PendingFile::require_clear_way() const {
+  if (replace_ == Replace::anything || !fs::exists(target_)) return;
+  if (replace_ == Replace::same_format && format_.has != nullptr) return require_own_format();
+  if (!have_same_bytes(partial_, target_)) refuse_older("its content would change");
+}
+
 void PendingFile::commit() {
+  flush_to_disk({partial_});
+  require_clear_way();
+  take_name();
+  flush_to_disk({folder_of(destination_)});
+}
+
+void PendingFile::commit(std::list<PendingFile>& files) {
+  std::vector<std::string> partials;
+  std::vector<std::string> folders;
+  for (const PendingFile& file : files) {
+    partials.push_back(file.partial_);
+    folders.push_back(folder_of(file.destination_));
+  }
+  flush_to_disk(std::move(partials));
+  for (const PendingFile& file : files) file.require_clear_way();
+  for (PendingFile& file : files) file.take_name();
+  flush_to_disk(std::move(folders));
+}
+
+void PendingFile::take_name() {
   if (std::rename(partial_.c_str(), destination_.c_str()) != 0) fail(std::strerror(errno));
   committed_ = true;
 }

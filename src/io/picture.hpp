@@ -39,4 +39,8 @@ std::vector<std::uint8_t> rasterize(const Picture& picture);
 std::string encode_svg(const Picture& picture);
 std::string encode_png(const Picture& picture);
 
+// Whether a file is as those two write it, for a picture with this background.
+bool is_svg_on(const std::string& path, std::uint32_t background);
+bool is_png_on(const std::string& path, std::uint32_t background);
+
 }  // namespace trackgen::detail

@@ -115,6 +115,20 @@ std::string encode_png(const Picture& picture) {
   return encode(picture.width, picture.height, PNG_FORMAT_RGB, 0, rasterize(picture).data());
 }
 
+bool is_png_on(const std::string& path, std::uint32_t background) {
+  constexpr png_uint_32 longest_side = 4096;
+  png_image image{};
+  image.version = PNG_IMAGE_VERSION;
+  if (png_image_begin_read_from_file(&image, path.c_str()) == 0) return false;
+  if (image.format != PNG_FORMAT_RGB || std::max(image.width, image.height) > longest_side) {
+    png_image_free(&image);
+    return false;
+  }
+  std::vector<std::uint8_t> pixels(std::size_t{3} * image.width * image.height);
+  return png_image_finish_read(&image, nullptr, pixels.data(), 0, nullptr) != 0 &&
+         (pixels[0] * 256U + pixels[1]) * 256U + pixels[2] == background;
+}
+
 std::string encode_grey_png(int width, int height, const std::uint8_t* pixels) {
   return encode(width, height, PNG_FORMAT_GRAY, PNG_IMAGE_FLAG_FAST, pixels);
 }

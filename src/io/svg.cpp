@@ -1,6 +1,7 @@
 #include "picture.hpp"
 #include "xml.hpp"
 
+#include <fstream>
 #include <iomanip>
 #include <locale>
 #include <sstream>
@@ -40,6 +41,12 @@ std::string encode_svg(const Picture& picture) {
   for (const Shape& shape : picture.shapes)
     add_element(svg, "path", {{"fill", svg_colour(shape.rgb)}, {"d", svg_path(shape.rings)}});
   return encode_xml(document);
+}
+
+bool is_svg_on(const std::string& path, std::uint32_t background) {
+  std::string head(256, '\0');
+  std::ifstream(path, std::ios::binary).read(head.data(), static_cast<std::streamsize>(head.size()));
+  return head.find(R"(<path fill=")" + svg_colour(background) + R"(" d="M0.00 0.00L)") != std::string::npos;
 }
 
 }  // namespace trackgen::detail

@@ -1,9 +1,7 @@
 #include "io/track_stream.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <future>
-#include <map>
 
 namespace trackgen::detail {
 namespace {
@@ -77,34 +75,6 @@ void TrackStream::run(SeedRange seeds, std::int64_t count, const Consumer& consu
     count -= size;
   }
   if (consumed.valid()) consumed.get();
-}
-
-void require_feasible(const Settings& settings) {
-  // The trial's seeds are fixed, so that all shards of a run come to the same verdict.
-  constexpr int most_attempts = 4096;
-  constexpr int fewest_attempts = 32;
-  constexpr std::chrono::seconds patience(3);
-  const auto deadline = std::chrono::steady_clock::now() + patience;
-  const auto* capacity = std::get_if<std::int64_t>(&settings.at("capacity").value);
-  const Settings one_try = Settings(settings).set("max_attempts", 1).set("capacity", "auto");
-
-  std::map<TrackStatus, int> causes;
-  int attempts = 0;
-  const auto go_on = [&](const TrackRef& track) {
-    const TrackStatus status =
-        capacity != nullptr && track.count > *capacity ? TrackStatus::over_capacity : track.status;
-    ++causes[status];
-    ++attempts;
-    return status != TrackStatus::valid && (attempts < fewest_attempts || std::chrono::steady_clock::now() < deadline);
-  };
-  // Usually the first attempt settles it.
-  TrackStream(one_try, 1).run({}, 1, go_on);
-  if (causes.count(TrackStatus::valid) == 0) TrackStream(one_try, 64).run({0, 1}, most_attempts - 1, go_on);
-  if (causes.count(TrackStatus::valid) > 0) return;
-  const auto commonest =
-      std::max_element(causes.begin(), causes.end(), [](const auto& a, const auto& b) { return a.second < b.second; });
-  throw std::invalid_argument("no track meets these settings: all " + std::to_string(attempts) +
-                              " trial attempts failed, most because " + explain(commonest->first));
 }
 
 }  // namespace trackgen::detail

@@ -33,7 +33,4 @@ class TrackStream {
   std::array<HostTrackBatch, 2> host_batches_;
 };
 
-// Throws std::invalid_argument, with the commonest cause, if a trial of these settings gives no valid track.
-void require_feasible(const Settings& settings);
-
 }  // namespace trackgen::detail

@@ -65,7 +65,7 @@ void apply_preset(Settings& settings, const std::string& name) {
     throw std::invalid_argument("the preset is " + detail::quote(name) + ", expected one of " +
                                 detail::join(preset_names()) + detail::suggestion(name, preset_names()));
   }
-  for (const auto& [key, value] : found->second) settings.set(key, value);
+  for (const auto& [key, value] : found->second) settings.set(key, value, Setting::Origin::preset);
 }
 
 }  // namespace trackgen

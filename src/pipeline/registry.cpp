@@ -1,6 +1,7 @@
 #include <trackgen/pipeline/builtin.hpp>
 #include <trackgen/pipeline/registry.hpp>
 
+#include "pipeline/idle_settings.hpp"
 #include "pipeline/op_sequence.hpp"
 
 namespace trackgen {
@@ -27,6 +28,7 @@ Pipeline<ExecSpace> Registry<ExecSpace>::make_pipeline(const ExecSpace& exec, co
   const detail::Call check(exec, "trackgen::make_pipeline");
   detail::check_inputs(check, max_envs, arrays);
   const std::string& name = catalog_.generator(settings).name;
+  detail::refuse_idle_settings(settings);
   if (ops_.count(name) == 0) {
     const detail::Recipe recipe = catalog_.recipe(name, settings, arrays, nullptr);
     return pipeline_of(detail::make_runner(exec, recipe, max_envs, runner), recipe, max_envs, inputs);

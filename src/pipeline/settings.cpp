@@ -74,7 +74,7 @@ std::string expected(const Setting& setting) {
   const std::string range = "from " + detail::shortest(setting.range[0]) + " to " + detail::shortest(setting.range[1]);
   const std::string or_auto = allows_auto(setting) ? ", or auto" : "";
   switch (setting.kind) {
-    case Kind::flag: return "true or false";
+    case Kind::flag: return "true or false" + or_auto;
     case Kind::integer: return "a whole number " + range + or_auto;
     case Kind::real: return "a number " + range + or_auto;
     case Kind::interval: return "[low, high] in rising order, each " + range + or_auto;
@@ -95,7 +95,7 @@ std::string to_string(const Value& value) {
   return "\"auto\"";
 }
 
-Settings& Settings::set(std::string_view key, const Value& value) {
+Settings& Settings::set(std::string_view key, const Value& value, Setting::Origin origin) {
   Setting& setting = table_[&at(key) - table_.data()];
   const std::optional<Value> converted = convert(setting, value);
   if (!converted) {
@@ -104,6 +104,7 @@ Settings& Settings::set(std::string_view key, const Value& value) {
                                 (text != nullptr ? detail::suggestion(*text, setting.choices) : ""));
   }
   setting.value = *converted;
+  setting.origin = origin;
   return *this;
 }
 

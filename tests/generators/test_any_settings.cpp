@@ -32,6 +32,12 @@ Value random_value(const Setting& setting, std::mt19937& random) {
   return Interval{std::min(end, 1.0), std::max(end, 1.0)};
 }
 
+// Only a preset may have values that are without effect.
+Settings as_a_preset(Settings settings) {
+  for (const Setting& setting : settings.table()) settings.set(setting.key, setting.value, Setting::Origin::preset);
+  return settings;
+}
+
 Settings random_settings(const std::string& generator, std::mt19937& random) {
   Settings settings = settings_for(generator).set("max_attempts", 2);
   for (const Setting& setting : settings.table()) {
@@ -46,8 +52,11 @@ Settings random_settings(const std::string& generator, std::mt19937& random) {
   put_in_order("repulsive.grow_mult_min", "repulsive.grow_mult_max");
   put_in_order("repulsive.obstacle_count_min", "repulsive.obstacle_count_max");
   put_in_order("repulsive.obstacle_radius_min_frac", "repulsive.obstacle_radius_max_frac");
-  return settings.set("repulsive.beta", std::max(settings.get<std::int64_t>("repulsive.beta"),
-                                                 settings.get<std::int64_t>("repulsive.alpha") + 2));
+  settings.set("repulsive.beta", std::max(settings.get<std::int64_t>("repulsive.beta"),
+                                          settings.get<std::int64_t>("repulsive.alpha") + 2));
+  const double full_turn = 6.3 / static_cast<double>(settings.get<std::int64_t>("num_points"));
+  settings.set("checkpoint.turn_rate", std::max(settings.get<double>("checkpoint.turn_rate"), full_turn));
+  return as_a_preset(settings);
 }
 
 template <class Generator>
@@ -120,8 +129,8 @@ TEST_CASE("any ranges of a circuit and of the widths give sound or flagged track
     settings.set("circuit.longest_straight", range(round % 12 == 0 ? 1e-4 : lap[1] / 20, lap[1] / 2.01));
     settings.set("width.left", range(0.25, 4)).set("width.right", range(0.25, 4)).set("width.span", range(4, 1e3)[0]);
     settings.set("half_width", range(0.02, 0.1)[0]).set("width.corners", round % 3 / 2.0);
-    const HostTrackBatch batch =
-        round % 2 == 0 ? make_on_each_team<Circuit>(settings, 1) : make_on_each_team<DrawPoints<Hull>>(settings, 1);
+    const HostTrackBatch batch = round % 2 == 0 ? make_on_each_team<Circuit>(settings, 1)
+                                                : make_on_each_team<DrawPoints<Hull>>(as_a_preset(settings), 1);
     if (!batch.valid(0)) continue;
     CHECK(reference::road_is_sound(reference::Polygon(row(batch, batch.left(), 0)),
                                    reference::Polygon(row(batch, batch.right(), 0))));

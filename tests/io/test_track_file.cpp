@@ -94,14 +94,21 @@ TEST_CASE("without a commit, an older file stays and nothing else is left") {
   const Folder folder;
   const HostTrackBatch batch = generate(default_settings(), 2);
   {
-    TrackWriter writer(folder.write("tracks.h5", "older"), default_settings());
-    Gallery gallery(folder.write("gallery.svg", "older"));
+    TrackWriter writer(folder.write("tracks.h5", "older"), default_settings(), Replace::anything);
+    Gallery gallery(folder.write("gallery.svg", "older"), Replace::anything);
     writer.append(batch);
     gallery.add(track_of(batch, 0));
     gallery.draw();
   }
   CHECK(folder.read("tracks.h5") == "older");
   CHECK(folder.read("gallery.svg") == "older");
+  CHECK(folder.size() == 2);
+}
+
+TEST_CASE("by default, a file of another format is in the way") {
+  const Folder folder;
+  CHECK_THROWS_WITH(TrackWriter(folder.write("a.h5", "notes"), default_settings()), ContainsSubstring("in the way"));
+  CHECK_THROWS_WITH(Gallery(folder.write("a.png", "notes")), ContainsSubstring("in the way"));
   CHECK(folder.size() == 2);
 }
 

@@ -105,7 +105,8 @@ TEST_CASE("a GPU's kernels make each selected env once, fused or in rounds", "[w
   for (const bool own : {false, true}) {
     CAPTURE(own);
     Settings settings = by_calls.default_settings().set("generator", "polar").set("friction.range", Interval{0, 1});
-    settings.set("zone.enable", own).set("straights.enable", own).set("straights.share", 0.2).set("max_attempts", 6);
+    settings.set("zone.enable", own).set("straights.enable", own).set("max_attempts", 6);
+    if (own) settings.set("straights.share", 0.2);
     const Recipe recipe = recipe_for(settings, kernels);
     CHECK((recipe.stages[0].fuse(Host(), recipe, count) == nullptr) == own);
 

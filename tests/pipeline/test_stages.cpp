@@ -149,7 +149,9 @@ TEST_CASE("a width stage's pinch at one point of the outline is kept") {
 }
 
 TEST_CASE("stages that are not chosen change no track, and are not in use") {
-  const Settings settings = with_stages().default_settings().set("picky.quirk", "refuses_odd_seeds");
+  const Settings settings = with_stages().default_settings();
+  check_refused("picky.quirk has no effect while picky.enable is false",
+                [&] { generate_with_stages(Settings(settings).set("picky.quirk", "refuses_odd_seeds"), 1); });
   CHECK(digest(generate_with_stages(settings, 20)) == digest(generate(default_settings(), 20)));
   for (const char* key : {"picky.quirk", "picky.enable", "rounding.quirk", "relax.method", "width.profile",
                           "friction.range", "friction.span"})

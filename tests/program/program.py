@@ -27,6 +27,10 @@ def generate(output, *args, status=0):
     return json.loads(run("generate", "--json", "--output", output, *args, status=status).stdout)
 
 
+def contents():
+    return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
+
+
 def datasets(path):
     with h5py.File(path) as file:
         return {f"{group}/{name}": data[:] for group in file for name, data in file[group].items()}

@@ -13,7 +13,7 @@ import pytest
 
 from program import PROGRAM, generate, run, sets
 
-OUTPUTS = ["--output", "old.h5", "--gallery", "old.png"]
+OUTPUTS = ["--output", "old.h5", "--gallery", "old.png", "--force"]
 
 
 @pytest.fixture
@@ -40,6 +40,9 @@ def older_files():
         (["--config", "none.toml"], "No such file"),
         (["--config", "."], "directory"),
         (["--config", "old.h5"], "not valid TOML"),
+        (sets(generator="checkpoint", checkpoint__steer_gain=0), "checkpoint.steer_gain is"),
+        (sets(generator="checkpoint", checkpoint__turn_rate=0.02), "checkpoint.turn_rate times num_points"),
+        (sets(generator="checkpoint", num_points=8), "checkpoint.turn_rate times num_points"),
         (["--colour"], "--colour"),
         (sets(half_width=100, count=10**9), "does not fit"),
         (sets(half_width=2, count=10**9), "too short for the road"),
@@ -59,7 +62,7 @@ def test_bad_settings(older_files, args, cause):
         ([], "subcommand"),
         (["generat"], 'did you mean "generate"?'),
         (["generate", "--output", ""], "--output is empty"),
-        (["generate", "--output", "none/a.h5", "--gallery", "old.png"], "folder does not exist"),
+        (["generate", "--output", "none/a.h5", "--gallery", "old.png", "--force"], "folder does not exist"),
         (["generate", "--output", "old.h5", "--gallery", "a.jpg"], ".svg or .png"),
         (["generate", "--output", "old.png", "--gallery", "./old.png"], "named twice"),
         (["info", "none.h5"], "No such file"),
@@ -74,6 +77,18 @@ def test_bad_commands(older_files, args, cause):
 @pytest.mark.parametrize("name, value", [("KOKKOS_NUM_THREADS", "abc"), ("OMP_NUM_THREADS", "600")])
 def test_a_bad_thread_count_in_the_environment(name, value):
     assert name in run("generate", status=2, env={name: value}).stderr
+
+
+def test_the_trial_of_slow_settings_is_short_and_ignores_the_clock():
+    slow = sets(generator="voronoi", half_width=0.02, relax__iters=10000, voronoi__angular_jitter=1.5)
+    slow += sets(voronoi__num_sites=2000, voronoi__control_points=512)
+    assert "all 4 trial" in run("generate", *slow, status=2).stderr
+    with subprocess.Popen([PROGRAM, "generate", *sets(capacity=8)], stderr=subprocess.PIPE, text=True) as child:
+        time.sleep(0.05)
+        child.send_signal(signal.SIGSTOP)
+        time.sleep(3.5)
+        child.send_signal(signal.SIGCONT)
+        assert "all 4096 trial" in child.stderr.read()
 
 
 def test_a_pipe_is_not_replaced_by_a_file():
@@ -152,6 +167,18 @@ def test_one_flipped_bit_in_any_dataset():
     for place in places:
         Path("a.h5").write_bytes(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
         assert "checksum" in run("info", "a.h5", status=2).stderr
+
+
+@pytest.mark.parametrize("name", ["config", "trackgen_version"])
+def test_one_flipped_bit_in_a_text(name):
+    generate("a.h5", "--count", 3)
+    whole = bytearray(Path("a.h5").read_bytes())
+    with h5py.File("a.h5", "r+") as file:
+        whole[whole.index(file.attrs[name].encode()) + 2] ^= 1
+        file.attrs[name] = "edited"
+    assert "edited" in run("info", "a.h5").stdout
+    Path("a.h5").write_bytes(whole)
+    assert f"{name} fails its checksum" in run("info", "a.h5", status=2).stderr
 
 
 @pytest.mark.parametrize("start, junk", [(24, b"\xff\xff\xff\x7f"), (16, bytes(64))])

@@ -29,7 +29,7 @@ def test_friction_is_a_dataset_of_a_version_1_file():
 
 
 def test_without_stages_a_file_has_no_new_object_or_key():
-    assert "friction.span has no effect" in run("generate", "--count", 2, "--output", "a.h5", *sets(friction__span=9)).stderr
+    generate("a.h5", "--count", 2)
     with h5py.File("a.h5") as file:
         assert "channels" not in file["points"]
         assert not any(word in file.attrs["config"] for word in ("friction", "method", "profile"))

@@ -8,7 +8,7 @@ import sys
 import numpy as np
 import pytest
 
-from program import TESTS, datasets, generate, run, sets
+from program import TESTS, datasets, generate, run
 
 sys.path.insert(0, str(TESTS / "tools"))
 import realism  # noqa: E402
@@ -72,13 +72,6 @@ def test_info_reports_the_statistics_of_the_reference(args):
     # The driver keeps to the same speeds, but cuts corners a little.
     laps = json.loads(run("drive", "a.h5", "--json", "--laps", 2).stdout)["lap_times"]
     assert shape["lap_time"]["median"] == pytest.approx(np.median(laps), rel=0.1)
-
-
-def test_a_setting_without_effect_gets_a_note():
-    idle = sets(half_width=1, width__corners=1, num_points=99)
-    said = run("generate", "--preset", "deepracer", "--count", 1, *idle).stderr
-    assert [line.split()[2] for line in said.splitlines()] == ["half_width", "width.corners", "num_points"]
-    assert run("generate", "--preset", "grand-prix", "--count", 1).stderr == ""
 
 
 def test_info_measures_a_sample_of_a_large_file():

@@ -41,6 +41,21 @@ def test_a_file_system_without_locks(errno):
     assert "odd.h5 cannot be read: the file system gives no lock" in run("info", "odd.h5", status=2, env=insisting).stderr
 
 
+def test_outputs_are_flushed_before_and_after_they_are_named():
+    telling = preloading("""
+        #include <fcntl.h>
+        #include <stdio.h>
+        #include <sys/stat.h>
+        static int tell(char letter) { return fputc(letter, stderr) < 0; }
+        int fsync(int file) { struct stat about; fstat(file, &about); return tell(S_ISDIR(about.st_mode) ? 'd' : 'f'); }
+        int syncfs(int file) { return tell('s'); }
+        int rename(const char* from, const char* to) { return tell('R') + renameat(AT_FDCWD, from, AT_FDCWD, to); }
+    """)
+    assert run("generate", "--count", 300, "--output", "a.h5", "--gallery", "a.svg", env=telling).stderr == "fRdfRd"
+    assert run("export", "a.h5", "--format", "f1tenth", "--track", 0, "--output", ".", env=telling).stderr == "fffRRRdd"
+    assert run("export", "a.h5", "--format", "tum", "--output", ".", env=telling).stderr == "s" + 300 * "R" + "d"
+
+
 @pytest.mark.parametrize(
     "assignment",
     ["OMP_THREAD_LIMIT=1", "OMP_THREAD_LIMIT=3", "OMP_DYNAMIC=true", "OMP_NUM_THREADS=2,2", "OMP_MAX_ACTIVE_LEVELS=0"],

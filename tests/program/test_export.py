@@ -19,7 +19,7 @@ from scipy import ndimage
 from scipy.spatial import cKDTree
 from shapely.geometry import LinearRing, Point, Polygon
 
-from program import GENERATORS, PROGRAM, TESTS, datasets, generate, run, sets
+from program import GENERATORS, PROGRAM, TESTS, contents, datasets, generate, run, sets
 from readers import lacking, module, read_vtp
 
 FORMATS = ["tum", "f1tenth", "eufs", "fsds", "deepracer", "geojson", "opendrive", "obj", "vtk"]
@@ -196,7 +196,8 @@ def read_map(road, folder):
     image = module("PIL.Image").open(folder / about["image"])
     grey = np.asarray(image)
     free = grey > 255 * (1 - about["free_thresh"])
-    assert image.mode == "L" and np.count_nonzero(grey) == np.count_nonzero(grey == 255)
+    assert image.mode == "L" and (grey[~free] < 255 * (1 - about["occupied_thresh"])).all()
+    assert np.array_equal(grey == 0, ndimage.binary_dilation(free, np.ones((3, 3))) & ~free), "only walls are black"
     cells = np.floor(pairs(road.center + road.shift - complex(*about["origin"][:2])) / about["resolution"]).astype(int)
     regions, _ = ndimage.label(free)
     on_the_line = set(regions[len(grey) - 1 - cells[:, 1], cells[:, 0]])
@@ -257,7 +258,17 @@ def test_cones(roads):
         for tag, these in turned.items():
             assert abs(these - seen_from_the_start(road, cones[tag])).max() < 1e-7
         assert turned["blue"][0].imag > 0 > turned["yellow"][0].imag
-        assert list(np.sign(pairs(turned["big_orange"])).flat) == [1, 1, -1, 1, 1, -1, -1, -1]
+        for these, border in zip(cones["big_orange"].reshape(2, 2), (road.left, road.right)):
+            assert distances(these, border).max() < 1e-7
+
+
+@pytest.mark.parametrize("half_width, run_up", [(1.75, 6), (0.5, 2)])
+def test_the_car_is_staged_before_the_timing_line(half_width, run_up):
+    line = np.concatenate([np.arange(0, 50), 50 + 9j + 9 * np.exp(1j * np.linspace(-np.pi / 2, np.pi / 2, 30))]) - 9j
+    line = np.concatenate([line, np.arange(49, 0, -1) + 9j])
+    [(_, path)] = export([road_along(np.concatenate([line, -line]), half_width, half_width)], "fsds")
+    expected = np.add.outer([1j * half_width, -1j * half_width], [1.05 * run_up, 0.95 * run_up]).ravel()
+    assert read_cones(path, 0)[0]["big_orange"] == pytest.approx(expected, abs=1e-4)
 
 
 def test_cones_stand_closer_in_bends():
@@ -315,13 +326,15 @@ def read_opendrive(path):
     assert abs(tangent[:, -1] - np.roll(tangent[:, 0], -1)).max() < 1e-9
     s, line, tangent = s.ravel(), line.ravel(), tangent.ravel()
 
-    def profile(where, start):
-        records = np.array([numbers_of(node, f"{start} d c b a") for node in road.findall(where)] or [[0] * 5])
+    def profile(parents, where, start):
+        found = [(float(parent.get("s", 0)), node) for parent in road.findall(parents) for node in parent.findall(where)]
+        rows = [[at + float(node.get(start)), *numbers_of(node, "d c b a")] for at, node in found]
+        records = np.array(rows or [[0] * 5])
         records = records[np.searchsorted(records[:, 0], s, "right") - 1]
         return np.polyval(records[:, 1:].T, s - records[:, 0])
 
-    offset = profile("lanes/laneOffset", "s")
-    left, right = (profile(f"lanes/laneSection/{side}/lane/width", "sOffset") for side in ("left", "right"))
+    offset = profile("lanes", "laneOffset", "s")
+    left, right = (profile("lanes/laneSection", f"{side}/lane/width", "sOffset") for side in ("left", "right"))
     return s, line, tangent, line + 1j * tangent * (offset + left), line + 1j * tangent * (offset - right)
 
 
@@ -345,7 +358,7 @@ def netconvert_warnings(path):
 
 def check_with_netconvert(road, path, lanes=2):
     assert netconvert_warnings(path) == []
-    lengths = [float(lane.get("length")) for lane in ElementTree.parse("net.xml").iter("lane") if lane.get("id")[0] != ":"]
+    lengths = [float(lane.get("length")) for lane in ElementTree.parse("net.xml").iter("lane")]
     # It gives a lane its greatest width all the way. A line that runs d to the left of a loop is 2 pi d shorter or longer.
     middles = [road.left_width.max() / 2, -road.right_width.max() / 2]
     if lanes == 1:
@@ -364,9 +377,19 @@ def test_opendrive(roads, lanes):
         check_with_netconvert(road, path, lanes)
 
 
+def test_no_lane_leads_straight_back_to_itself():
+    [(_, path)] = export([road_along(100 * np.exp(1j * angles(3)), 2, 2)], "opendrive")
+    sections = ElementTree.parse(path).findall("road/lanes/laneSection")
+    assert len({section.get("s") for section in sections}) == 3
+    for section in sections:
+        assert [lane.find("roadMark").get("type") for lane in section.iter("lane")] == ["solid", "broken", "solid"]
+        assert [link.get("id") for link in section.iter("successor")] == ["1", "-1"]
+
+
 def test_netconvert_finds_a_small_road_only_tight_for_a_street(roads):
     for _, path in export([roads[0], roads[5]], "opendrive"):
-        assert all(re.search("sharp turn with radius|due to turning radius", line) for line in netconvert_warnings(path))
+        about_size = r"sharp turn with radius|due to turning radius|Connection .* is only 0\.0\dm short"
+        assert all(re.search(about_size, line) for line in netconvert_warnings(path))
 
 
 def test_netconvert_would_notice_a_gap():
@@ -407,7 +430,7 @@ def read_obj(path):
 
 
 def test_obj(roads):
-    for road, path in export(roads, "obj", *sets(obj__wall_height=0.5)):
+    for road, path in export(roads, "obj", *sets(obj__wall_height=0.5, undo_shift="true")):
         groups = read_obj(path)
         surface = Polygon(pairs(road.left + road.shift)).symmetric_difference(Polygon(pairs(road.right + road.shift)))
         areas = {"road": surface.area, "left_wall": abs(steps(road.left)).sum() / 2}
@@ -422,6 +445,13 @@ def test_obj(roads):
             assert all(z > 0 and surface.contains(Point(x, y)) for x, y, z in before_it)
     [(_, path)] = export(roads[-1:], "obj", *sets(obj__wall_height=0.5, obj__up="y"))
     assert all((triangles[..., [0, 2, 1]] * [1, -1, 1] == groups[name]).all() for name, triangles in read_obj(path).items())
+
+
+def test_an_obj_stays_where_float32_holds_it():
+    [(road, path)] = export([lopsided(origin=UTM)], "obj")
+    corners = read_obj(path)["left_wall"][:, :3, :2].astype("f4").reshape(-1, 2)
+    assert distances(points(corners), road.left).max() < 1e-5
+    assert "# The origin is at 513000.25, 5403000.5 " in path.read_text()
 
 
 def test_vtk(roads):
@@ -521,7 +551,8 @@ def test_a_name_stays_text():
     save("a.h5", named)
     for form in ("f1tenth", "geojson", "opendrive", "obj", "tum", "vtk"):
         run("export", "a.h5", "--format", form, "--output", form)
-        assert {path.name if path.is_dir() else path.stem for path in Path(form).iterdir()} == set(NAMES.values())
+        stems = {stem.replace(".", "_") if form == "f1tenth" else stem for stem in NAMES.values()}
+        assert {path.stem for path in Path(form).iterdir()} == stems
     assert len(os.listdir()) == 7
     for road, stem in zip(named, NAMES.values()):
         text = road.name.decode(errors="replace")
@@ -530,9 +561,21 @@ def test_a_name_stays_text():
         assert read_vtp(f"vtk/{stem}.vtp").name == text.replace("\x01", "\ufffd")
         assert Path(f"tum/{stem}.csv").read_bytes() == Path("tum/Monza.csv").read_bytes()
         assert Path(f"obj/{stem}.obj").read_bytes().split(b"\n")[2:] == Path("obj/Monza.obj").read_bytes().split(b"\n")[2:]
-        read_map(road, Path("f1tenth") / stem)
+        read_map(road, Path("f1tenth") / stem.replace(".", "_"))
     run("export", "a.h5", "--format", "tum", "--track", 1, "--output", "one/of/them")
     assert os.listdir("one/of/them") == ["MONZA_1.csv"]
+
+
+@pytest.mark.parametrize("form", ["f1tenth", "eufs"])
+def test_a_simulator_that_cuts_a_name_at_its_dot_gets_none(form):
+    exported = export([lopsided(name=b"Spa.v2"), lopsided(name=b"Spa_v2")], form)
+    assert [path.name.split(".")[0] for _, path in exported] == ["Spa_v2", "Spa_v2_1"]
+
+
+def test_a_track_in_degrees_cannot_be_placed():
+    save("a.h5", [sparse(origin=9.28 + 45.62j, in_degrees=True)])
+    done = run("export", "a.h5", "--format", "geojson", "--output", "out", *sets(geojson__latitude=9), status=2)
+    assert "no effect" in done.stderr and os.listdir() == ["a.h5"]
 
 
 @pytest.mark.parametrize("form", FORMATS)
@@ -545,10 +588,6 @@ def test_flagged_tracks_are_named(form):
     assert sorted(path.stem for path in Path("out").iterdir()) == ["track_000001", "track_000003", "track_000004"]
     assert re.findall(r"track (\d) .*(skipped|written)", done.stderr) == list(zip("0123", ["skipped", "written"] * 2))
     run("export", "a.h5", "--format", form, "--output", "out", "--track", 4)
-
-
-def contents():
-    return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
 
 
 @pytest.fixture
@@ -568,8 +607,10 @@ def older_export():
         ("--format tum --output new/er --track 2", "no road"),
         ("--format tum --output a.h5/new", "a file has that name"),
         ("--format eufs --output new --set spacing=1", 'did you mean "cones.spacing"'),
+        ("--format tum --output new --set cones.spacing=1", "cones.spacing has no effect on the format tum"),
+        ("--format fsds --output new --set undo_shift=true", "undo_shift has no effect"),
         ("--format eufs --output out --set cones.spacing=0.001", "raise cones.spacing"),
-        ("--format f1tenth --output out --set map.resolution=0.05", "the limit is 16384"),
+        ("--format f1tenth --output out --force --set map.resolution=0.05", "the limit is 16384"),
         ("--format f1tenth --output out --set map.resolution=3", "fewer than 2 pixels"),
     ],
 )
@@ -581,7 +622,7 @@ def test_a_full_disk_leaves_all_as_it_was(older_export):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (15000, 15000))
 
-    done = run("export", "a.h5", "--format", "f1tenth", "--output", "out", status=1, preexec_fn=limit)
+    done = run("export", "a.h5", "--format", "f1tenth", "--output", "out", "--force", status=1, preexec_fn=limit)
     assert "cannot write out/track_000001/" in done.stderr
 
 

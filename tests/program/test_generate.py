@@ -92,10 +92,58 @@ def test_settings_apply_in_the_order_defaults_preset_file_set():
         assert np.linalg.norm(data["points/left"] - data["points/center"], axis=1) == pytest.approx(half_width, rel=1e-4)
 
 
+@pytest.mark.parametrize(
+    "args, idle, cause",
+    [
+        ("--preset deepracer --set half_width=0.2", "half_width", "half_width_range"),
+        ("--preset deepracer --set half_width=0.1", "half_width", "half_width_range"),
+        ("--preset deepracer --config a.toml", "half_width", "half_width_range"),
+        ("--set half_width=0.2 --set half_width_range=[0.1,0.2]", "half_width", "half_width_range"),
+        ("--set polar.num_knots=5", "polar.num_knots", "generator"),
+        ("--generator circuit --set num_points=99", "num_points", "generator"),
+        ("--generator circuit --set relax.iters=9", "relax.iters", "generator"),
+        ("--generator checkpoint --set num_points_per_segment=9", "num_points_per_segment", "generator"),
+        ("--set width.corners=1", "width.corners", "width.left"),
+        ("--set friction.span=9", "friction.span", "friction.range"),
+        ("--set relax.enable=false --set relax.margin=1", "relax.margin", "relax.enable"),
+        ("--set bezier.rad_range=[0,1]", "bezier.rad_range", "bezier.style_sampling"),
+        ("--set bezier.style_sampling=true", "bezier.style_sampling", "bezier.rad_range"),
+        ("--set bezier.style_sampling=true --set bezier.scale_range=[1,2] --set scale=3", "scale", "bezier.scale_range"),
+    ],
+)
+def test_a_setting_without_effect_is_refused(args, idle, cause):
+    Path("a.toml").write_text("half_width = 0.2")
+    assert f": {idle} has no effect while {cause} is" in run("generate", *args.split(), status=2).stderr
+
+
+def test_a_preset_or_a_config_may_be_overridden():
+    generate("a.h5", "--count", 2, "--preset", "grand-prix", *sets(half_width_range="[4, 5]"))
+    with h5py.File("a.h5") as file:
+        Path("a.toml").write_text(file.attrs["config"])
+    generate("b.h5", "--config", "a.toml")
+    assert Path("a.h5").read_bytes() == Path("b.h5").read_bytes()
+    for source in (["--config", "a.toml"], ["--preset", "grand-prix"]):
+        generate("b.h5", *source, "--count", 2, "--generator", "polar", *sets(scale=300))
+
+
+def test_a_large_compressed_chunk_is_read_once():
+    def bytes_read():
+        return int(Path("/proc/self/io").read_text().split()[1])  # with those of finished children
+
+    generate("a.h5", "--count", 4000)
+    with h5py.File("a.h5") as old, h5py.File("b.h5", "w") as new:
+        new.attrs.update(old.attrs)
+        for name, data in datasets("a.h5").items():
+            new.create_dataset(name, data=data, chunks=data.shape, compression="gzip", compression_opts=1)
+    before = bytes_read()
+    run("info", "b.h5")
+    assert 0.9 < (bytes_read() - before) / Path("b.h5").stat().st_size < 1.5
+
+
 def test_without_output_only_the_summary_appears():
-    done = run("generate", "--count", 5, *sets(polar__num_knots=5))
+    done = run("generate", "--count", 5)
     assert all(word in done.stdout for word in ("count", "valid", "retries", "length", "tracks per second"))
-    assert done.stderr == "trackgen: note: polar.num_knots has no effect on the generator bezier\n"
+    assert done.stderr == ""
     assert os.listdir() == []
 
 

@@ -68,6 +68,8 @@ def test_one_rank_speaks():
 def test_a_rank_that_fails_ends_the_job_with_its_message():
     Path("a.h5").write_text("older")
     both = [MPI_PROGRAM, "generate", "--output", "a.h5"]
+    assert "a.h5 is in the way" in mpirun(2, *both, status=2).stderr
+    both.append("--force")
     done = mpirun(2, *both, ":", "-n", 1, *both, "--config", "elsewhere.toml", status=2)
     assert "rank 2: cannot read elsewhere.toml" in done.stderr
     done = mpirun(1, *both, ":", "-n", 1, *both, "--seed", 1, status=2)

@@ -29,7 +29,7 @@ inline std::vector<Settings> variants_of(const std::string& generator) {
       Settings(plain)
           .set("half_width", 0.4)
           .set("num_points", 33)
-          .set("num_points_per_segment", 5)
+          .set("num_points_per_segment", generator == "checkpoint" ? 30 : 5)
           .set("max_attempts", 3),
       Settings(plain).set("half_width", 5).set("scale", 60).set("spacing", 0.7).set("direction", "ccw"),
       Settings(plain)
@@ -40,11 +40,15 @@ inline std::vector<Settings> variants_of(const std::string& generator) {
           .set("capacity", 100),
   };
   Settings other = plain;
-  other.set("bezier.style_sampling", true).set("bezier.scale_range", Interval{0.5, 2}).set("bezier.edgy", 1);
-  other.set("hull.max_num_points", 40).set("hull.displacement", 0.6).set("polar.num_knots", 37);
-  other.set("voronoi.site_layout", "clustered").set("voronoi.num_sites", 70);
-  other.set("checkpoint.best_of_k", 6).set("checkpoint.count", 21).set("checkpoint.clip_fallback", true);
-  other.set("checkpoint.turn_rate", 0.9);
+  if (generator == "bezier")
+    other.set("bezier.style_sampling", true).set("bezier.scale_range", Interval{0.5, 2}).set("bezier.edgy", 1);
+  if (generator == "hull") other.set("hull.max_num_points", 40).set("hull.displacement", 0.6);
+  if (generator == "polar") other.set("polar.num_knots", 37);
+  if (generator == "voronoi") other.set("voronoi.site_layout", "clustered").set("voronoi.num_sites", 70);
+  if (generator == "checkpoint") {
+    other.set("checkpoint.best_of_k", 6).set("checkpoint.count", 21).set("checkpoint.clip_fallback", true);
+    other.set("checkpoint.turn_rate", 0.9);
+  }
   variants.push_back(other);
   return variants;
 }

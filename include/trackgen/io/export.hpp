@@ -2,6 +2,7 @@
 
 // Tracks in the formats of simulators, which docs/exporting.md describes.
 
+#include <trackgen/io/replace.hpp>
 #include <trackgen/pipeline/settings.hpp>
 
 #include <memory>
@@ -23,7 +24,9 @@ Settings export_settings();
 /// std::runtime_error.
 class TrackExporter {
  public:
-  TrackExporter(const std::string& folder, std::string_view format, const Settings& settings = export_settings());
+  /// An older export cannot be told from a user's own file, so Replace::same_format also asks for the same bytes.
+  TrackExporter(const std::string& folder, std::string_view format, const Settings& settings = export_settings(),
+                Replace replace = Replace::same_content);
   TrackExporter(TrackExporter&& other) noexcept;
   TrackExporter& operator=(TrackExporter&& other) noexcept;
   ~TrackExporter();

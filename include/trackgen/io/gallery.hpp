@@ -1,5 +1,6 @@
 #pragma once
 
+#include <trackgen/io/replace.hpp>
 #include <trackgen/io/track.hpp>
 
 #include <memory>
@@ -16,7 +17,7 @@ class Gallery {
   static constexpr int most_tracks = 24;
 
   /// The path's extension, .svg or .png, chooses the format. Any other throws std::invalid_argument.
-  explicit Gallery(const std::string& path);
+  explicit Gallery(const std::string& path, Replace replace = Replace::same_format);
   Gallery(Gallery&& other) noexcept;
   Gallery& operator=(Gallery&& other) noexcept;
   ~Gallery();

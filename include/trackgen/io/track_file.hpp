@@ -3,6 +3,7 @@
 // Track files, which docs/file-format.md describes. Both classes stream: their memory does not grow
 // with the number of tracks.
 
+#include <trackgen/io/replace.hpp>
 #include <trackgen/io/track.hpp>
 #include <trackgen/pipeline/seeds.hpp>
 #include <trackgen/pipeline/settings.hpp>
@@ -22,10 +23,10 @@ inline constexpr std::size_t max_name_bytes = 255;
 Settings shard_settings(Settings settings, SeedRange seeds, std::int64_t count);
 
 /// Nothing appears at the path before commit(), and without it an older file there stays as it was.
-/// An unusable path throws std::invalid_argument, and a failed write std::runtime_error.
+/// An unusable path, or a file in the way, throws std::invalid_argument, and a failed write std::runtime_error.
 class TrackWriter {
  public:
-  TrackWriter(const std::string& path, const Settings& settings);
+  TrackWriter(const std::string& path, const Settings& settings, Replace replace = Replace::same_format);
   TrackWriter(TrackWriter&& other) noexcept;
   TrackWriter& operator=(TrackWriter&& other) noexcept;
   ~TrackWriter();

@@ -23,6 +23,8 @@ class Settings;
 /// One row of the table that documents and validates the settings.
 struct Setting {
   enum class Kind { flag, integer, real, choice, interval, text };
+  /// Where a value came from. A later one outranks an earlier one.
+  enum class Origin { built_in, preset, file, direct };
 
   std::string key;
   std::string help;
@@ -33,6 +35,7 @@ struct Setting {
   Value value;
   std::function<bool(const Settings&)> used_if{};  ///< empty if it is always in use
   bool starts_stage = false;                       ///< a flag that only the stage's own registry can obey
+  Origin origin = Origin::built_in;
 };
 
 /// What a setting accepts, in words.
@@ -46,7 +49,7 @@ std::string to_string(const Value& value);
 class Settings {
  public:
   /// Throws std::invalid_argument, which names the cause, for an unknown key or an unfit value.
-  Settings& set(std::string_view key, const Value& value);
+  Settings& set(std::string_view key, const Value& value, Setting::Origin origin = Setting::Origin::direct);
   Settings& set(std::string_view key, const char* choice) { return set(key, Value(std::string(choice))); }
   Settings& set(std::string_view key, const Interval& interval) { return set(key, Value(interval)); }
 

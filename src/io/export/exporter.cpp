@@ -3,6 +3,7 @@
 #include <trackgen/io/export.hpp>
 
 #include "formats.hpp"
+#include "io/flush.hpp"
 #include "io/pending_file.hpp"
 #include "names.hpp"
 
@@ -21,21 +22,40 @@ namespace fs = std::filesystem;
 namespace exchange = detail::exchange;
 using exchange::ExportOptions;
 
+// What undo_shift does in a format.
+enum class Shifting { by_default, on_request, never };
+
 struct ExportFormat {
   const char* name;
   exchange::ExportedFiles (*write)(const exchange::ExportCircuit&, const ExportOptions&);
+  std::string_view table{};  // of its settings
+  Shifting shifting = Shifting::by_default;
+  bool cuts_names_at_dots = false;  // its simulator does
   bool holds_channels = false;
 };
 
 constexpr ExportFormat formats[] = {{"tum", exchange::write_tum},
-                                    {"f1tenth", exchange::write_f1tenth},
-                                    {"eufs", exchange::write_eufs},
-                                    {"fsds", exchange::write_fsds},
+                                    {"f1tenth", exchange::write_f1tenth, "map", Shifting::by_default, true},
+                                    {"eufs", exchange::write_eufs, "cones", Shifting::by_default, true},
+                                    {"fsds", exchange::write_fsds, "cones", Shifting::never},
                                     {"deepracer", exchange::write_deepracer},
-                                    {"geojson", exchange::write_geojson},
-                                    {"opendrive", exchange::write_opendrive},
-                                    {"obj", exchange::write_obj},
-                                    {"vtk", exchange::write_vtk, true}};
+                                    {"geojson", exchange::write_geojson, "geojson", Shifting::never},
+                                    {"opendrive", exchange::write_opendrive, "opendrive"},
+                                    // Its readers work in float32.
+                                    {"obj", exchange::write_obj, "obj", Shifting::on_request},
+                                    {"vtk", exchange::write_vtk, "", Shifting::by_default, false, true}};
+
+bool is_changed(const Setting& setting) { return setting.value != setting.default_value; }
+
+void refuse_settings_of_others(const ExportFormat& format, const Settings& settings) {
+  for (const Setting& setting : settings.table()) {
+    const bool applies = setting.key == "undo_shift"
+                             ? format.shifting != Shifting::never || setting.value == Value(false)
+                             : setting.key.substr(0, setting.key.find('.')) == format.table;
+    if (!applies && is_changed(setting))
+      throw std::invalid_argument(setting.key + " has no effect on the format " + format.name + "; leave it out");
+  }
+}
 
 ExportFormat format_named(std::string_view name) {
   for (const ExportFormat& format : formats) {
@@ -70,6 +90,12 @@ class NewFolders {
     }
   }
 
+  void flush_names() const {
+    std::vector<std::string> parents(made_.size());
+    std::transform(made_.begin(), made_.end(), parents.begin(), detail::folder_of);
+    detail::flush_to_disk(std::move(parents));
+  }
+
  private:
   std::vector<std::string> made_;
 };
@@ -84,6 +110,13 @@ std::vector<std::string> export_formats() {
 
 Settings export_settings() {
   Settings settings;
+  settings.declare({"undo_shift",
+                    "Give an imported track its source's coordinates again, such as UTM; auto is true, except for obj",
+                    Setting::Kind::flag,
+                    {},
+                    {},
+                    {},
+                    {}});
   detail::declare_parameters<ExportOptions>(settings, "");
   return settings;
 }
@@ -92,6 +125,11 @@ struct TrackExporter::State {
   fs::path folder;
   ExportFormat format{};
   ExportOptions options;
+  Replace replace = Replace::same_content;
+  bool undoes_shift = false;
+  bool notes_shift = false;  // where the default keeps it
+  bool has_shifted = false;
+  bool is_place_unused = false;  // that of geojson.longitude and geojson.latitude
   exchange::FileStems stems;
   std::set<std::string> dropped_channels;
   NewFolders new_folders;  // outlives the files in them
@@ -101,7 +139,7 @@ struct TrackExporter::State {
     try {
       const auto [x, y] = circuit.frame.origin;
       if (!std::isfinite(x + y)) throw std::invalid_argument("its origin is not finite");
-      if (options.undo_shift && circuit.frame.kind == TrackFrame::Kind::plane) circuit.shift = {x, y};
+      if (undoes_shift && circuit.frame.kind == TrackFrame::Kind::plane) circuit.shift = {x, y};
       return format.write(circuit, options);
     } catch (const std::invalid_argument& error) {
       throw std::invalid_argument("cannot export " + circuit.stem + " as " + format.name + ": " + error.what());
@@ -109,12 +147,21 @@ struct TrackExporter::State {
   }
 };
 
-TrackExporter::TrackExporter(const std::string& folder, std::string_view format, const Settings& settings)
+TrackExporter::TrackExporter(const std::string& folder, std::string_view format, const Settings& settings,
+                             Replace replace)
     : state_(std::make_unique<State>()) {
   if (folder.empty()) throw std::invalid_argument("trackgen::TrackExporter: the folder's name is empty");
   state_->folder = folder;
   state_->format = format_named(format);
   state_->options = detail::load_parameters<ExportOptions>(settings, "");
+  refuse_settings_of_others(state_->format, settings);
+  const Setting& undo_shift = settings.at("undo_shift");
+  state_->undoes_shift =
+      is_changed(undo_shift) ? std::get<bool>(undo_shift.value) : state_->format.shifting == Shifting::by_default;
+  state_->notes_shift = !is_changed(undo_shift) && state_->format.shifting == Shifting::on_request;
+  state_->is_place_unused = state_->options.longitude != 0 || state_->options.latitude != 0;
+  state_->replace = replace;
+  state_->stems = exchange::FileStems(!state_->format.cuts_names_at_dots);
   state_->new_folders.provide(folder);
 }
 
@@ -134,34 +181,51 @@ std::vector<std::string> TrackExporter::add(const TrackRef& track) {
   std::optional<exchange::ExportCircuit> circuit = exchange::circuit_of(track);
   if (!circuit) return {};
   circuit->stem = stem;
+  const TrackFrame frame = circuit->frame;
 
   std::vector<std::string> paths;
   std::list<detail::PendingFile> files;
   for (const exchange::ExportedFile& file : state.write(std::move(*circuit))) {
     const fs::path path = state.folder / file.path;
     state.new_folders.provide(path.parent_path());
-    files.emplace_back(path).append(file.bytes);
+    files.emplace_back(path, state.replace).append(file.bytes);
+    files.back().require_clear_way();
     paths.push_back(path);
   }
   state.files.splice(state.files.end(), files);
+  if (frame.kind == TrackFrame::Kind::plane) {
+    state.is_place_unused = false;
+    state.has_shifted = state.has_shifted || frame.origin != TrackFrame().origin;
+  }
   for (const std::string& channel : exchange::channel_names_of(track)) state.dropped_channels.insert(channel);
   return paths;
 }
 
 std::vector<std::string> TrackExporter::notes() const {
   const State& state = open_state();
-  if (state.format.holds_channels || state.dropped_channels.empty()) return {};
-  return {std::string(state.format.name) + " has no place for channels, so it leaves out " +
-          detail::join({state.dropped_channels.begin(), state.dropped_channels.end()})};
+  std::vector<std::string> notes;
+  if (!state.format.holds_channels && !state.dropped_channels.empty()) {
+    notes.push_back(std::string(state.format.name) + " has no place for channels, so it leaves out " +
+                    detail::join({state.dropped_channels.begin(), state.dropped_channels.end()}));
+  }
+  if (state.notes_shift && state.has_shifted) {
+    notes.push_back(std::string(state.format.name) +
+                    " is read in float32, so it keeps the import's shift, and a comment in the file gives the origin");
+  }
+  return notes;
 }
 
 void TrackExporter::skip(std::string_view name) { open_state().stems.skip(name); }
 
 void TrackExporter::commit() {
   const detail::Region region("trackgen::TrackExporter::commit");
-  open_state();
+  if (open_state().is_place_unused && !state_->files.empty()) {
+    throw std::invalid_argument(
+        "geojson.longitude and geojson.latitude have no effect on tracks that came in degrees; leave them out");
+  }
   const std::unique_ptr<State> state = std::move(state_);
-  for (detail::PendingFile& file : state->files) file.commit();
+  detail::PendingFile::commit(state->files);
+  state->new_folders.flush_names();
 }
 
 }  // namespace trackgen

@@ -15,7 +15,6 @@ namespace trackgen::detail::exchange {
 struct ExportOptions {
   enum class UpAxis { z, y };
 
-  bool undo_shift = true;
   float cone_spacing = 0;
   float cone_tolerance = 0;
   float map_resolution = 0;
@@ -27,7 +26,6 @@ struct ExportOptions {
 
   void describe(const Parameters& p) {
     const Interval lengths{1e-6, 1e6};
-    p.flag("undo_shift", undo_shift, "Give an imported track its source's coordinates again, such as UTM");
     p.number_or_auto("cones.spacing", cone_spacing, lengths,
                      "From cone to cone on a straight; auto is the mean width, and at most 5");
     p.number_or_auto("cones.tolerance", cone_tolerance, lengths,

@@ -16,10 +16,13 @@ std::string xml_text(std::string_view text);
 // A stem has no ASCII besides letters, digits and "-_.", so it is plain text in OBJ too.
 class FileStems {
  public:
+  explicit FileStems(bool keeps_dots = true) : keeps_dots_(keeps_dots) {}
+
   std::string next(std::string_view name);
   void skip(std::string_view name);
 
  private:
+  bool keeps_dots_;
   std::int64_t index_ = 0;
   std::unordered_set<std::string> taken_;
 };

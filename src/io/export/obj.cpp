@@ -82,6 +82,9 @@ ExportedFiles write_obj(const ExportCircuit& circuit, const ExportOptions& optio
   const double wall_height = options.wall_height > 0 ? options.wall_height : circuit.mean_width / 10;
   Mesh mesh(options.up);
   mesh.add_line(options.up == ExportOptions::UpAxis::y ? "# In metres, with y up" : "# In metres, with z up");
+  const Xy origin = Xy{circuit.frame.origin[0], circuit.frame.origin[1]} - circuit.shift;
+  if (circuit.frame.kind == TrackFrame::Kind::plane && !(origin == Xy{}))
+    mesh.add_line("# The origin is at " + decimals(origin, ", ") + " in the source's x and y");
   mesh.add_line("o " + circuit.stem);
   for (std::size_t i = 0; i < circuit.size(); ++i) {
     for (const double height : {0.0, wall_height}) {

@@ -4,6 +4,7 @@
 #include <trackgen/detail/core/text.hpp>
 
 #include "io/export/names.hpp"
+#include "io/flush.hpp"
 #include "io/unicode.hpp"
 #include "io/xml.hpp"
 
@@ -11,6 +12,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 
 namespace trackgen::detail::record {
 namespace {
@@ -37,7 +39,7 @@ bool is_frame(const fs::directory_entry& entry) {
 }  // namespace
 
 Series::Series(const std::string& path)
-    : index_(checked_path(path)), folder_(fs::path(path).replace_extension(".frames")) {
+    : index_(checked_path(path), Replace::anything), folder_(fs::path(path).replace_extension(".frames")) {
   require_own_folder();
   // pugixml would hold the whole document, so it writes only the entries.
   index_.append(
@@ -65,9 +67,10 @@ std::string Series::store(const std::string& kind, const std::string& bytes) {
   // mkdtemp's own folder is its owner's alone, while this one follows the umask.
   if (stored_ == 0) fs::create_directory(staging_ / "new");
   const std::string name = kind + '_' + std::to_string(stored_++) + ".vtp";
-  PendingFile file(staging_ / "new" / name);
-  file.append(bytes);
-  file.commit();
+  std::ofstream file(staging_ / "new" / name, std::ios::binary);
+  file << bytes;
+  file.close();
+  if (!file) index_.fail(std::strerror(errno));
   return folder_.filename() / name;
 }
 
@@ -83,6 +86,9 @@ void Series::list(double time, int part, const std::string& name, const std::str
 
 void Series::commit() {
   index_.append("  </Collection>\n</VTKFile>\n");
+  std::vector<std::string> written{staging_ / "new"};
+  for (const fs::directory_entry& frame : fs::directory_iterator(staging_ / "new")) written.push_back(frame.path());
+  flush_to_disk(std::move(written));
   require_own_folder();
   if (fs::exists(folder_)) fs::rename(folder_, staging_ / "old");
   bool is_in_place = false;

@@ -11,7 +11,8 @@ namespace trackgen::detail {
 
 // HDF5 keeps strings in a heap without a checksum, and can crash or loop on a damaged one. So a child
 // process, with a few seconds of processor time, opens the file first.
-TrackReader open_track_file(const std::string& path) {
+void require_harmless_header(const std::string& path) {
+  if (::access(path.c_str(), F_OK) != 0) return;
   const pid_t child = ::fork();
   if (child == 0) {
     const rlimit no_core{0, 0};
@@ -30,6 +31,10 @@ TrackReader open_track_file(const std::string& path) {
   while (child > 0 && ::waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
   if (status != 0) throw std::invalid_argument(path + " is damaged: HDF5 cannot read its header");
+}
+
+TrackReader open_track_file(const std::string& path) {
+  require_harmless_header(path);
   return TrackReader(path);
 }
 

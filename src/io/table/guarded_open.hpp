@@ -4,7 +4,10 @@
 
 namespace trackgen::detail {
 
-// Like the constructor, but a file that would crash HDF5 is refused too. It forks.
+// Throws std::invalid_argument for a file that would crash HDF5. It forks, if there is a file.
+void require_harmless_header(const std::string& path);
+
+// Like the constructor, but after that test.
 TrackReader open_track_file(const std::string& path);
 
 }  // namespace trackgen::detail

@@ -15,6 +15,17 @@ using h5::check;
 
 static_assert(max_name_bytes < sizeof(h5::FixedText));
 
+bool is_track_file(const std::string& path) {
+  const h5::Turn turn;
+  try {
+    return h5::read_text_attribute(h5::open_to_read(path), "format") == detail::track_format_name;
+  } catch (const h5::Unreadable&) {
+    return false;
+  } catch (const h5::Error&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 struct TrackWriter::State {
@@ -29,7 +40,8 @@ struct TrackWriter::State {
   std::string version = build_info().version;
   bool usable = true;
 
-  explicit State(const std::string& path) : pending(path) {}
+  State(const std::string& path, Replace replace)
+      : pending(path, replace, {"a track file that can be opened", is_track_file}) {}
 
   void append_source(const TrackRef& track) {
     if (!has_sources) {
@@ -79,7 +91,8 @@ Settings shard_settings(Settings settings, SeedRange seeds, std::int64_t count) 
   return settings;
 }
 
-TrackWriter::TrackWriter(const std::string& path, const Settings& settings) : state_(std::make_unique<State>(path)) {
+TrackWriter::TrackWriter(const std::string& path, const Settings& settings, Replace replace)
+    : state_(std::make_unique<State>(path, replace)) {
   state_->attempt([&] {
     const h5::Turn turn;
     const h5::Id access = h5::file_access();
@@ -89,7 +102,7 @@ TrackWriter::TrackWriter(const std::string& path, const Settings& settings) : st
     const hid_t file = state_->file;
     h5::write_attribute(file, "format", detail::track_format_name);
     h5::write_attribute(file, "format_version", track_format_version);
-    h5::write_attribute(file, "config", to_toml(settings));
+    h5::write_checked_text(file, "config", to_toml(settings));
     for (const char* group : {"tracks", "points"}) h5::create_group(file, group, false);
     state_->datasets.offset.append(file, 0);
   });
@@ -169,7 +182,7 @@ void TrackWriter::commit() {
       channel.close();
     }
     if (state.has_sources) state.datasets.for_each_source(close);
-    h5::write_attribute(state.file, "trackgen_version", state.version);
+    h5::write_checked_text(state.file, "trackgen_version", state.version);
     if (state.imported) h5::write_attribute(state.file, "imported", 1);
     state.file.close();
   });
