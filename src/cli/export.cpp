@@ -86,7 +86,11 @@ ExitStatus run(const ExportCommand& options) {
     if (index < first) {
       exporter.skip(track.name);
     } else {
-      report.add(index, track, exporter.add(track));
+      const std::vector<std::string> paths = exporter.add(track);
+      if (options.force) {
+        for (const std::string& path : paths) require_different(path, options.file);
+      }
+      report.add(index, track, paths);
     }
     if (HoldInterrupts::one_is_waiting()) return failed;
     progress.show(index + 1);

@@ -95,6 +95,8 @@ def test_a_gallery_replaces_only_a_gallery(command):
 def test_an_input_is_never_an_output(link):
     link("0.h5", "twin.h5")
     check_refused("merge", "0.h5", "1.h5", "--output", "twin.h5", "--force", cause="named twice")
+    link("0.h5", "track_000000.csv")
+    check_refused("export", "0.h5", "--format", "tum", "--output", ".", "--force", cause="named twice")
 
 
 def test_two_outputs_cannot_meet_through_a_link():
