@@ -77,7 +77,8 @@ ExitStatus run(const ExportCommand& options) {
 
   // The partial files are too many for a signal handler. So an interrupt acts once the exporter has removed them.
   const HoldInterrupts hold;
-  TrackExporter exporter(*options.output, options.format, settings);
+  TrackExporter exporter(*options.output, options.format, settings,
+                         unless_forced(Replace::same_content, options.force));
   ExportReport report;
   Progress progress(end);
   for (std::int64_t index = 0; index < end; ++index) {
@@ -85,7 +86,11 @@ ExitStatus run(const ExportCommand& options) {
     if (index < first) {
       exporter.skip(track.name);
     } else {
-      report.add(index, track, exporter.add(track));
+      const std::vector<std::string> paths = exporter.add(track);
+      if (options.force) {
+        for (const std::string& path : paths) require_different(path, options.file);
+      }
+      report.add(index, track, paths);
     }
     if (HoldInterrupts::one_is_waiting()) return failed;
     progress.show(index + 1);
