@@ -100,11 +100,13 @@ std::pair<std::vector<std::string>, std::vector<std::string>> export_tracks(cons
 }
 
 // With each track's fault, repairs and notes.
-auto import_file(const nb::bytes& name, const Settings& settings) {
-  const std::string path = name.c_str();
+auto import_paths(const std::vector<nb::bytes>& names, const Settings& settings) {
+  std::vector<std::string> paths;
+  paths.reserve(names.size());
+  for (const nb::bytes& name : names) paths.emplace_back(name.c_str());
   std::vector<std::tuple<std::string, std::vector<std::string>, std::vector<std::string>>> remarks;
   const Tracks tracks = Device().run([&](const auto& /*exec*/) {
-    const std::vector<ImportedTrack> found = import_tracks(path, settings);
+    const std::vector<ImportedTrack> found = import_files(paths, settings);
     std::vector<TrackRef> refs;
     for (const ImportedTrack& track : found) {
       refs.push_back(track.ref());
@@ -124,7 +126,7 @@ void bind_files(nb::module_& module) {
   module.def("save_gallery", &save_gallery);
   module.def("export_tracks", &export_tracks);
   module.def("export_formats", &export_formats);
-  module.def("import_file", &import_file);
+  module.def("import_files", &import_paths);
 }
 
 }  // namespace trackgen::python

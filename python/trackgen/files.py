@@ -7,7 +7,7 @@ from . import _checks, _native, _settings
 from ._checks import PathLike
 from .context import CPU, Device, context_of
 from .results import ImportRemarks
-from .tracks import TrackBatch, concatenate, moved, warn_of_flagged
+from .tracks import TrackBatch, moved, warn_of_flagged
 
 
 def load(path: PathLike, *, device: Device = "cpu") -> TrackBatch:
@@ -24,14 +24,13 @@ def import_tracks(
     A broken file raises ValueError. A road that is not sound is flagged, with a warning, and `remarks` says where.
     """
     table, context = _settings.apply(_native.Settings.for_import(), settings), context_of(device)
-    batches = []
-    for path in paths if isinstance(paths, Iterable) and not isinstance(paths, str | bytes | os.PathLike) else [paths]:
-        native, remarks = _native.import_file(_checks.input_path("paths", path), table)
-        batches.append(TrackBatch(native, CPU))
-        batches[-1].remarks = [ImportRemarks(*remark) for remark in remarks]
-    if not batches:
+    several = paths if isinstance(paths, Iterable) and not isinstance(paths, str | bytes | os.PathLike) else [paths]
+    names = [_checks.input_path("paths", path) for path in several]
+    if not names:
         raise ValueError("paths is empty, expected a file or more")
-    tracks = concatenate(batches)
+    native, remarks = _native.import_files(names, table)
+    tracks = TrackBatch(native, CPU)
+    tracks.remarks = [ImportRemarks(*remark) for remark in remarks]
     warn_of_flagged(tracks)
     return moved(tracks, context)
 

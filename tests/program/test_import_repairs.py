@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pytest
+from shapely.geometry import LinearRing
 
 from roads import CROSSING, angles, eight, farthest, imported, in_source, normals, table, widths, write
 
@@ -61,7 +62,10 @@ def test_missing_rows_are_refused_unless_the_road_stays_right():
     for first in range(0, 160, 9):
         for count in (3, 6, 12):
             tracks, said = imported(write("a.csv", table(np.delete(rows, range(first, first + count), axis=0))), status=None)
-            assert farthest(TRUE, tracks[0].center) < 1 if tracks else re.search("rows are missing|is open", said)
+            if tracks:
+                assert LinearRing(TRUE).hausdorff_distance(LinearRing(tracks[0].center)) < 1
+            else:
+                assert re.search("rows are missing|is open", said)
             refused += not tracks
     assert refused > 30
     imported("a.csv", max_gap=re.search(r"max_gap=(\d+)", said)[1])

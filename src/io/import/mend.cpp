@@ -4,6 +4,7 @@
 #include <trackgen/detail/core/text.hpp>
 
 #include "lap.hpp"
+#include "point_tree.hpp"
 #include "stages.hpp"
 
 namespace trackgen::detail::exchange {
@@ -64,9 +65,38 @@ double window_for_noise(const ImportCircuit& circuit, double at_least) {
   return best;
 }
 
+// Slides each border point that is far ahead of its center, or behind it, along its border.
+ImportCircuit squared(ImportCircuit circuit) {
+  const double slack = circuit.usual_width() / 4;
+  for (const int side : {left_side, right_side}) {
+    const std::vector<Xy> border = circuit.borders(side);
+    const Lap lap(border);
+    PointTree tree(border);
+    for (int i = 0; i < lap.size(); ++i) {
+      Gate& gate = circuit.gates[i];
+      const auto ahead = [&](int k) { return std::remainder(lap.mark(k) - lap.mark(i), lap.length()); };
+      const double reach = 2 * norm(border[i] - gate.center);
+      const double lag = ahead(tree.nearest(gate.center, [&](int k) { return std::abs(ahead(k)) <= reach; }));
+      // Part of the way, which keeps the points in order.
+      const double slide = 0.75 * (lag - std::clamp(lag, -slack, slack));
+      if (slide != 0) gate.border[side] = value_at(border, lap.locate(lap.mark(i) + slide));
+      gate.width[side] = norm(gate.border[side] - gate.center);
+    }
+  }
+  finish_road(circuit);
+  return circuit;
+}
+
 }  // namespace
 
 void mend_road(ImportCircuit& circuit, const ImportOptions& options) {
+  if (circuit.given == ImportCircuit::Given::borders && circuit.status == TrackStatus::borders_fold) {
+    if (ImportCircuit trial = squared(circuit); is_drivable(trial.status)) {
+      trial.repair(circuit.fault_at.value_or(Xy{}), [] { return "slid border points along their borders, to face each other"; });
+      circuit = std::move(trial);
+      return;
+    }
+  }
   const bool may_narrow = options.narrow || circuit.has_rough_widths;
   const double window = window_for_noise(circuit, options.smooth);
   ImportCircuit mended = window > 0 ? smoothed(circuit, window) : circuit;

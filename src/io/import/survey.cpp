@@ -134,12 +134,9 @@ bool RoadSurvey::find_inverted_road() {
     conclude(TrackStatus::borders_fold, what, centers[i], place(i));
     return true;
   };
-  // Given borders may slant as they like, where their nesting shows which side each is on.
-  const bool may_slant = circuit_.given == ImportCircuit::Given::borders && overpasses_.empty();
   std::array<double, 2> progress{};
   for (int i = 0; i < lap_.size(); ++i) {
-    if (!may_slant &&
-        cross(around(centers, i + 1) - around(centers, i - 1), loops_[left_side][i] - loops_[right_side][i]) <= 0)
+    if (cross(around(centers, i + 1) - around(centers, i - 1), loops_[left_side][i] - loops_[right_side][i]) <= 0)
       return flag("the borders change sides", i);
     for (const int side : {left_side, right_side})
       progress[side] += dot(around(loops_[side], i + 1) - loops_[side][i], unit(around(centers, i + 1) - centers[i]));
