@@ -92,7 +92,8 @@ ImportCircuit squared(ImportCircuit circuit) {
 void mend_road(ImportCircuit& circuit, const ImportOptions& options) {
   if (circuit.given == ImportCircuit::Given::borders && circuit.status == TrackStatus::borders_fold) {
     if (ImportCircuit trial = squared(circuit); is_drivable(trial.status)) {
-      trial.repair(circuit.fault_at.value_or(Xy{}), [] { return "slid border points along their borders, to face each other"; });
+      trial.repair(circuit.fault_at.value_or(Xy{}),
+                   [] { return "slid border points along their borders, to face each other"; });
       circuit = std::move(trial);
       return;
     }
