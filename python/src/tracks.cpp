@@ -117,7 +117,7 @@ Settings without_shard(const Settings& settings) {
     if (shard.has(setting.key) || !settings.in_use(setting.key)) continue;
     setting.used_if = nullptr;
     rest.declare(setting);
-    rest.set(setting.key, setting.value);
+    rest.set(setting.key, setting.value, setting.origin);
   }
   return rest;
 }

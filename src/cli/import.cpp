@@ -28,10 +28,11 @@ ExitStatus run(const ImportCommand& options) {
   Settings settings = import_program_settings();
   for (const std::string& assignment : options.assignments) apply_assignment(settings, assignment);
   require_different(options.output, options.gallery);
-  for (const std::string& path : options.files) {
-    require_different(options.output, path);
-    require_different(options.gallery, path);
-  }
+  const auto require_kept = [&](const std::string& input) {
+    require_different(options.output, input);
+    require_different(options.gallery, input);
+  };
+  for (const std::string& path : options.files) require_kept(path);
 
   // How many tracks there are is not known beforehand.
   Outputs outputs(options.output, options.gallery, unless_forced(Replace::same_format, options.force), settings, 0);
@@ -39,6 +40,7 @@ ExitStatus run(const ImportCommand& options) {
   std::ostringstream listing;
   const std::vector<ImportedTrack> tracks = import_files(options.files, settings);
   for (const ImportedTrack& track : tracks) {
+    if (!track.image_path.empty()) require_kept(track.image_path);
     print_remarks(track, tracks.size() > options.files.size(), std::cerr);
     listing << "track     " << outputs.summary().count() << ' ' << detail::quote(track.name) << ": "
             << track.center.size() << " points, " << track.length << " m, " << name(track.status) << '\n';

@@ -135,7 +135,10 @@ void draw_track(Picture& picture, const Outline& outline, Vec2 centre, float sca
   for (const Vec2 point : outline.source) picture.shapes.back().rings.push_back(square(place(point), 2));
   draw_start(picture, left[0], right[0]);
   for (const Vec2 point : outline.repairs) picture.shapes.push_back(frame(place(point), 12, 8, arrow));
-  for (const Vec2 point : outline.faults) picture.shapes.push_back(frame(place(point), 30, 24, flagged));
+  for (const Vec2 point : outline.faults) {
+    picture.shapes.push_back(frame(place(point), 38, 20, asphalt));
+    picture.shapes.push_back(frame(place(point), 32, 26, flagged));
+  }
 }
 
 Picture lay_out(const std::vector<Outline>& outlines) {
@@ -153,7 +156,8 @@ Picture lay_out(const std::vector<Outline>& outlines) {
   for (int i = 0; i < count; ++i) {
     const int row = i / columns;
     const Vec2 cell{static_cast<float>(i % columns) + 0.5F, static_cast<float>(row) + 0.5F};
-    draw_track(picture, outlines[i], static_cast<float>(pixels) * cell, 0.94F * static_cast<float>(pixels) / extent);
+    const float shown = has_sources ? std::max(outlines[i].extent, 1e-20F) : extent;
+    draw_track(picture, outlines[i], static_cast<float>(pixels) * cell, 0.94F * static_cast<float>(pixels) / shown);
   }
   return picture;
 }

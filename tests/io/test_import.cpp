@@ -131,7 +131,7 @@ TEST_CASE("a channel that cannot be read is refused with its cause") {
   refused("17 channels, expected at most 16", "a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p,q", clean);
   refused("a table without a header", "zone", channels_csv(whole_lap(), ""));
   refused("a file of cones", "zone", "tag,x,y,zone\nblue,1,2,3\n");
-  refused("this is JSON", "zone", R"({"type": "LineString", "coordinates": []})");
+  refused("this is GeoJSON", "zone", R"({"type": "LineString", "coordinates": []})");
   refused("this is a NumPy file", "zone", "\x93NUMPY");
 }
 

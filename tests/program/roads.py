@@ -92,6 +92,9 @@ def turns(points):
 
 def farthest(points, loop):
     """How far the points get from a closed polyline."""
+    steps = np.hypot(*check_tracks.edges(loop).T)
+    parts = np.ceil(steps / (2 * np.median(steps))).astype(int)  # or a long edge has no vertex near
+    loop = np.concatenate([np.linspace(a, b, n, endpoint=False) for a, b, n in zip(loop, np.roll(loop, -1, axis=0), parts)])
     near = cKDTree(loop).query(points, k=8)[1]
     edge, way = check_tracks.edges(loop)[near], points[:, None] - loop[near]
     along = np.clip((edge * way).sum(axis=2) / (edge * edge).sum(axis=2), 0, 1)

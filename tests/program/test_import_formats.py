@@ -135,7 +135,7 @@ def test_unnamed_columns_that_cannot_be_widths():
     center = oval()[:, :2]
     heading = np.arctan2(*normals(center).T * [[-1], [1]]) % (2 * np.pi)
     speed = 3 + np.sin(angles(40))
-    for extra in ([heading, speed], [speed, np.degrees(heading)], [np.arange(1, 41), speed], [0 * speed], [speed - 3]):
+    for extra in ([heading, speed], [speed, np.degrees(heading)], [np.arange(1, 41), speed], [0 * speed], [speed - 3], [0.1 + 0 * speed, speed], [0.05 + 0 * speed]):
         name = write("a.csv", table(np.column_stack([center, *extra]), ""))
         assert "which has no name" in imported(name, status=2)[1]
         assert np.allclose(widths(imported(name, half_width=2)[0][0]), 2, atol=1e-5)
@@ -264,6 +264,29 @@ def test_maps_without_one_lap_are_refused():
     assert "no ring" in imported(draw_map([small], False), status=2)[1]
     write("map.png", b"P5 20000 20000 255\n")
     assert "the limit is" in imported("map.yaml", status=2)[1]
+
+
+def test_the_hall_round_a_broken_road_is_not_taken_for_it():
+    center = oval(200)[:, :2]
+    draw_map([center - 4 * normals(center), center + 4 * normals(center), [(-72, -47), (72, -47), (72, 47), (-72, 47)]], False)
+    picture = Image.open("map.png")
+    ImageDraw.Draw(picture).line([(150, 32), (150, 48)], 0)
+    picture.save("map.png")
+    assert "a line across it" in imported("map.yaml", status=2)[1]
+
+
+def test_force_spares_the_image_of_a_map():
+    draw_map([1.1 * oval()[:, :2], 0.9 * oval()[:, :2]], True)
+    before = Path("map.png").read_bytes()
+    for outputs in (["--output", "map.png"], ["--output", "out.h5", "--gallery", "map.png"]):
+        assert "named twice" in run("import", "map.yaml", *outputs, "--force", status=2).stderr
+    assert Path("map.png").read_bytes() == before and not Path("out.h5").exists()
+
+
+def test_the_grounds_of_a_raceway_are_no_track():
+    name = features(({"leisure": "sports_centre"}, 3 * RING), ({"highway": "raceway"}, RING))
+    (track,), said = imported(name, half_width=2)
+    assert apart(track.center, RING[:-1]) < 1e-3 and "scenery" in said
 
 
 def test_running_out_of_memory_is_an_error_and_leaves_nothing():

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from shapely.geometry import LinearRing
+from shapely.geometry import Polygon
 
 from roads import CROSSING, angles, eight, farthest, imported, in_source, normals, table, widths, write
 
@@ -45,6 +45,30 @@ def test_a_session_gives_one_clean_lap(per_lap, noise):
         assert max(farthest(center, TRUE), farthest(TRUE, center)) < 2.5, track.name
 
 
+@pytest.mark.parametrize("laps", [2.1, 2.6, 2.9])
+def test_a_short_session_gives_the_lap_without_the_pit_stop(laps):
+    lap = np.arange(int(laps * 600)) / 600
+    points = kidney(2 * np.pi * lap)
+    points -= 15 * (np.exp(-((lap / 0.05) ** 2)) + np.exp(-(((lap - 2) / 0.05) ** 2)))[:, None] * normals(points)
+    points = np.insert(points, 1200, np.repeat(points[1200:1201], 100, axis=0), axis=0)[:-1]
+    points += np.random.default_rng(0).normal(0, 0.05, points.shape)
+    (track,), _ = imported(write("a.csv", in_degrees(points)), half_width=4)
+    assert farthest(*in_source(track, "center"), TRUE) < 1
+
+
+def test_a_simulators_glitches_are_dropped():
+    points = kidney(np.arange(1400) * 2 * np.pi / 600)
+    points[[100, 400, 401, 402, 750, 1100]] = 0
+    (track,), said = imported(write("a.csv", table(points, "x,y\n")), half_width=4)
+    assert farthest(track.center, TRUE) < 0.1 and "3 points far off" in said
+
+
+def test_borders_round_a_sharp_inner_corner_are_paired():
+    inner = Polygon([(0, 0), (400, 12), (0, 40), (-20, 20)])
+    files = [write(f"{k}.csv", table(shape.exterior.coords, "x,y\n")) for k, shape in enumerate([inner, inner.buffer(12)])]
+    assert widths(imported(*files, borders="true")[0][0]).sum(axis=1).max() < 20
+
+
 def test_laps_of_a_figure_of_eight_are_not_cut_at_its_crossing():
     laps = np.concatenate([eight() + 0.3 * lap for lap in range(3)])[17:]
     (one, many), _ = imported(write("a.csv", table(eight(), "")), write("b.csv", table(laps, "")), half_width=3, status=3)
@@ -63,7 +87,7 @@ def test_missing_rows_are_refused_unless_the_road_stays_right():
         for count in (3, 6, 12):
             tracks, said = imported(write("a.csv", table(np.delete(rows, range(first, first + count), axis=0))), status=None)
             if tracks:
-                assert LinearRing(TRUE).hausdorff_distance(LinearRing(tracks[0].center)) < 1
+                assert farthest(TRUE, tracks[0].center) < 1
             else:
                 assert re.search("rows are missing|is open", said)
             refused += not tracks
@@ -81,14 +105,15 @@ def test_cones_of_the_wrong_colour_do_not_pinch_the_road():
     random = np.random.default_rng(2)
     lines = [kidney(angles(50) + shift) / 4 for shift in (0, 0.04)]
     cones = np.concatenate([line + side * 1.75 * normals(line) for line, side in zip(lines, (1, -1))])
-    files = []
-    for k, wrong in enumerate([*([k] for k in range(0, 100, 3)), *(random.choice(100, 3) for _ in range(8)), [7, 8]]):
+    files, runs = [], [range(k, k + 2 + k % 2) for k in range(1, 97, 5)]
+    for k, wrong in enumerate([*([k] for k in range(0, 100, 3)), *(random.choice(100, 3) for _ in range(8)), *runs]):
         is_blue = (np.arange(100) < 50) != np.isin(np.arange(100), wrong)
         files.append(
             write(f"{k}.csv", "".join(f"{['yellow', 'blue'][b]},{x},{y}\n" for b, (x, y) in zip(1 * is_blue, cones)))
         )
     read = [track for name in files for track in imported(name, status=None)[0]]
-    assert len(read) > 35 and min(widths(track).sum(axis=1).min() for track in read if track.valid) > 2.8
+    found = np.concatenate([widths(track).sum(axis=1) for track in read if track.valid])
+    assert len(read) > 35 and found.min() > 2.8 and found.max() < 6
 
 
 @pytest.mark.parametrize("count, decimals, half_width", [(8600, 2, 5), (3000, 1, 5), (3000, 1, 25)])

@@ -27,7 +27,8 @@ class Gallery {
   void add(const TrackRef& track);
   /// With a car's path, from blue where it is slowest to yellow where it is fastest. A red square marks a crash.
   void add(const TrackRef& track, const DriveResult& drive);
-  /// With its file's points in blue, an orange frame round each repair, and a red one round the fault.
+  /// At a scale of its own, with its file's points in blue, an orange frame round each repair, and a red one round the
+  /// fault.
   void add(const ImportedTrack& track);
 
   /// Writes the picture without publishing it. Optional: it lets a caller meet any failure early.

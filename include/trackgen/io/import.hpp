@@ -21,7 +21,8 @@ struct ImportedChannel {
 /// A track that owns its points, with what was done to it on the way in.
 struct ImportedTrack {
   std::string name;
-  std::string path;  ///< of its file
+  std::string path;        ///< of its file
+  std::string image_path;  ///< of the picture that a map names, or empty
   TrackFrame frame;
   std::vector<Vec2> center;
   std::vector<Vec2> left;

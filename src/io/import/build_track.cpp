@@ -119,7 +119,7 @@ void require_metres(const ImportCircuit& circuit) {
   double narrowest = HUGE_VAL;
   for (const Gate& gate : circuit.gates) narrowest = std::min(narrowest, gate.full_width());
   const double length = Lap(circuit.centers()).length();
-  if (length >= narrowest) return;
+  if (length >= narrowest || length == 0) return;
   circuit.refuse("the lap is " + metres(length) + " long, and the road " + metres(narrowest) +
                  " wide; if the coordinates are degrees, give them the header longitude,latitude or "
                  "latitude,longitude, or say so with --set columns=NAMES");
@@ -157,6 +157,7 @@ void build_track(ImportCircuit& circuit, const ImportOptions& options) {
   if (given == Given::cones) pave_cones(circuit, options.max_gap);
   if (given == Given::lines) pave_lines(circuit, options.max_gap);
   give_widths(circuit, options);
+  if (given == Given::centerline) require_metres(circuit);
   if (has_gates) repair_loop(circuit, options.max_gap);
   require_points(circuit);
 

@@ -75,6 +75,22 @@ ConeChanges find_dents(const ConeRows& rows) {
   return belongs_across;
 }
 
+void require_even_width(const ImportCircuit& circuit) {
+  if (circuit.repaired.empty()) return;
+  PointTree repairs(circuit.repaired);
+  std::vector<double> widths;
+  for (const Gate& gate : circuit.gates) widths.push_back(gate.full_width());
+  const double narrow = quantile(widths, 0.1);
+  const double wide = quantile(widths, 0.9);
+  for (const Gate& gate : circuit.gates) {
+    const double width = gate.full_width();
+    if ((width > 0.6 * narrow && width < 1.8 * wide) || repairs.distance(gate.center) > 5 * wide) continue;
+    circuit.refuse(gate.row, "the road is " + metres(width) + " wide at " + circuit.coordinates(gate.center) +
+                                 ", and " + metres(quantile(widths, 0.5)) +
+                                 " elsewhere; some cones there have the wrong colour, or are missing");
+  }
+}
+
 void change_cones(ImportCircuit& circuit, const ConeChanges& belongs_across) {
   ConeRows mended;
   for (const int side : {left_side, right_side}) {

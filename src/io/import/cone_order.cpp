@@ -256,7 +256,8 @@ std::optional<std::string> order_by_geometry(ImportCircuit& circuit, ConeRows& r
       });
     rows[side] = without_twins(circuit, rows[side], strip.width);
     if (const int gap = find_gap(rows[side], std::max(2 * strip.width, max_gap)); gap >= 0)
-      return open_road(circuit, rows[side][gap], around(rows[side], gap + 1));
+      return open_road(circuit, rows[side][gap], around(rows[side], gap + 1)) +
+             "; if the border is straight there, raise --set max_gap=METRES";
   }
   return std::nullopt;
 }
@@ -319,6 +320,7 @@ void face_first_cones(ConeRows& rows) {
 }
 
 ConeRows order_cones(ImportCircuit& circuit, double max_gap) {
+  std::optional<std::string> first_failure;
   for (int tries = 0; tries < 8; ++tries) {
     // What a try drops counts only if its order is kept.
     ImportCircuit trial = circuit;
@@ -330,7 +332,8 @@ ConeRows order_cones(ImportCircuit& circuit, double max_gap) {
             [] { return "the cones are taken in the order of the file, because their places alone give no loop"; });
         return rows;
       }
-      if (!recolour_one(circuit, max_gap)) circuit.refuse(*failure);
+      if (tries == 0) first_failure = failure;
+      if (!recolour_one(circuit, max_gap)) circuit.refuse(first_failure.value_or(*failure));
     } else if (const ConeChanges dents = find_dents(rows); !dents.empty()) {
       change_cones(circuit, dents);
     } else {
@@ -340,7 +343,8 @@ ConeRows order_cones(ImportCircuit& circuit, double max_gap) {
       return rows;
     }
   }
-  circuit.refuse("cones of the wrong colour pinch the road at " + circuit.coordinates(circuit.repaired.back()));
+  circuit.refuse(first_failure.value_or("cones of the wrong colour pinch the road at " +
+                                        circuit.coordinates(circuit.repaired.back())));
 }
 
 }  // namespace trackgen::detail::exchange

@@ -15,6 +15,9 @@ ConeRows order_cones(ImportCircuit& circuit, double max_gap);
 using ConeChanges = std::map<Xy, bool>;
 
 ConeChanges find_dents(const ConeRows& rows);
+// Refuses a road that is far wider or narrower than usual beside a cone that was changed or dropped.
+void require_even_width(const ImportCircuit& circuit);
+
 void change_cones(ImportCircuit& circuit, const ConeChanges& belongs_across);
 
 // Those that stand between two of the other colour, the likeliest first. So does the inside of a hairpin.

@@ -71,12 +71,17 @@ class Pairing {
     std::array<int, 2> at{};
     const auto point = [&](int side, int ahead) { return borders_[side].point(at[side] + ahead); };
     const auto is_round = [&](int side) { return at[side] == borders_[side].size(); };
+    const double first_width = norm(point(left_side, 0) - point(right_side, 0));
     while (!is_round(left_side) || !is_round(right_side)) {
       int side = is_round(left_side) ? right_side : left_side;
       if (!is_round(left_side) && !is_round(right_side)) {
         const Rung rung(point(left_side, 0), point(right_side, 0));
+        // Round a sharp corner the next point is behind the rung, and would wait there for ever.
+        const bool is_stuck = rung.half > first_width && std::max(rung.advance(point(left_side, 1)),
+                                                                  rung.advance(point(right_side, 1))) == HUGE_VAL;
         const auto cost = [&](int each) {
-          return std::pair(rung.advance(point(each, 1)), norm(point(each, 1) - rung.middle));
+          return std::pair(is_stuck ? 0 : rung.advance(point(each, 1)),
+                           norm(point(each, 1) - (is_stuck ? point(1 - each, 0) : rung.middle)));
         };
         if (cost(right_side) < cost(left_side)) side = right_side;
       }
@@ -138,6 +143,7 @@ void pave_cones(ImportCircuit& circuit, double max_gap) {
   circuit.says_start = true;
   // So that the borders pass close by every cone.
   pave_between(circuit, order_cones(circuit, max_gap), 4);
+  require_even_width(circuit);
 }
 
 void pave_between(ImportCircuit& circuit, const ConeRows& rows, int gates_per_pair) {

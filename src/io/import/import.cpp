@@ -61,13 +61,13 @@ Channels channels_in(const std::string& list) {
 }
 
 // A map that was copied from a robot may still name its image by the path that it had there.
-std::string read_beside(const std::string& path, const std::filesystem::path& name) {
+std::string image_beside(const std::string& path, const std::filesystem::path& name) {
   const std::filesystem::path folder = std::filesystem::path(path).parent_path();
   std::error_code error;
   const bool has_moved = name.is_absolute() && !std::filesystem::exists(name, error);
   const std::filesystem::path image = folder / (has_moved ? name.filename() : name);
   if (std::filesystem::is_fifo(image, error)) throw std::invalid_argument("it is not a regular file");
-  return read_file(image.string());
+  return image.string();
 }
 
 void require_agreement(const ImportOptions& options) {
@@ -118,7 +118,8 @@ std::vector<ImportedTrack> import_files(const std::vector<std::string>& paths, c
   std::optional<ImportCircuit> first_border;
   std::vector<ImportedTrack> tracks;
   for (const std::string& path : paths) {
-    source.read_beside = [&](const std::string& name) { return read_beside(path, name); };
+    std::string image_path;
+    source.read_beside = [&](const std::string& name) { return read_file(image_path = image_beside(path, name)); };
     exchange::FileContent content = naming_file(path, [&] { return exchange::read_circuits(read_file(path), source); });
     used.insert(content.setting);
     const std::string stem = std::filesystem::path(path).stem().string();
@@ -139,6 +140,7 @@ std::vector<ImportedTrack> import_files(const std::vector<std::string>& paths, c
       if (circuit.uses_half_width) used.insert("half_width");
       tracks.push_back(exchange::track_from(circuit));
       tracks.back().path = path;
+      tracks.back().image_path = image_path;
     }
   }
   if (first_border) throw std::invalid_argument("borders is set, but the files have an odd number of lines");

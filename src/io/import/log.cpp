@@ -96,35 +96,70 @@ struct LoggedLap {
   double to;
   int first;
   int end;
+  int passes;  // of its start, by the whole line
   double longest_step = 0;
+
+  double length() const { return to - from; }
 };
 
-// The quickest of those that have no dropout, and keep to where the others went. So it is none through the pits.
-LoggedLap cleanest_lap(const Lap& lap, const EvenTrace& trace, const std::vector<double>& passes) {
-  constexpr std::size_t most_laps_compared = 20;
+// From each of some places that the line passes again to the next time that it does.
+std::vector<LoggedLap> laps_in(const Lap& lap, const EvenTrace& trace) {
+  constexpr std::size_t most_from_one_place = 20;
+  const std::vector<int> retraced = trace.retraced();
   std::vector<LoggedLap> laps;
-  double usual_step = HUGE_VAL;
-  for (std::size_t k = 0; k + 1 < passes.size() && k < most_laps_compared; ++k) {
-    const Lap::Spot from = lap.locate(passes[k]);
-    const Lap::Spot to = lap.locate(passes[k + 1]);
-    // No point is so near the first that the step between them has no direction.
-    LoggedLap one{passes[k], passes[k + 1], from.edge + (from.fraction > 0 ? 1 : 0), to.edge + 1};
-    if (from.fraction == 0 && to.fraction < 0.3) --one.end;
-    for (int i = from.edge; i <= to.edge; ++i) one.longest_step = std::max(one.longest_step, lap.step(i));
-    usual_step = std::min(usual_step, one.longest_step);
-    laps.push_back(one);
+  for (std::size_t place = 0; place < retraced.size(); place += 1 + retraced.size() / 16) {
+    const std::vector<double> passes = trace.passes(retraced[place]);
+    for (std::size_t k = 0; k + 1 < passes.size() && k < most_from_one_place; ++k) {
+      const Lap::Spot from = lap.locate(passes[k]);
+      const Lap::Spot to = lap.locate(passes[k + 1]);
+      // No point is so near the first that the step between them has no direction.
+      LoggedLap one{passes[k], passes[k + 1], from.edge + (from.fraction > 0 ? 1 : 0), to.edge + 1, count_of(passes)};
+      if (from.fraction == 0 && to.fraction < 0.3) --one.end;
+      for (int i = from.edge; i <= to.edge; ++i) one.longest_step = std::max(one.longest_step, lap.step(i));
+      if (one.end - one.first >= least_points) laps.push_back(one);
+    }
   }
-  std::vector<std::tuple<bool, int, int>> ranks;
-  for (const LoggedLap& one : laps) {
-    const double strayed = laps.size() > 1 ? trace.shares_apart(one.from, one.to).second : 0;
-    ranks.emplace_back(one.longest_step > 1.9 * usual_step, static_cast<int>(50 * strayed), one.end - one.first);
+  return laps;
+}
+
+// Drops those whose measure is more than `factor` times the least.
+template <class Measure>
+void keep_least(std::vector<LoggedLap>& laps, double factor, Measure measure) {
+  std::vector<double> measures(laps.size());
+  std::transform(laps.begin(), laps.end(), measures.begin(), measure);
+  const double limit = factor * *std::min_element(measures.begin(), measures.end());
+  std::vector<LoggedLap> kept;
+  for (std::size_t k = 0; k < laps.size(); ++k) {
+    if (measures[k] <= limit) kept.push_back(laps[k]);
   }
-  return laps[std::min_element(ranks.begin(), ranks.end()) - ranks.begin()];
+  laps = std::move(kept);
+}
+
+// One of the quickest that have no dropout, and keep to where the others went. So it is none through the pits.
+template <class Seam>
+LoggedLap cleanest_of(std::vector<LoggedLap> laps, const std::vector<Gate>& gates, const EvenTrace& trace, Seam seam) {
+  std::vector<double> lengths(laps.size());
+  std::transform(laps.begin(), laps.end(), lengths.begin(), [](const LoggedLap& one) { return one.length(); });
+  // From a place in the pit lane, the next pass may be laps later.
+  const double usual = quantile(lengths, 0.4);
+  keep_least(laps, 1, [&](const LoggedLap& one) { return std::max(std::abs(one.length() / usual - 1), 0.1); });
+  keep_least(laps, 1.9, [](const LoggedLap& one) { return one.longest_step; });
+  // Rows count the time, with that of a standstill.
+  keep_least(laps, 1.05, [&](const LoggedLap& one) { return std::abs(gates[one.end - 1].row - gates[one.first].row); });
+  // A lap that begins where the pit lane merges does not end where it began.
+  keep_least(laps, 4, seam);
+  keep_least(laps, 1, [](const LoggedLap& one) { return 1.0 / one.passes; });
+  laps.resize(std::min<std::size_t>(laps.size(), 20));
+  keep_least(laps, 1, [&](const LoggedLap& one) {
+    return one.passes > 2 ? std::floor(50 * trace.shares_apart(one.from, one.to).second) : 0;
+  });
+  keep_least(laps, 1.5, seam);
+  return laps[0];
 }
 
 // The car comes back a little to one side. The end of the lap leans over to meet its start.
 void close_seam(std::vector<Gate>& gates, const Lap& lap, const LoggedLap& chosen, Xy offset) {
-  const double reach = std::min(30 * norm(offset), (chosen.to - chosen.from) / 2);
+  const double reach = std::min(30 * norm(offset), chosen.length() / 2);
   for (int i = chosen.end - 1; i >= chosen.first && lap.mark(i) > chosen.to - reach; --i) {
     const Xy shift = (1 + std::cos(half_turn * (chosen.to - lap.mark(i)) / reach)) / 2 * offset;
     gates[i].center = gates[i].center + shift;
@@ -132,22 +167,38 @@ void close_seam(std::vector<Gate>& gates, const Lap& lap, const LoggedLap& chose
   }
 }
 
-// One point that is far from a line that goes on evenly without it.
-bool is_spike(const std::vector<Gate>& gates, int i, double width) {
+// How many points from `first` on are far from a line that goes on evenly without them. A drawn line may have sharp
+// corners, so only a receiver's is given no doubt.
+int glitch_at(const ImportCircuit& circuit, int first, double width) {
+  constexpr int longest = 5;
   const auto way = [&](int from, int to) {
-    return norm(around(gates, i + to).center - around(gates, i + from).center);
+    return norm(around(circuit.gates, first + to).center - around(circuit.gates, first + from).center);
   };
-  const double usual = std::max(way(-2, -1), way(1, 2));
-  return way(-1, 1) < 3 * usual && std::min(way(-1, 0), way(0, 1)) > std::max(3 * usual, width);
+  const double jump = way(-1, 0);
+  for (int count = 1; count <= longest && first + count <= count_of(circuit.gates) && jump > width; ++count) {
+    const double usual = std::max(way(-2, -1), way(count, count + 1));
+    const double least = (circuit.frame.kind == TrackFrame::Kind::wgs84 ? 3 : 6) * usual;
+    const double skipped = way(-1, count);
+    if (skipped < (count + 2) * usual && std::min(jump, way(count - 1, count)) > std::max({least, skipped, width}))
+      return count;
+  }
+  return 0;
 }
 
 }  // namespace
 
 void drop_glitches(ImportCircuit& circuit, double width) {
   const std::vector<Gate>& gates = circuit.gates;
-  const bool is_from_satellites = circuit.frame.kind == TrackFrame::Kind::wgs84 && gates.size() >= 20;
   std::vector<Gate> kept;
   for (int i = 0, end = 0; i < count_of(gates); i = end) {
+    if (const int count = gates.size() >= 20 ? glitch_at(circuit, i, width) : 0; count > 0) {
+      circuit.repair(gates[i].center, [&] {
+        return circuit.place(gates[i].row) + ": dropped " +
+               (count == 1 ? "a point" : std::to_string(count) + " points") + " far off the line";
+      });
+      end = i + count;
+      continue;
+    }
     int reversals = 0;
     for (end = i + 1; end < count_of(gates) && norm(gates[end].center - gates[i].center) < width / 3; ++end) {
       const Xy before = gates[end - 1].center - gates[std::max(end - 2, i)].center;
@@ -158,9 +209,6 @@ void drop_glitches(ImportCircuit& circuit, double width) {
       circuit.repair(gates[i].center, [&] {
         return circuit.place(gates[i + 1].row) + ": dropped " + std::to_string(end - i - 1) + " points of a standstill";
       });
-    } else if (is_from_satellites && end == i + 1 && is_spike(gates, i, width)) {
-      circuit.repair(gates[i].center,
-                     [&] { return circuit.place(gates[i].row) + ": dropped a point far off the line"; });
     } else {
       kept.insert(kept.end(), gates.begin() + i, gates.begin() + end);
     }
@@ -174,36 +222,24 @@ bool cut_lap(ImportCircuit& circuit, double width) {
   const Lap lap(points);
   if (lap.size() < 2 * least_points || width <= 0 || lap.length() < 6 * width) return false;
   const EvenTrace trace(points, lap, width);
-  const std::vector<int> retraced = trace.retraced();
-  std::vector<double> passes;
-  const auto seam = [&](double from, double to) {
-    return value_at(points, lap.locate(from)) - value_at(points, lap.locate(to));
+  const std::vector<LoggedLap> found = laps_in(lap, trace);
+  if (found.empty()) return false;
+  const auto seam = [&](const LoggedLap& one) {
+    return value_at(points, lap.locate(one.from)) - value_at(points, lap.locate(one.to));
   };
-  double least_seam = 0;
-  // A place in the pit lane is passed less often than one on the road, and one where the two merge less closely.
-  for (std::size_t k = 0; k < retraced.size(); k += 1 + retraced.size() / 16) {
-    std::vector<double> here = trace.passes(retraced[k]);
-    if (here.size() < std::max<std::size_t>(passes.size(), 2)) continue;
-    const double apart = std::max(norm(seam(here[0], here.back())), 0.05 * width);
-    if (here.size() == passes.size() && apart > 0.7 * least_seam) continue;
-    least_seam = apart;
-    passes = std::move(here);
-  }
-  if (passes.size() < 2) return false;
-  const LoggedLap chosen = cleanest_lap(lap, trace, passes);
+  const LoggedLap chosen =
+      cleanest_of(found, gates, trace, [&](const LoggedLap& one) { return std::max(norm(seam(one)), 0.05 * width); });
   // A closed line that shares a stretch with itself is another layout, and no log.
   const bool ends_at_start = lap.step(lap.size() - 1) < width;
-  if (chosen.end - chosen.first < least_points ||
-      (ends_at_start && passes.size() == 2 && trace.shares_apart(chosen.from, chosen.to).first > 0.25))
-    return false;
+  if (ends_at_start && chosen.passes == 2 && trace.shares_apart(chosen.from, chosen.to).first > 0.25) return false;
 
   circuit.repair(gates[chosen.first].center, [&] {
-    const double laps = lap.mark(lap.size() - 1) / (chosen.to - chosen.from);
+    const double laps = lap.mark(lap.size() - 1) / chosen.length();
     return "the line is " + shortest(std::round(100 * laps) / 100) + " laps long: kept one, from " +
            circuit.place(gates[chosen.first].row) + " to " + circuit.place(gates[chosen.end - 1].row) +
            ", and cut the other " + std::to_string(lap.size() - (chosen.end - chosen.first)) + " points";
   });
-  close_seam(gates, lap, chosen, seam(chosen.from, chosen.to));
+  close_seam(gates, lap, chosen, seam(chosen));
   gates = std::vector(gates.begin() + chosen.first, gates.begin() + chosen.end);
   return true;
 }

@@ -24,6 +24,8 @@ class GeoJsonReader {
     const std::string type = lower_case(text_of(member(root, "type")));
     if (type == "featurecollection") {
       const Json& features = list_of(member(root, "features"), "features");
+      has_raceway_ = std::any_of(features.begin(), features.end(),
+                                 [](const Json& feature) { return tag(feature, "highway") == "raceway"; });
       for (const Json& feature : features) read_feature(feature, features.size() > 1);
     } else if (type == "feature") {
       read_feature(root, false);
@@ -33,7 +35,7 @@ class GeoJsonReader {
     std::vector<ImportCircuit> circuits = ways_.finish();
     if (left_out_ > 0)
       circuits[0].notes.add(
-          [&] { return "left out " + std::to_string(left_out_) + " features that are points or empty"; });
+          [&] { return "left out " + std::to_string(left_out_) + " features that are points, scenery or empty"; });
     return circuits;
   }
 
@@ -44,11 +46,27 @@ class GeoJsonReader {
     return value;
   }
 
+  static std::string tag(const Json& feature, const char* key) {
+    return lower_case(text_of(member(member(feature, "properties"), key)));
+  }
+
+  // Such as the grounds or a stand, which a download from OpenStreetMap brings along.
+  bool is_scenery(const Json& feature) const {
+    const auto keys = {"leisure", "landuse", "building", "amenity", "barrier", "natural"};
+    return has_raceway_ && tag(feature, "highway") != "raceway" &&
+           std::any_of(keys.begin(), keys.end(), [&](const char* key) { return !tag(feature, key).empty(); });
+  }
+
   void read_feature(const Json& feature, bool is_one_of_several) {
     const Json& properties = member(feature, "properties");
-    const std::string use = text_of(member(properties, "raceway")) + text_of(member(properties, "service"));
+    const std::string use = tag(feature, "raceway") + tag(feature, "service") +
+                            (has_raceway_ ? tag(feature, "description").substr(0, 20) : "");
     if (!ways_.begin(text_of(member(properties, "name")), use, is_one_of_several)) return;
     if (!feature.is_object()) ways_.place().refuse(std::string("expected a Feature, found ") + feature.type_name());
+    if (is_scenery(feature)) {
+      ++left_out_;
+      return;
+    }
     const std::size_t first = ways_.lines().size();
     positions_ = 0;
     read_geometry(member(feature, "geometry"));
@@ -152,6 +170,7 @@ class GeoJsonReader {
   WayMap ways_;
   int positions_ = 0;  // of the feature in hand
   int left_out_ = 0;
+  bool has_raceway_ = false;
 };
 
 }  // namespace

@@ -90,27 +90,57 @@ bool is_outside(const Room& room, const GreyPicture& picture) {
   return std::count_if(room.wall.begin(), room.wall.end(), is_on_edge) > 0.4 * count_of(room.wall);
 }
 
+XyBounds bounds_of(const std::vector<Xy>& outline) {
+  XyBounds bounds;
+  for (const Xy point : outline) bounds.add(point);
+  return bounds;
+}
+
+// Whether the ring is the hall round a road that is no ring, for a gap in its inner wall or a line across it. An
+// infield has one wall that goes all the way round, and such a road has a second and a third.
+bool surrounds_broken_road(const Room& ring, const std::vector<Room>& rooms) {
+  const XyBounds island = bounds_of(ring.islands[0]);
+  double walls = 0;
+  for (const Room& room : rooms) {
+    const XyBounds box = bounds_of(room.wall);
+    if (island.squared_distance(box.lo) + island.squared_distance(box.hi) > 0 ||
+        norm(box.hi - box.lo) < 0.6 * norm(island.hi - island.lo))
+      continue;
+    walls += Lap(room.wall).length();
+    for (const std::vector<Xy>& inner : room.islands)
+      walls += 4 * inner.size() > room.wall.size() ? Lap(inner).length() : 0;
+  }
+  return walls > 2.2 * Lap(ring.islands[0]).length();
+}
+
 Room ring_in(const OccupancyMap& map, int chosen) {
+  const std::vector<Room> all = rooms_in(map);
   std::multimap<double, Room, std::greater<>> rooms;
-  for (Room& room : rooms_in(map)) {
+  for (const Room& room : all) {
     // A speck or a pillar in a hall is no infield.
     const bool is_ring = room.infield() > 16 && room.width() > 2 && Lap(room.islands[0]).length() > 2 * room.width();
-    if (is_ring && !is_outside(room, map.picture)) rooms.emplace(room.infield(), std::move(room));
+    if (is_ring && !is_outside(room, map.picture)) rooms.emplace(room.infield(), room);
   }
   if (rooms.empty())
     refuse_file(
-        "its free pixels form no ring between two walls; close any gap in a wall, and check negate and free_thresh");
+        "its free pixels form no ring between two walls; close any gap in a wall, and check negate and free_thresh. "
+        "A road that crosses itself cannot be read from a map");
   std::vector<Room> rings;
   for (auto& [infield, room] : rooms) {
     if (infield > 0.1 * rooms.begin()->first) rings.push_back(std::move(room));
+  }
+  if (chosen == 0 && rings.size() == 1 && surrounds_broken_road(rings[0], all)) {
+    refuse_file("its only ring, about " + metres(map.resolution * rings[0].width()) +
+                " wide, goes round a road that has a gap in its inner wall or a line across it; mend that, or if this "
+                "ring is the road, --set ring=1");
   }
   if (chosen <= count_of(rings) && (chosen > 0 || rings.size() == 1)) return rings[std::max(chosen, 1) - 1];
   std::string list;
   for (int k = 0; k < std::min(count_of(rings), 10); ++k) {
     list += "ring " + std::to_string(k + 1) + " is about " + metres(map.resolution * rings[k].width()) + " wide; ";
   }
-  refuse_file("it has " + std::to_string(rings.size()) + " rings of free space: " + list +
-              "choose with --set ring=NUMBER");
+  refuse_file("it has " + std::to_string(rings.size()) + (rings.size() == 1 ? " ring" : " rings") +
+              " of free space: " + list + "choose with --set ring=NUMBER");
 }
 
 }  // namespace

@@ -1,5 +1,8 @@
 // Loggers write a heading, a speed, a time or a height where TUM's files have their widths.
 
+#include <trackgen/detail/core/text.hpp>
+
+#include "io/import/lap.hpp"
 #include "table.hpp"
 
 namespace trackgen::detail::exchange {
@@ -32,6 +35,11 @@ std::string why_no_width(const ImportCircuit& circuit, const std::vector<double>
 void judge_unnamed_widths(ImportCircuit& circuit, const TableHeader& header, const ImportOptions& options) {
   const std::vector<Gate>& gates = circuit.gates;
   if (gates.empty()) return;
+  const auto falls = [](const Gate& a, const Gate& b) { return a.center.x >= b.center.x; };
+  if (gates.size() >= 8 && std::adjacent_find(gates.begin(), gates.end(), falls) == gates.end()) {
+    circuit.refuse(
+        "its first column only rises, so the road is open. If that is a time or an index, --set columns=-,x,y");
+  }
   const auto take_as_none = [&](int column, const std::string& cause) {
     circuit.given = ImportCircuit::Given::centerline;
     const std::string why = "column " + std::to_string(column) + ", which has no name, " + cause;
@@ -52,6 +60,19 @@ void judge_unnamed_widths(ImportCircuit& circuit, const TableHeader& header, con
   const auto is_closed = [](const Gate& gate) { return gate.full_width() == 0; };
   if (const auto closed = std::find_if(gates.begin(), gates.end(), is_closed); closed != gates.end())
     return take_as_none(column_for(right_side), "is 0 in " + circuit.place(closed->row));
+
+  // A height, beside a speed or alone.
+  for (const int side : {right_side, left_side}) {
+    const double first = gates[0].width[side];
+    const auto is_same = [&](const Gate& gate) { return gate.width[side] == first; };
+    if (!std::all_of(gates.begin(), gates.end(), is_same)) continue;
+    const double width = circuit.usual_width();
+    const auto is_as_wide = [&](const Gate& gate) { return gate.full_width() == gates[0].full_width(); };
+    if (std::all_of(gates.begin(), gates.end(), is_as_wide)
+            ? width < 0.2 && Lap(circuit.centers()).length() > 3000 * width
+            : first < 0.1 * width)
+      return take_as_none(column_for(side), "is always " + shortest(is_one_column ? width : first));
+  }
 
   const auto differs = [&](const Gate& gate) { return gate.width != gates[0].width; };
   if (std::none_of(gates.begin(), gates.end(), differs)) return;

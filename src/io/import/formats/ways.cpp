@@ -13,7 +13,8 @@ namespace {
 bool names_pit_lane(std::string_view text) {
   const std::string word = word_in(text);
   const auto is_in = [&](const char* part) { return word.find(part) != std::string::npos; };
-  const auto parts = {"pitlane", "pitroad", "pitentry", "pitexit", "boxengasse", "voiedesstands", "corsiabox"};
+  const auto parts = {"pitlane",       "pitroad",   "pitentry",  "pitexit",      "boxengasse",
+                      "voiedesstands", "corsiabox", "pitstraat", "calledeboxes", "boxenstrasse"};
   return word == "pit" || word == "pits" || std::any_of(parts.begin(), parts.end(), is_in);
 }
 
@@ -228,8 +229,13 @@ std::vector<ImportCircuit> WayMap::finish() {
     if (const Pieces fork = graph.fork(road); !fork.empty()) {
       road = graph.loop_of_one_name(road);
       if (road.empty() || !graph.fork(road).empty()) {
-        refuse_file("the road forks where " + numbers_of(fork) +
-                    " meet; leave out those that are no part of the lap with --set skip=NUMBERS");
+        std::string names;
+        for (const int piece : fork) {
+          const ImportCircuit& line = lines_[graph.line_of(piece)];
+          if (names.size() < 400 && !line.name.empty()) names += "; " + line.part + " is " + excerpt(line.name);
+        }
+        refuse_file("the road forks where " + numbers_of(fork) + " meet" + names +
+                    "; leave out those that are no part of the lap with --set skip=NUMBERS");
       }
     }
     Pieces rest;
