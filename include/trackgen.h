@@ -259,6 +259,58 @@ typedef struct {
 int trackgen_place_obstacles(const TrackgenBatch* batch, int32_t discs, const TrackgenObstacleRules* rules,
                              const int32_t* seeds, TrackgenDisc* out, const int32_t* mask);
 
+/* Racing lines, which docs/racing-line.md describes. */
+
+typedef struct TrackgenLines TrackgenLines;
+
+enum { TRACKGEN_LEAST_TIME = 0, TRACKGEN_LEAST_CURVATURE = 1 };
+
+/* A margin or a limit of -1 is automatic. */
+typedef struct {
+  int32_t objective;
+  float margin, lateral, acceleration, braking, top_speed, relative_margin;
+} TrackgenLineOptions;
+
+enum {
+  TRACKGEN_LINE_NO_TRACK = 0,
+  TRACKGEN_LINE_FOUND = 1,
+  TRACKGEN_LINE_TOO_NARROW = 2,
+  TRACKGEN_LINE_TOO_SPARSE = 3,
+  TRACKGEN_LINE_TOO_LONG = 4,
+  TRACKGEN_LINE_NOT_CONVERGED = 5
+};
+
+typedef struct {
+  int32_t status;
+  float lap_time;
+  TrackgenSpeedLimits limits;
+  float margin;
+  uint32_t stamp;
+} TrackgenLineResult;
+
+typedef struct {
+  float offset, heading_error, speed;
+} TrackgenLineLocation;
+
+int trackgen_line_options_init(TrackgenLineOptions* options);
+
+/* Finds the lines of a batch's tracks, in its memory. `options` may be null. Update them when the tracks change. */
+int trackgen_lines_create(const TrackgenBatch* batch, const TrackgenLineOptions* options, TrackgenLines** lines);
+int trackgen_lines_update(TrackgenLines* lines, const int32_t* mask);
+void trackgen_lines_destroy(TrackgenLines* lines);
+
+/* float [envs][stride][2], float [envs][stride], and a result for each env. Any of the three may be null. */
+int trackgen_lines_arrays(const TrackgenLines* lines, const float** points, const float** speeds,
+                          const TrackgenLineResult** results);
+
+int trackgen_locate_on_line(const TrackgenLines* lines, int32_t cars, const TrackgenPose* poses,
+                            const TrackgenLocation* locations, TrackgenLineLocation* out, const int32_t* mask);
+
+/* `out` is float [envs][cars][points][3]. */
+int trackgen_look_along_line(const TrackgenLines* lines, int32_t cars, const TrackgenPose* poses,
+                             const TrackgenLocation* locations, int32_t points, float spacing, float* out,
+                             const int32_t* mask);
+
 /* The cars, which docs/cars.md describes. */
 
 enum { TRACKGEN_KINEMATIC = 0, TRACKGEN_DYNAMIC = 1, TRACKGEN_SATURATING = 2 };
@@ -319,6 +371,11 @@ typedef struct {
   TrackgenVehicle vehicle;
   uint32_t base, first;             /* the run's base seed, and the global index of env 0 */
   uint32_t first_track, num_tracks; /* the range of tracks; both 0: all */
+  int32_t has_line;
+  TrackgenLineOptions line;
+  int32_t line_look_ahead_points; /* 0: none */
+  float line_look_ahead_spacing;
+  int32_t follow_line; /* 1, 0, or -1 for whenever there is a line */
 } TrackgenCourseOptions;
 
 /* Gives the defaults. Where a call takes options, null stands for these. */
@@ -401,12 +458,17 @@ enum {
   TRACKGEN_COURSE_IDEAL_LAP_TIMES = 11,  /* float [envs] */
   TRACKGEN_COURSE_STATES = 12,           /* TrackgenCarState [envs][cars] */
   TRACKGEN_COURSE_OUTCOMES = 13,         /* int32_t [envs][cars] */
-  TRACKGEN_COURSE_OBSERVATIONS = 14,     /* float [envs][cars][6 + rays + 5 * points] */
+  TRACKGEN_COURSE_OBSERVATIONS = 14,     /* float [envs][cars][as docs/races.md says] */
   TRACKGEN_COURSE_VEHICLES = 15,         /* TrackgenVehicle [envs] */
   TRACKGEN_COURSE_REWARDS = 16,          /* float [envs] */
   TRACKGEN_COURSE_TERMINATED = 17,       /* uint8_t [envs] */
   TRACKGEN_COURSE_TRUNCATED = 18,        /* the same */
-  TRACKGEN_COURSE_STEPS = 19             /* int32_t [envs] */
+  TRACKGEN_COURSE_STEPS = 19,            /* int32_t [envs] */
+  TRACKGEN_COURSE_LINE_POINTS = 20,      /* float [envs][stride][2] */
+  TRACKGEN_COURSE_LINE_SPEEDS = 21,      /* float [envs][stride] */
+  TRACKGEN_COURSE_LINE_RESULTS = 22,     /* TrackgenLineResult [envs] */
+  TRACKGEN_COURSE_LINE_LOCATIONS = 23,   /* TrackgenLineLocation [envs][cars] */
+  TRACKGEN_COURSE_LINE_LOOK_AHEAD = 24   /* float [envs][cars][points][3] */
 };
 
 /* The pointers are good until the course is destroyed. An array that the options leave out has 0 bytes, and `bytes` may

@@ -1,8 +1,8 @@
 # The tuned kernels. The tests compile the first two lists again without SIMD, with the course's.
 set(stages generators/builtin.cpp pipeline/builtin_stages.cpp)
 set(queries fields/texture_kernels.cpp query/batched.cpp query/border_index.cpp query/distance_field.cpp
-  vehicle/batched.cpp)
-set(TRACKGEN_DIGESTED_KERNELS ${stages} ${queries} course/kernel.cpp PARENT_SCOPE)
+  line/queries.cpp vehicle/batched.cpp)
+set(TRACKGEN_DIGESTED_KERNELS ${stages} ${queries} course/kernel.cpp line/kernel.cpp PARENT_SCOPE)
 set(launchers core/call.cpp exec/launch.cpp pipeline/runners.cpp pipeline/workers.cpp)
 set(setup
   core/check.cpp
@@ -32,7 +32,8 @@ trackgen_add_unit(trackgen stages ${stages})
 trackgen_add_unit(trackgen queries ${queries})
 trackgen_add_unit(trackgen launchers ${launchers})
 trackgen_add_unit(trackgen course_kernel course/kernel.cpp)
-trackgen_add_unit(trackgen course COLD course/course.cpp course/drive.cpp)
+trackgen_add_unit(trackgen line_kernel line/kernel.cpp)
+trackgen_add_unit(trackgen course COLD course/course.cpp course/drive.cpp line/racing_lines.cpp)
 trackgen_add_unit(trackgen setup COLD ${setup})
 target_compile_features(trackgen PUBLIC cxx_std_17)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)" AND NOT TRACKGEN_GPU)
@@ -89,6 +90,7 @@ if(TRACKGEN_ENABLE_IO)
     io/export/circuit.cpp
     io/gallery.cpp
     io/import/import.cpp
+    io/line.cpp
     io/png.cpp
     io/record/figures.cpp
     io/record/recorder.cpp
@@ -140,6 +142,7 @@ if(TRACKGEN_ENABLE_IO)
     io/export/obj.cpp
     io/export/opendrive.cpp
     io/export/poly_data.cpp
+    io/export/raceline.cpp
     io/export/vtk.cpp
     OPTIONS ${host_only})
   target_link_libraries(trackgen_io PUBLIC trackgen::config PRIVATE HDF5::HDF5 PNG::PNG Threads::Threads)
@@ -154,7 +157,7 @@ if(TRACKGEN_ENABLE_C)
   endif()
   set(TRACKGEN_C_TYPE ${type} PARENT_SCOPE)
   trackgen_add_library(trackgen_c c c ${type})
-  trackgen_add_unit(trackgen_c c COLD c/batches.cpp c/cars.cpp c/course.cpp c/queries.cpp c/trackgen.cpp)
+  trackgen_add_unit(trackgen_c c COLD c/batches.cpp c/cars.cpp c/course.cpp c/lines.cpp c/queries.cpp c/trackgen.cpp)
   target_compile_definitions(trackgen_c PRIVATE TRACKGEN_VERSION="${PROJECT_VERSION}")
   set(beneath trackgen::config)
   if(TRACKGEN_ENABLE_IO)
@@ -178,12 +181,14 @@ if(TRACKGEN_BUILD_PROGRAM)
   add_library(trackgen_cli STATIC)
   trackgen_add_unit(trackgen_cli cli COLD
     cli/arguments.cpp
+    cli/chunks.cpp
     cli/drive.cpp
     cli/export.cpp
     cli/files.cpp
     cli/generate.cpp
     cli/import.cpp
     cli/info.cpp
+    cli/line.cpp
     cli/merge.cpp
     cli/program.cpp
     cli/shapes.cpp

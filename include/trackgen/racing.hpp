@@ -1,6 +1,6 @@
 #pragma once
 
-// The per-step queries, the cars, Course, and the built-in driver.
+// The per-step queries, racing lines, the cars, Course, and the built-in driver.
 
 #include <trackgen/course/course.hpp>
 #include <trackgen/course/drive.hpp>

@@ -84,6 +84,7 @@ Arrays arrays_of(const Device& device, const Course<Exec>& course) {
   add("places", course.places(), {envs, cars});
   add("ranges", course.ranges(), {envs, cars, -1});
   add("look_ahead", course.look_ahead(), {envs, cars, -1, LookAhead::values_per_point});
+  add("line_look_ahead", course.line_look_ahead(), {envs, cars, -1, values_per_line_point});
   add("obstacles", course.obstacles(), {envs, -1});
   add("speeds", course.speeds(), {envs, -1});
   add("ideal_lap_times", course.ideal_lap_times(), {envs});
@@ -119,6 +120,16 @@ Arrays arrays_of(const Device& device, const Course<Exec>& course) {
   add_contacts("contacts", course.contacts(), met.contact, met.contact);
   add_contacts("obstacle_contacts", course.obstacle_contacts(), met, met.contact);
   add_contacts("car_contacts", course.car_contacts(), met, met.contact);
+
+  if (const auto& lines = course.lines(); lines.results().size() > 0) {
+    const LineLocation near;
+    const auto on_line = each_car(course.line_locations());
+    arrays.merge(
+        line_arrays(device, lines.points(), lines.speeds(), lines.results(), course.tracks().stride(), "lines."));
+    arrays.insert({{"line_locations.offset", on_line.field(near, near.offset)},
+                   {"line_locations.heading_error", on_line.field(near, near.heading_error)},
+                   {"line_locations.speed", on_line.field(near, near.speed)}});
+  }
 
   const Progress p;
   const auto progress = each_car(course.progress());
@@ -168,6 +179,12 @@ void bind_options(nb::module_& module) {
            [](Options& o, float lateral, float acceleration, float braking, float top_speed) {
              o.speed_limits({lateral, acceleration, braking, top_speed});
            })
+      .def("racing_line", [](Options& o, const Settings& settings) { o.racing_line(line_options(settings)); })
+      .def("line_look_ahead",
+           [](Options& o, int points, float spacing) {
+             o.line_look_ahead({points, spacing});
+           })
+      .def("follow_line", [](Options& o, bool follows) { o.follow_line(follows); })
       .def("distance_field", [](Options& o, int width, int height) { o.distance_field(width, height); })
       .def("race",
            [](Options& o, int model, int substeps, float dt, int laps, int max_steps, int new_track, bool autoreset,

@@ -51,6 +51,8 @@ Tracks load(const nb::bytes& name, int least_stride) {
   Tracks tracks = allocate_tracks({}, reader->num_tracks(), stride, reader->channels(),
                                   {detail::settings_from_toml(reader->config(), "the config of " + path),
                                    reader->imported(), reader->trackgen_version()});
+  tracks.from.line_settings = detail::settings_from_toml(reader->line_config(), "the line_config of " + path);
+  if (reader->has_lines()) tracks.lines = allocate_lines(tracks.batch);
   work_in_slices(reader->num_tracks(), [&](std::int64_t first, std::int64_t end) {
     for (std::int64_t index = first; index < end; ++index) tracks.put(index, reader->next().value());
   });
@@ -63,6 +65,7 @@ void save(const Tracks& anywhere, const nb::bytes& name, bool force) {
     if (!force) detail::require_harmless_header(path);
     TrackWriter writer(path, tracks.from.settings, replacing(Replace::same_format, force));
     if (tracks.from.imported) writer.mark_imported();
+    if (tracks.lines) writer.mark_lines(tracks.from.line_settings);
     if (!tracks.from.made_by.empty()) writer.mark_made_by(tracks.from.made_by);
     return writer;
   };

@@ -1,6 +1,7 @@
 #include <trackgen/io/config.hpp>
 #include <trackgen/io/export.hpp>
 #include <trackgen/io/import.hpp>
+#include <trackgen/io/line.hpp>
 #include <trackgen/pipeline/builtin.hpp>
 
 #include "module.hpp"
@@ -16,6 +17,7 @@ void bind_settings(nb::module_& module) {
   nb::class_<Settings>(module, "Settings")
       .def_static("for_generation", &default_settings)
       .def_static("for_import", &import_settings)
+      .def_static("for_line", &line_settings)
       .def_static("for_export", &export_settings)
       .def("apply_preset", &apply_preset)
       .def("apply_assignment", &apply_assignment)

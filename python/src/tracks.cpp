@@ -32,6 +32,7 @@ Tracks generate(const Device& device, const Settings& settings, int count, std::
 // The tracks that `picks` names, each by its batch and its index there. They are on the CPU.
 Tracks gather(const std::vector<const Tracks*>& sources, const std::vector<std::pair<int, int>>& picks) {
   Provenance from{without_shard(sources.at(0)->from.settings), false, sources[0]->from.made_by};
+  from.line_settings = sources[0]->from.line_settings;
   int stride = 1;
   std::vector<TrackRef> refs;
   work([&] {
@@ -39,6 +40,7 @@ Tracks gather(const std::vector<const Tracks*>& sources, const std::vector<std::
       stride = std::max(stride, source->batch.on(Cpu()).stride());
       from.imported |= source->from.imported;
       if (to_toml(without_shard(source->from.settings)) != to_toml(from.settings)) from.settings = {};
+      if (to_toml(source->from.line_settings) != to_toml(from.line_settings)) from.line_settings = {};
     }
     for (const auto& [source, index] : picks) refs.push_back(sources.at(source)->at(index));
   });
@@ -88,13 +90,13 @@ Arrays statistics_of(const Tracks& tracks) {
   });
 }
 
-// For each track: the outcome, the laps, the steps and the best lap's time.
-std::vector<std::tuple<int, int, int, float>> drive_on(const Tracks& tracks, int laps, int max_steps) {
-  const DriveOptions options = DriveOptions().laps(laps).max_steps(max_steps);
-  std::vector<std::tuple<int, int, int, float>> rows;
+// For each track: the outcome, the laps, the steps, the best lap's time and the par.
+auto drive_on(const Tracks& tracks, int laps, int max_steps, bool follows_line) {
+  const DriveOptions options = DriveOptions().laps(laps).max_steps(max_steps).follow_line(follows_line);
+  std::vector<std::tuple<int, int, int, float, float>> rows;
   const auto drive_all = [&](const auto& exec, const auto& batch) {
     for (const DriveResult& result : drive(exec, batch, options))
-      rows.emplace_back(static_cast<int>(result.outcome), result.laps, result.steps, result.best_lap_time);
+      rows.emplace_back(static_cast<int>(result.outcome), result.laps, result.steps, result.best_lap_time, result.par);
   };
   if (!tracks.batch.device().is_cpu()) {
     tracks.batch.run(drive_all);
@@ -139,6 +141,7 @@ Tracks Tracks::copy_to(const Device& device) const {
       }
     });
   });
+  if (lines) copy_lines(*(copy.lines = allocate_lines(copy.batch)), *lines);
   return copy;
 }
 
@@ -148,11 +151,22 @@ TrackRef Tracks::at(std::int64_t index) const {
     track.name = from.names_and_frames[index].first;
     track.frame = from.names_and_frames[index].second;
   }
+  if (!lines) return track;
+  const LinesOn<Cpu>& own = lines->on(Cpu());
+  const std::size_t first = batch.on(Cpu()).first_point(static_cast<int>(index));
+  track.line = {&own.points(first), &own.speeds(first), own.results(index).lap_time, own.results(index).status};
   return track;
 }
 
 void Tracks::put(std::int64_t index, const TrackRef& track) {
   put_track(batch.on(Cpu()), static_cast<int>(index), track);
+  if (lines && track.line.points != nullptr) {
+    const LinesOn<Cpu>& own = lines->on(Cpu());
+    const std::size_t first = batch.on(Cpu()).first_point(static_cast<int>(index));
+    own.results(index) = {track.line.status, track.line.lap_time};
+    std::copy_n(track.line.points, track.line.ok() ? track.count : 0, &own.points(first));
+    std::copy_n(track.line.speeds, track.line.ok() ? track.count : 0, &own.speeds(first));
+  }
   const TrackFrame none;
   if (track.name.empty() && track.frame.kind == none.kind && track.frame.origin == none.origin) return;
   from.names_and_frames.resize(batch.on(Cpu()).num_envs());
@@ -182,6 +196,8 @@ Tracks tracks_of(const std::vector<TrackRef>& refs, int least_stride, const Prov
     detail::unite_channels("trackgen.TrackBatch", channels, track);
   }
   Tracks tracks = allocate_tracks({}, size, least_stride, channels, from);
+  if (std::any_of(refs.begin(), refs.end(), [](const TrackRef& track) { return track.line.points != nullptr; }))
+    tracks.lines = allocate_lines(tracks.batch);
   work_in_slices(size, [&](std::int64_t first, std::int64_t end) {
     for (std::int64_t index = first; index < end; ++index) tracks.put(index, refs[index]);
   });

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trackgen/io/track.hpp>
+#include <trackgen/io/line.hpp>
 #include <trackgen/pipeline/settings.hpp>
 #include "array.hpp"
 
@@ -15,11 +15,21 @@ struct Provenance {
   bool imported = false;
   std::string made_by{};                                               // another release
   std::vector<std::pair<std::string, TrackFrame>> names_and_frames{};  // for each track, or for none
+  Settings line_settings{};
+};
+
+// Laid out as RacingLines has them, but without their working memory.
+template <class Exec>
+struct LinesOn {
+  Kokkos::View<Vec2*, MemoryOf<Exec>> points;
+  Kokkos::View<float*, MemoryOf<Exec>> speeds;
+  Kokkos::View<LineResult*, MemoryOf<Exec>> results;
 };
 
 struct Tracks {
   Held<BatchOn> batch;
   Provenance from;
+  std::optional<Held<LinesOn>> lines{};
 
   int size() const {
     return batch.run([](const auto&, const auto& tracks) { return tracks.num_envs(); });
@@ -31,6 +41,10 @@ struct Tracks {
   TrackRef at(std::int64_t index) const;
   void put(std::int64_t index, const TrackRef& track);
 };
+
+// For the batch's tracks, with no line in them.
+Held<LinesOn> allocate_lines(const Held<BatchOn>& batch);
+void copy_lines(const Held<LinesOn>& to, const Held<LinesOn>& from);
 
 // With no track in it.
 Tracks allocate_tracks(const Device& device, std::int64_t size, int stride, const Channels& channels,
@@ -44,6 +58,19 @@ void require_room(const Device& device, std::int64_t size, int stride);
 // Calls job(mask) for masks that select each env once, so that Ctrl-C can end a long generation. A GPU does not wait.
 void generate_in_slices(const Device& device, int num_envs, const EnvMask& mask,
                         const std::function<void(const EnvMask&)>& job);
+
+// The keys are those of the package's Lines, after the prefix.
+template <class Points, class Speeds, class Results>
+Arrays line_arrays(const Device& device, const Points& points, const Speeds& speeds, const Results& results, int stride,
+                   const std::string& prefix = {}) {
+  const auto envs = static_cast<std::int64_t>(results.size());
+  const LineResult sample;
+  const Elements each(device, results, {envs});
+  return {{prefix + "points", share(device, points, {envs, stride})},
+          {prefix + "speeds", share(device, speeds, {envs, stride})},
+          {prefix + "lap_time", each.field(sample, sample.lap_time)},
+          {prefix + "status", each.field(sample, sample.status)}};
+}
 
 // A shard's settings say which run of seeds its tracks are.
 Settings without_shard(const Settings& settings);

@@ -16,12 +16,15 @@ from .course import Course
 from .drawing import plot
 from .env import RaceEnv, RaceVectorEnv
 from .files import export_formats, import_tracks, load
-from .options import Lidar, LookAhead, Obstacles, RaceRules, SpeedLimits, Start
+from .options import Lidar, LookAhead, Obstacles, RaceRules, RacingLine, SpeedLimits, Start
 from .results import (
     Contacts,
     DriveOutcome,
     DriveResults,
     ImportRemarks,
+    LineLocations,
+    Lines,
+    LineStatus,
     Locations,
     ObstacleContacts,
     Outcome,
@@ -47,6 +50,9 @@ __all__ = [
     "ImportRemarks",
     "LaunchContext",
     "Lidar",
+    "LineLocations",
+    "LineStatus",
+    "Lines",
     "Locations",
     "LookAhead",
     "ObstacleContacts",
@@ -56,6 +62,7 @@ __all__ = [
     "RaceEnv",
     "RaceRules",
     "RaceVectorEnv",
+    "RacingLine",
     "Rollout",
     "ShapeStatistics",
     "SpeedLimits",

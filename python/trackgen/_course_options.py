@@ -3,7 +3,7 @@
 import dataclasses
 from typing import Any
 
-from . import _checks, _native, cars
+from . import _checks, _native, _settings, cars
 from .options import Lidar, LookAhead, Obstacles, RaceRules, SpeedLimits, Start
 
 NEW_TRACK = ("finished", "always", "never")
@@ -42,12 +42,15 @@ def course_options(**given: Any) -> _native.CourseOptions:
     if vehicle is not None and "race" not in given:
         raise ValueError("vehicle is given, expected it only with race")
     classes = {"start": Start, "lidar": Lidar, "look_ahead": LookAhead, "speed_limits": SpeedLimits, "obstacles": Obstacles}
+    classes["line_look_ahead"] = LookAhead
     options = _native.CourseOptions()
     for name, value in given.items():
         if name in classes:
             arguments = _fields(name, value, classes[name])
         elif name == "race":
             arguments = [*_fields(name, value, RaceRules), cars.changed_parameters(vehicle)]
+        elif name == "racing_line":
+            arguments = [_settings.for_line(name, value)]
         elif name == "track_range":
             arguments = _track_range(value)
         elif name in ("car_size", "distance_field"):

@@ -1,5 +1,6 @@
 """Settings, from a dict with the keys of the program's `--set`."""
 
+import dataclasses
 import numbers
 import os
 from collections.abc import Iterator, Mapping
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from . import _checks, _native
+from .options import RacingLine
 
 Settings = Mapping[str, Any] | _checks.PathLike
 
@@ -48,6 +50,10 @@ def apply(table: _native.Settings, settings: Settings | None) -> _native.Setting
     elif settings is not None:
         raise _checks.wrong_type("settings", settings, "a dict, or the path of a TOML file")
     return table
+
+
+def for_line(name: str, line: RacingLine) -> _native.Settings:
+    return apply(_native.Settings.for_line(), {"line": dataclasses.asdict(_checks.instance(name, line, RacingLine))})
 
 
 def for_generation(preset: str | None, settings: Settings | None) -> _native.Settings:

@@ -13,8 +13,8 @@ from .arrays import Array, allocate, to_numpy, wrap, wrap_all
 from .cars import Vehicle, vehicle_parameters
 from .context import CPU, Device, context_of, unpickle
 from .files import load
-from .options import Lidar, LookAhead, Obstacles, RaceRules, SpeedLimits, Start
-from .results import Contacts, Locations, ObstacleContacts, Outcome, Progress
+from .options import Lidar, LookAhead, Obstacles, RaceRules, RacingLine, SpeedLimits, Start
+from .results import Contacts, LineLocations, Lines, Locations, ObstacleContacts, Outcome, Progress
 from .tracks import TrackBatch, moved
 
 
@@ -38,6 +38,8 @@ class Course:
         car_size: the length and width of the box that collides. The default is a point, and in a race the vehicle's.
         checkpoints: for each lap.
         start: "grid", "random" or a Start.
+        racing_line: keeps a line for each env. The built-in driver follows it, unless `follow_line` is False.
+        line_look_ahead: points of that line. In a race, they and the `line_locations` are observed too.
         distance_field: a width and height in texels. Contacts with the borders then come from it, and are not exact.
         obstacles: their number for each env, or an Obstacles.
         opponents, lidar_sees_traffic: whether cars meet each other, and rays meet them. By default only in a race.
@@ -68,6 +70,9 @@ class Course:
         lidar: Lidar | None = None,
         look_ahead: LookAhead | None = None,
         speed_limits: SpeedLimits | None = None,
+        racing_line: RacingLine | None = None,
+        line_look_ahead: LookAhead | None = None,
+        follow_line: bool | None = None,
         distance_field: tuple[int, int] | None = None,
         obstacles: int | Obstacles = 0,
         opponents: bool | None = None,
@@ -85,6 +90,9 @@ class Course:
             lidar=lidar,
             look_ahead=look_ahead,
             speed_limits=speed_limits,
+            racing_line=racing_line,
+            line_look_ahead=line_look_ahead,
+            follow_line=follow_line,
             distance_field=distance_field,
             obstacles=obstacles,
             opponents=opponents,
@@ -187,6 +195,21 @@ class Course:
     def ideal_lap_times(self) -> Array:
         """At those speeds: float32 [N]."""
         return self._optional("ideal_lap_times", "speed_limits")
+
+    @property
+    def lines(self) -> Lines:
+        """The racing lines of the present tracks."""
+        return Lines(**self._optional("lines", "racing_line"))
+
+    @property
+    def line_locations(self) -> LineLocations:
+        """Arrays [N, cars] of each field."""
+        return LineLocations(**self._optional("line_locations", "racing_line"))
+
+    @property
+    def line_look_ahead(self) -> Array:
+        """Each point's x and y in the car's frame, and the line's speed there: float32 [N, cars, points, 3]."""
+        return self._optional("line_look_ahead", "line_look_ahead")
 
     @property
     def states(self) -> Array:

@@ -15,9 +15,9 @@ if TYPE_CHECKING:
 def plot(tracks: "TrackBatch", index: int = 0, ax: Any = None) -> Any:
     """Draws one track of a batch, with its start line and direction, and returns the axes. One that is not valid is red.
 
-    The default axes are pyplot's current ones.
+    Its racing line, if the batch has them, is coloured by speed. The default axes are pyplot's current ones.
     """
-    from matplotlib import patches, path
+    from matplotlib import collections, patches, path
 
     if not hasattr(tracks, "center"):
         raise _checks.wrong_type("tracks", tracks, "a TrackBatch")
@@ -33,6 +33,10 @@ def plot(tracks: "TrackBatch", index: int = 0, ax: Any = None) -> Any:
     rings = (path.Path(np.vstack([border, border[:1]]), closed=True) for border in (left, right[::-1]))
     colour = "#3d434d" if to_numpy(tracks.status[index]) == Status.valid else "#d13b3b"
     ax.add_patch(patches.PathPatch(path.Path.make_compound_path(*rings), color=colour, linewidth=0.5))
+    if tracks.lines is not None:
+        line = to_numpy(tracks.lines.points[index, :count])
+        chords = list(np.stack([line, np.roll(line, -1, axis=0)], axis=1))
+        ax.add_collection(collections.LineCollection(chords, array=to_numpy(tracks.lines.speeds[index, :count])))
     middle, across = (left[0] + right[0]) / 2, left[0] - right[0]
     ax.plot(*np.transpose([left[0], right[0]]), color="white", linewidth=1.5, solid_capstyle="butt")
     arrow = {"arrowstyle": "-|>", "color": "#f5a623", "shrinkA": 0, "shrinkB": 0}

@@ -18,7 +18,7 @@ from .arrays import Array, array, in_range, to_numpy
 from .cars import MODELS, STATE_SIZES, Vehicle
 from .context import CPU, Device, context_of
 from .course import Course
-from .options import Lidar, LookAhead, Obstacles, RaceRules, Start
+from .options import Lidar, LookAhead, Obstacles, RaceRules, RacingLine, Start
 from .results import Outcome, Status
 from .tracks import TrackBatch
 
@@ -46,6 +46,9 @@ class RaceVectorEnv(VectorEnv[Array, Array, Array]):
         vehicle: the parameters that differ from `vehicle_parameters()`.
         substeps: of 0.01 s in each step.
         drivers: the built-in driver steers this many of the cars, from the last one back.
+        racing_line: gives each env a line, which the built-in driver follows.
+        line_look_ahead: the number of that line's points, 2 m apart, which end the observation. Before them come the
+            car's offset from the line, its heading error and the line's speed. Each has x, y and speed.
         start: "grid" or "random".
         regenerate: an env gets a new track after an episode in which a car "finished", or "always", or "never".
         copy: if False, the next step overwrites the observations, the rewards and the info's arrays.
@@ -76,6 +79,8 @@ class RaceVectorEnv(VectorEnv[Array, Array, Array]):
         *,
         track_range: range | tuple[int, int] | None = None,
         drivers: int = 0,
+        racing_line: RacingLine | None = None,
+        line_look_ahead: int = 0,
         render_mode: str | None = None,
     ) -> None:
         self.num_envs = _checks.integer("num_envs", num_envs, 1)
@@ -87,6 +92,7 @@ class RaceVectorEnv(VectorEnv[Array, Array, Array]):
             raise ValueError(f'render_mode is {render_mode!r}, expected "rgb_array" or None')
         self.render_mode = render_mode
         rays, points = _checks.integer("lidar_rays", lidar_rays, 0), _checks.integer("look_ahead", look_ahead, 0)
+        line_points = _checks.integer("line_look_ahead", line_look_ahead, 0)
         self._rules = RaceRules(
             model=MODELS[_checks.choice("model", model, MODELS)],
             substeps=_checks.integer("substeps", substeps, 1),
@@ -102,6 +108,8 @@ class RaceVectorEnv(VectorEnv[Array, Array, Array]):
             cars=_checks.integer("cars", cars, 1),
             lidar=Lidar(rays) if rays else None,
             look_ahead=LookAhead(points, spacing=2.0) if points else None,
+            racing_line=RacingLine() if racing_line is None and line_points else racing_line,
+            line_look_ahead=LookAhead(line_points, spacing=2.0) if line_points else None,
             obstacles=obstacles,
             start=start,
             race=self._rules,
@@ -126,7 +134,8 @@ class RaceVectorEnv(VectorEnv[Array, Array, Array]):
         self.metadata = {**self.metadata, "render_fps": max(round(fps), 1), "autoreset_mode": self.autoreset_mode}
         each_car = (cars,) if cars > 1 else ()
         self.single_action_space = Box(-1, 1, (*each_car, 2), np.float32)
-        self.single_observation_space = Box(-np.inf, np.inf, (*each_car, 6 + rays + 5 * points), np.float32)
+        observed = 6 + rays + 5 * points + (3 + 3 * line_points if line_points else 0)
+        self.single_observation_space = Box(-np.inf, np.inf, (*each_car, observed), np.float32)
         self._action_shape = (self.num_envs, *each_car, 2)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)

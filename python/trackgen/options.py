@@ -45,6 +45,21 @@ class SpeedLimits:
 
 
 @dataclass(frozen=True)
+class RacingLine:
+    """What a racing line is for: the least "time" or "curvature", for a car whose grip is an ellipse.
+
+    `margin` is the distance from both borders. What is None goes by the road's width, or in a race by the vehicle.
+    """
+
+    objective: str = "time"
+    margin: float | None = None
+    lateral: float | None = None
+    acceleration: float | None = None
+    braking: float | None = None
+    top_speed: float | None = None
+
+
+@dataclass(frozen=True)
 class Obstacles:
     """Discs that are drawn with each track. They leave a `passage`, and no car starts within `start_gap` of one."""
 

@@ -30,6 +30,21 @@ class Status(IntEnum):
         return _native.explain(self.value)
 
 
+class LineStatus(IntEnum):
+    """Whether a track has a racing line, or else why not."""
+
+    no_track = 0
+    found = 1
+    too_narrow = 2
+    too_sparse = 3
+    too_long = 4
+    not_converged = 5
+
+    def explain(self) -> str:
+        """The cause in words, with the settings that bear on it."""
+        return _native.explain_line(self.value)
+
+
 class Outcome(IntEnum):
     """How a car's race stands. All that follow `finished` are crashes."""
 
@@ -120,12 +135,35 @@ class ShapeStatistics(_Arrays):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class DriveResults(_Arrays):
-    """For each track, a DriveOutcome, the laps, the steps of 1/60 s, and the best lap's time or 0."""
+    """For each track, a DriveOutcome, the laps, the steps of 1/60 s, the best lap's time or 0, and the racing line's or 0."""
 
     outcome: Array
     laps: Array
     steps: Array
     best_lap_time: Array
+    par: Array
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Lines(_Arrays):
+    """The racing lines' `points` [N, stride, 2] and `speeds` [N, stride], and each one's flying lap and LineStatus.
+
+    Point i lies on the track's cross-section i. A track without a line has NaN.
+    """
+
+    points: Array
+    speeds: Array
+    lap_time: Array
+    status: Array
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class LineLocations(_Arrays):
+    """Each car's offset from the racing line and its heading error, both positive to the left, and the line's speed."""
+
+    offset: Array
+    heading_error: Array
+    speed: Array
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,8 @@ from . import _arguments, _checks, _native, _settings, drawing
 from ._checks import PathLike
 from .arrays import Array, in_range, to_numpy, wrap, wrap_all
 from .context import CPU, Device, LaunchContext, context_of, unpickle
-from .results import DriveResults, ImportRemarks, ShapeStatistics, Status
+from .options import RacingLine
+from .results import DriveResults, ImportRemarks, Lines, LineStatus, ShapeStatistics, Status
 
 
 class TrackBatch:
@@ -29,6 +30,7 @@ class TrackBatch:
         count, seed, attempts: int32 [N]. The seed is that of the attempt that was kept.
         status: uint8 [N], each a Status.
         channels: float32 [N, stride] for each name, such as "friction".
+        lines: the racing lines, from `with_lines` or from a file, or else None.
         remarks: an ImportRemarks for each track that `import_tracks` has just read, and otherwise empty.
     """
 
@@ -42,6 +44,8 @@ class TrackBatch:
         self.length, self.count, self.seed = columns["length"], columns["count"], columns["seed"]
         self.attempts, self.status = columns["attempts"], columns["status"]
         self.channels = {name: wrap(memory, context) for name, memory in native.channels()}
+        lines = wrap_all(_native.lines_of(native), context)
+        self.lines = Lines(**lines) if lines else None
         self.remarks: list[ImportRemarks] = []
 
     def __len__(self) -> int:
@@ -98,6 +102,18 @@ class TrackBatch:
     def statistics(self) -> ShapeStatistics:
         """Measures each track's shape, for example to sort them by difficulty."""
         return ShapeStatistics(**wrap_all(self._native.statistics(), self._context))
+
+    def with_lines(self, line: RacingLine | None = None) -> "TrackBatch":
+        """The same tracks with racing `lines`, which files, exports and pictures then have. It warns of any that got none."""
+        settings = _settings.for_line("line", RacingLine() if line is None else line)
+        native = _native.with_lines(moved(self, self._context)._native, settings)
+        tracks = TrackBatch(native, self._context)
+        tracks.remarks = list(self.remarks)
+        status = to_numpy(wrap(_native.lines_of(native)["status"], self._context))
+        if len(failed := status[status != LineStatus.found]):
+            cause = LineStatus(int(np.bincount(failed).argmax())).explain()
+            warnings.warn(f"{len(failed)} of {len(self)} tracks have no line, most because {cause}", stacklevel=2)
+        return tracks
 
     def save(self, path: PathLike, *, force: bool = False) -> None:
         """Writes a track file, which appears whole or not at all. It replaces only a track file, unless `force` is set."""
@@ -210,9 +226,9 @@ def concatenate(batches: Sequence[TrackBatch]) -> TrackBatch:
     return _gather(batches, [(k, track) for k, batch in enumerate(batches) for track in range(len(batch))])
 
 
-def drive(tracks: TrackBatch, laps: int = 1, max_steps: int = 1_000_000) -> DriveResults:
+def drive(tracks: TrackBatch, laps: int = 1, max_steps: int = 1_000_000, *, follow_line: bool = False) -> DriveResults:
     """Lets the built-in driver race on each track, in a car that is sized to the road. The results are on the CPU."""
     native = _checks.instance("tracks", tracks, TrackBatch)._native
-    rows = native.drive(_checks.integer("laps", laps, 1), _checks.integer("max_steps", max_steps, 1))
-    dtypes = (np.uint8, np.int32, np.int32, np.float32)
+    rows = native.drive(_checks.integer("laps", laps, 1), _checks.integer("max_steps", max_steps, 1), _checks.flag("follow_line", follow_line))
+    dtypes = (np.uint8, np.int32, np.int32, np.float32, np.float32)
     return DriveResults(*(np.array([row[k] for row in rows], dtype) for k, dtype in enumerate(dtypes)))

@@ -38,6 +38,11 @@ CourseOptions options_of(const TrackgenCourseOptions* pointer) {
   if (given.opponents >= 0) options.opponents(given.opponents == 1);
   if (given.lidar_sees_traffic >= 0) options.lidar_sees_traffic(given.lidar_sees_traffic == 1);
   if (given.is_race != 0) options.race(same_as<RaceRules>(given.race), same_as<Vehicle>(given.vehicle));
+  if (given.has_line != 0) options.racing_line(same_as<LineOptions>(given.line));
+  if (given.line_look_ahead_points != 0)
+    options.line_look_ahead({given.line_look_ahead_points, given.line_look_ahead_spacing});
+  check.between("follow_line", given.follow_line, -1, 1);
+  if (given.follow_line >= 0) options.follow_line(given.follow_line == 1);
   return options;
 }
 
@@ -73,9 +78,10 @@ int trackgen_course_options_init(TrackgenCourseOptions* options) {
     out.start = same_as<TrackgenStart>(Start{});
     out.field_of_view = Lidar().field_of_view;
     out.range = Lidar().range;
-    out.look_ahead_spacing = LookAhead().spacing;
+    out.look_ahead_spacing = out.line_look_ahead_spacing = LookAhead().spacing;
     out.obstacle_rules = same_as<TrackgenObstacleRules>(ObstacleRules{});
-    out.opponents = out.lidar_sees_traffic = -1;
+    out.opponents = out.lidar_sees_traffic = out.follow_line = -1;
+    out.line = same_as<TrackgenLineOptions>(LineOptions{});
     out.race = same_as<TrackgenRaceRules>(RaceRules{});
     out.vehicle = same_as<TrackgenVehicle>(Vehicle{});
   });
@@ -172,11 +178,13 @@ int trackgen_course_restart(TrackgenCourse* course) {
 int trackgen_course_array(const TrackgenCourse* course, std::int32_t which, void** data, std::size_t* bytes) {
   return with_course("trackgen_course_array", course, [&](const auto& a, const auto& own) {
     const auto infos = [](const auto&... views) { return std::array{detail::info_of(views)...}; };
-    const auto arrays = infos(own.poses(), own.locations(), own.contacts(), own.obstacle_contacts(), own.car_contacts(),
-                              own.progress(), own.places(), own.ranges(), own.look_ahead(), own.obstacles(),
-                              own.speeds(), own.ideal_lap_times(), own.states(), own.outcomes(), own.observations(),
-                              own.vehicles(), own.rewards(), own.terminated(), own.truncated(), own.steps());
-    a.check.between("which", which, 0, TRACKGEN_COURSE_STEPS);
+    const auto arrays =
+        infos(own.poses(), own.locations(), own.contacts(), own.obstacle_contacts(), own.car_contacts(), own.progress(),
+              own.places(), own.ranges(), own.look_ahead(), own.obstacles(), own.speeds(), own.ideal_lap_times(),
+              own.states(), own.outcomes(), own.observations(), own.vehicles(), own.rewards(), own.terminated(),
+              own.truncated(), own.steps(), own.lines().points(), own.lines().speeds(), own.lines().results(),
+              own.line_locations(), own.line_look_ahead());
+    a.check.between("which", which, 0, TRACKGEN_COURSE_LINE_LOOK_AHEAD);
     required(data, "data") = detail::address_as<void>(arrays.at(which));
     if (bytes != nullptr) *bytes = arrays.at(which).bytes;
   });

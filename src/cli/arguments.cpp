@@ -116,6 +116,17 @@ void add_drive(CLI::App& app, DriveCommand& options) {
       ->type_name("N")
       ->check(CLI::Range(1, INT_MAX))
       ->capture_default_str();
+  command->add_flag("--line", options.follows_line, "Follow a racing line, in place of the middle of the road");
+  add_threads(*command, options.threads);
+  add_shared_options(*command, options.gallery, options.force, options.json);
+}
+
+void add_line(CLI::App& app, LineCommand& options) {
+  CLI::App* command = app.add_subcommand("line", "Add a racing line to each track of a file");
+  command->add_option("file", options.file, "The track file")->type_name("FILE.h5")->required();
+  add_path(*command, "--output", options.output, "OUT.h5", "The file to write, which is another");
+  command->get_option("--output")->required();
+  add_set(*command, options.assignments);
   add_threads(*command, options.threads);
   add_shared_options(*command, options.gallery, options.force, options.json);
 }
@@ -136,7 +147,9 @@ void add_import(CLI::App& app, ImportCommand& options) {
 void add_export(CLI::App& app, ExportCommand& options) {
   CLI::App* command = app.add_subcommand("export", "Write tracks in a simulator's format");
   command->add_option("file", options.file, "The track file")->type_name("FILE.h5")->required();
-  command->add_option("--format", options.format, "tum, f1tenth, eufs, fsds, deepracer, geojson, opendrive, obj or vtk")
+  command
+      ->add_option("--format", options.format,
+                   "tum, f1tenth, eufs, fsds, deepracer, geojson, opendrive, obj, vtk or raceline")
       ->type_name("NAME")
       ->required();
   command
@@ -154,6 +167,7 @@ void add_export(CLI::App& app, ExportCommand& options) {
 // CLI11 has footers, but from version 2.5 on it reflows them.
 std::string footer_of(const CLI::App& app) {
   const std::string name = app.get_subcommands().empty() ? "generate" : app.get_subcommands().front()->get_name();
+  if (name == "line") return help_on(line_program_settings(), "Settings:\n") + '\n';
   if (name == "import") return help_on(import_program_settings(), "Settings:\n") + '\n';
   if (name == "export") return help_on(export_program_settings(), "Settings:\n") + '\n';
   return name == "generate" ? settings_help() + '\n' : "";
@@ -169,6 +183,7 @@ Command parse_arguments(Program program, int argc, char** argv) {
   InfoOptions info;
   MergeOptions merge;
   DriveCommand drive;
+  LineCommand line;
   ImportCommand to_import;
   ExportCommand to_export;
   add_generate(app, generate);
@@ -176,6 +191,7 @@ Command parse_arguments(Program program, int argc, char** argv) {
     add_info(app, info);
     add_merge(app, merge);
     add_drive(app, drive);
+    add_line(app, line);
     add_import(app, to_import);
     add_export(app, to_export);
   }
@@ -201,6 +217,7 @@ Command parse_arguments(Program program, int argc, char** argv) {
   }
   const std::string name = app.get_subcommands().front()->get_name();
   if (name == "drive") return drive;
+  if (name == "line") return line;
   if (name == "import") return to_import;
   if (name == "export") return to_export;
   return name == "generate" ? Command(generate) : name == "info" ? Command(info) : Command(merge);

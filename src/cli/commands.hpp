@@ -42,6 +42,17 @@ struct DriveCommand {
   std::string file;
   int laps = 1;
   int max_steps = 1000000;
+  bool follows_line = false;
+  std::optional<std::string> gallery;
+  int threads = 0;
+  bool force = false;
+  bool json = false;
+};
+
+struct LineCommand {
+  std::string file;
+  std::optional<std::string> output;
+  std::vector<std::string> assignments;
   std::optional<std::string> gallery;
   int threads = 0;
   bool force = false;
@@ -72,8 +83,8 @@ struct Answer {
   std::string text;
 };
 
-using Command =
-    std::variant<Answer, GenerateOptions, InfoOptions, MergeOptions, DriveCommand, ImportCommand, ExportCommand>;
+using Command = std::variant<Answer, GenerateOptions, InfoOptions, MergeOptions, DriveCommand, LineCommand,
+                             ImportCommand, ExportCommand>;
 
 enum class Program { serial, mpi };
 
@@ -85,7 +96,8 @@ ExitStatus run_program(const std::function<ExitStatus()>& body, bool speaks = tr
 
 // The library's settings, and count, seed and first. A file's config needs those to make it again.
 Settings program_settings();
-// What --set changes in those two commands.
+// What --set changes in these commands.
+Settings line_program_settings();
 Settings import_program_settings();
 Settings export_program_settings();
 
@@ -94,6 +106,7 @@ ExitStatus run(const GenerateOptions& options);
 ExitStatus run(const InfoOptions& options);
 ExitStatus run(const MergeOptions& options);
 ExitStatus run(const DriveCommand& options);
+ExitStatus run(const LineCommand& options);
 ExitStatus run(const ImportCommand& options);
 ExitStatus run(const ExportCommand& options);
 

@@ -1,5 +1,6 @@
 #include <trackgen/course/drive.hpp>
 
+#include "chunks.hpp"
 #include "core/start.hpp"
 #include "files.hpp"
 #include "signals.hpp"
@@ -25,6 +26,8 @@ class Tally {
     Kind& kind = kinds_.at(static_cast<int>(result.outcome));
     if (kind.count++ < most_listed) kind.first_tracks.push_back(count());
     lap_times_.push_back(result.best_lap_time);
+    pars_.push_back(result.par);
+    over_par_.push_back(result.par > 0 ? result.best_lap_time / result.par : 0);
     steps_ += result.steps;
   }
 
@@ -39,9 +42,13 @@ class Tally {
         std::cout << std::exchange(separator, ", ") << track;
       std::cout << (k > 0 && kinds_[k].count > most_listed ? ", ...\n" : "\n");
     }
-    if (const auto times = statistics(); !times.is_null()) {
+    if (const auto times = statistics(lap_times_); !times.is_null()) {
       std::cout << "best lap  min " << times["min"].get<float>() << " s, mean " << times["mean"].get<float>()
                 << " s, max " << times["max"].get<float>() << " s\n";
+    }
+    if (const auto ratios = statistics(over_par_); !ratios.is_null()) {
+      std::cout << "over par  min " << ratios["min"].get<float>() << ", mean " << ratios["mean"].get<float>()
+                << ", max " << ratios["max"].get<float>() << " times the lap on the racing line\n";
     }
     std::cout << "speed     " << steps_ << " steps in " << std::round(seconds * 1000) / 1000 << " s\n";
   }
@@ -49,10 +56,8 @@ class Tally {
   void print_json(int laps, double seconds) const {
     nlohmann::ordered_json object{{"count", count()}};
     for (std::size_t k = 0; k < kinds_.size(); ++k) object[outcome_names[k]] = kinds_[k].count;
-    object.update({{"laps", laps}, {"steps", steps_}, {"seconds", seconds}, {"lap_time", statistics()}});
-    auto& times = object["lap_times"] = nlohmann::ordered_json::array();
-    for (const float time : lap_times_)
-      times.push_back(time > 0 ? nlohmann::ordered_json(rounded(time)) : nlohmann::ordered_json());
+    object.update({{"laps", laps}, {"steps", steps_}, {"seconds", seconds}, {"lap_time", statistics(lap_times_)}});
+    object.update({{"lap_times", listed(lap_times_)}, {"pars", listed(pars_)}, {"over_par", statistics(over_par_)}});
     std::cout << object << '\n';
   }
 
@@ -66,9 +71,17 @@ class Tally {
 
   static double rounded(double seconds) { return std::round(seconds * 1000) / 1000; }
 
-  nlohmann::ordered_json statistics() const {
+  // A 0 stands for none.
+  static nlohmann::ordered_json listed(const std::vector<float>& all) {
+    auto times = nlohmann::ordered_json::array();
+    for (const float time : all)
+      times.push_back(time > 0 ? nlohmann::ordered_json(rounded(time)) : nlohmann::ordered_json());
+    return times;
+  }
+
+  static nlohmann::ordered_json statistics(const std::vector<float>& all) {
     std::vector<float> times;
-    std::copy_if(lap_times_.begin(), lap_times_.end(), std::back_inserter(times), [](float time) { return time > 0; });
+    std::copy_if(all.begin(), all.end(), std::back_inserter(times), [](float time) { return time > 0; });
     if (times.empty()) return nullptr;
     const auto [least, greatest] = std::minmax_element(times.begin(), times.end());
     const double mean = std::accumulate(times.begin(), times.end(), 0.0) / static_cast<double>(times.size());
@@ -77,18 +90,10 @@ class Tally {
 
   std::array<Kind, outcome_names.size()> kinds_;
   std::vector<float> lap_times_;
+  std::vector<float> pars_;
+  std::vector<float> over_par_;
   std::int64_t steps_ = 0;
 };
-
-// Rows with room to spare for tracks like this one, as many as keep the memory bounded.
-HostTrackBatch chunk_for(const TrackRef& track, int least_stride, std::int64_t tracks_left) {
-  constexpr int most_points = detail::runs_on_host<Space> ? 1 << 19 : 1 << 24;
-  const int stride = std::max({least_stride, track.count + track.count / 2, 1});
-  const auto envs = static_cast<int>(std::clamp<std::int64_t>(most_points / stride, 1, tracks_left));
-  HostTrackBatch chunk(Kokkos::DefaultHostExecutionSpace(), envs, stride);
-  Kokkos::fence();
-  return chunk;
-}
 
 }  // namespace
 
@@ -101,24 +106,17 @@ ExitStatus run(const DriveCommand& options) {
   Progress progress(reader.num_tracks());
   const Stopwatch watch;
   Tally tally;
-  int stride = 0;
-  for (std::optional<TrackRef> track = reader.next(); track;) {
-    const HostTrackBatch chunk = chunk_for(*track, stride, reader.num_tracks() - tally.count());
-    stride = chunk.stride();
-    int filled = 0;
-    for (; track && filled < chunk.num_envs() && track->count <= stride; track = reader.next()) {
-      track->channels.clear();  // The driver reads none.
-      put_track(chunk, filled++, *track);
-    }
+  for_each_chunk(reader, detail::runs_on_host<Space> ? 1 << 19 : 1 << 24, [&](const Chunk& chunk) {
     const auto paths = static_cast<int>(gallery ? std::max<std::int64_t>(Gallery::most_tracks - tally.count(), 0) : 0);
-    const auto results =
-        drive(Space(), chunk, DriveOptions().laps(options.laps).max_steps(options.max_steps).paths(paths));
-    for (int env = 0; env < filled; ++env) {
+    const DriveOptions race =
+        DriveOptions().laps(options.laps).max_steps(options.max_steps).paths(paths).follow_line(options.follows_line);
+    const auto results = drive(Space(), chunk.batch, race);
+    for (int env = 0; env < chunk.size(); ++env) {
       tally.add(results[env]);
-      if (gallery) gallery->add(track_of(chunk, env), results[env]);
+      if (gallery) gallery->add(chunk.track(env), results[env]);
     }
     progress.show(tally.count());
-  }
+  });
   const double seconds = watch.seconds();
   if (gallery) gallery->draw();
   ignore_interrupts();

@@ -21,6 +21,11 @@ class ExportReport {
     if (first_paths_.empty()) first_paths_ = paths;
     if (track.status == TrackStatus::valid && !paths.empty()) return;
     if (++noted_ > most_notes) return;
+    if (paths.empty() && is_drivable(track.status) && track.line.points != nullptr) {
+      notes_ += "trackgen: track " + std::to_string(index) +
+                " has no line, and was skipped: " + explain(track.line.status) + '\n';
+      return;
+    }
     notes_ += "trackgen: track " + std::to_string(index) + " (" + name(track.status) + ") " +
               (paths.empty() ? "has no road, and was skipped" : "is not valid, but was written as " + paths[0]) + '\n';
   }

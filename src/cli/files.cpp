@@ -24,9 +24,20 @@ void require_different(const std::optional<std::string>& output, const std::opti
 Outputs::Outputs(const std::optional<std::string>& file, const std::optional<std::string>& gallery, Replace replace,
                  const Settings& settings, std::int64_t count)
     : file_path_(file), gallery_path_(gallery), shows_progress_(count > 0), progress_(count) {
-  if (file && replace != Replace::anything) detail::require_harmless_header(*file);
-  gallery_ = open_output<Gallery>(gallery, replace);
-  writer_ = open_output<TrackWriter>(file, settings, replace);
+  open(replace, settings);
+}
+
+Outputs::Outputs(const std::optional<std::string>& file, const std::optional<std::string>& gallery, Replace replace,
+                 const TrackReader& original)
+    : file_path_(file), gallery_path_(gallery), shows_progress_(true), progress_(original.num_tracks()) {
+  open(replace, original);
+}
+
+template <class Source>
+void Outputs::open(Replace replace, const Source& source) {
+  if (file_path_ && replace != Replace::anything) detail::require_harmless_header(*file_path_);
+  gallery_ = open_output<Gallery>(gallery_path_, replace);
+  writer_ = open_output<TrackWriter>(file_path_, source, replace);
 }
 
 std::int64_t Outputs::tracks_with_points() const { return writer_ ? INT64_MAX : gallery_ ? Gallery::most_tracks : 0; }
@@ -46,6 +57,10 @@ void Outputs::add(const ImportedTrack& track) {
 
 void Outputs::mark_made_by(const std::string& version) {
   if (writer_) writer_->mark_made_by(version);
+}
+
+void Outputs::mark_lines(const Settings& settings) {
+  if (writer_) writer_->mark_lines(settings);
 }
 
 void Outputs::mark_imported() {

@@ -25,12 +25,16 @@ class Outputs {
   // A count of 0 shows no progress.
   Outputs(const std::optional<std::string>& file, const std::optional<std::string>& gallery, Replace replace,
           const Settings& settings, std::int64_t count);
+  // For a new edition of a file.
+  Outputs(const std::optional<std::string>& file, const std::optional<std::string>& gallery, Replace replace,
+          const TrackReader& original);
 
   // How many of the tracks add() reads the points of.
   std::int64_t tracks_with_points() const;
   void add(const TrackRef& track);
   void add(const ImportedTrack& track);
   void mark_imported();
+  void mark_lines(const Settings& settings);
   void mark_made_by(const std::string& version);
 
   // Gives the files their names. Returns the seconds spent on drawing.
@@ -41,6 +45,9 @@ class Outputs {
   ExitStatus status() const { return summary_.valid() == summary_.count() ? done : some_invalid; }
 
  private:
+  template <class Source>
+  void open(Replace replace, const Source& source);
+
   std::optional<std::string> file_path_;
   std::optional<std::string> gallery_path_;
   bool shows_progress_;

@@ -21,7 +21,7 @@ std::string indented(const std::string& text) {
 ExitStatus run(const InfoOptions& options) {
   require_different(options.gallery, options.file);
   TrackReader reader = detail::open_track_file(options.file);
-  Outputs outputs(std::nullopt, options.gallery, unless_forced(Replace::same_format, options.force), {},
+  Outputs outputs(std::nullopt, options.gallery, unless_forced(Replace::same_format, options.force), Settings(),
                   reader.num_tracks());
   ShapeSummary shapes(reader.num_tracks());
   while (const auto track = reader.next()) {
@@ -40,6 +40,7 @@ ExitStatus run(const InfoOptions& options) {
   std::cout << "format    version " << reader.format_version() << ", from trackgen "
             << indented(reader.trackgen_version()) << '\n'
             << "config    " << indented(reader.config()) << '\n';
+  if (!reader.line_config().empty()) std::cout << "          " << indented(reader.line_config()) << '\n';
   outputs.summary().print(std::cout);
   shapes.print(std::cout);
   outputs.print_paths();

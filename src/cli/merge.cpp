@@ -42,6 +42,10 @@ Settings settings_of(const std::string& path, const TrackReader& reader) {
   return settings;
 }
 
+Settings line_settings_of(const TrackReader& reader) {
+  return detail::settings_from_toml(reader.line_config(), "the line_config of " + reader.path());
+}
+
 [[noreturn]] void refuse_difference(const std::string& what, const std::string& path, const std::string& value,
                                     const std::string& other_path, const std::string& other_value) {
   throw std::invalid_argument("the shards' settings differ: " + what + " is " + value + " in " + path + ", and " +
@@ -90,6 +94,8 @@ std::vector<Shard> survey(const std::vector<std::string>& paths, Settings& merge
   std::vector<Shard> shards;
   std::string version;
   Channels channels;
+  Settings lines;
+  bool has_lines = false;
   for (const std::string& path : paths) {
     const TrackReader reader = detail::open_track_file(path);
     const Settings settings = settings_of(path, reader);
@@ -97,7 +103,14 @@ std::vector<Shard> survey(const std::vector<std::string>& paths, Settings& merge
       merged = settings;
       version = reader.trackgen_version();
       channels = reader.channels();
+      has_lines = reader.has_lines();
+      lines = line_settings_of(reader);
     }
+    if (reader.has_lines() != has_lines) {
+      throw std::invalid_argument((has_lines ? paths[0] : path) + " has racing lines, and " +
+                                  (has_lines ? path : paths[0]) + " has none; run trackgen line on that first");
+    }
+    require_same_run(paths[0], lines, path, line_settings_of(reader));
     require_same_run(paths[0], merged, path, settings);
     if (reader.channels() != channels)
       refuse_difference("what the tracks carry", paths[0], detail::describe(channels), path,
@@ -129,6 +142,7 @@ ExitStatus run(const MergeOptions& options) {
   for (const Shard& shard : shards) {
     TrackReader reader(shard.path);
     outputs.mark_made_by(reader.trackgen_version());
+    if (reader.has_lines()) outputs.mark_lines(line_settings_of(reader));
     while (const auto track = reader.next()) outputs.add(*track);
   }
   outputs.commit();

@@ -17,6 +17,13 @@ nlohmann::ordered_json as_json(const Summary::Json& value) { return nlohmann::or
 }  // namespace
 
 void Summary::add(const TrackRef& track) {
+  if (track.line.ok()) {
+    ++lines_;
+    timed_lines_ += track.line.lap_time > 0 ? 1 : 0;
+    total_line_time_ += track.line.lap_time > 0 ? track.line.lap_time : 0;
+  } else if (track.line.points != nullptr) {
+    ++without_line_.try_emplace(track.line.status, Failures{0, count_}).first->second.count;
+  }
   ++count_;
   detail::unite_channels("trackgen", channels_, track);
   points_ += track.count;
@@ -37,6 +44,13 @@ void Summary::print_causes(std::ostream& out) const {
     out << "invalid   " << tracks << ' ' << name(status) << ": " << explain(status) << '\n';
 }
 
+void Summary::print_line_causes(std::ostream& out) const {
+  for (const auto& [status, tracks] : without_line_) {
+    out << "no line   " << tracks.count << ' ' << name(status) << ", first track " << tracks.first_track << ": "
+        << explain(status) << '\n';
+  }
+}
+
 void Summary::print(std::ostream& out) const {
   out << "count     " << count_ << " tracks, " << points_ << " points\n"
       << "valid     " << valid_ << ", of which " << first_try_valid_ << " at the first try\n";
@@ -46,6 +60,11 @@ void Summary::print(std::ostream& out) const {
     out << "length    min " << min_length_ << ", mean " << mean_length() << ", max " << max_length_ << '\n';
   for (const ChannelSpec& channel : channels_)
     out << "channel   " << channel.name << ", " << name(channel.interpolation) << '\n';
+  if (lines_ == 0 && without_line_.empty()) return;
+  out << "lines     " << lines_;
+  if (timed_lines_ > 0) out << ", with a mean lap of " << total_line_time_ / static_cast<double>(timed_lines_) << " s";
+  out << '\n';
+  print_line_causes(out);
 }
 
 void Summary::print_json(const std::vector<Field>& more) const {
@@ -56,6 +75,8 @@ void Summary::print_json(const std::vector<Field>& more) const {
   for (const auto& [status, tracks] : invalid_)
     object["invalid"][name(status)] = object["invalid"].value(name(status), std::int64_t{0}) + tracks;
   for (const ChannelSpec& channel : channels_) object["channels"][channel.name] = name(channel.interpolation);
+  if (lines_ > 0 || !without_line_.empty()) object["lines"] = lines_;
+  for (const auto& [status, tracks] : without_line_) object["no_line"][name(status)] = tracks.count;
   for (const Field& field : more)
     object[field.first] = std::visit([](const auto& value) { return as_json(value); }, field.second);
   std::cout << object.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace) << '\n';

@@ -20,9 +20,12 @@ class Summary {
 
   std::int64_t count() const { return count_; }
   std::int64_t valid() const { return valid_; }
+  std::int64_t lines() const { return lines_; }
 
   // How many tracks are invalid for each cause, a line each.
   void print_causes(std::ostream& out) const;
+  // The same for the tracks whose line was not found.
+  void print_line_causes(std::ostream& out) const;
   void print(std::ostream& out) const;
   struct Json {
     std::string text;
@@ -43,6 +46,14 @@ class Summary {
   float max_length_ = 0;
   double total_length_ = 0;
   Channels channels_;
+  std::int64_t lines_ = 0;
+  std::int64_t timed_lines_ = 0;
+  double total_line_time_ = 0;
+  struct Failures {
+    std::int64_t count;
+    std::int64_t first_track;
+  };
+  std::map<LineStatus, Failures> without_line_;
   std::map<TrackStatus, std::int64_t> invalid_;
 };
 

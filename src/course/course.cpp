@@ -144,6 +144,10 @@ Course<ExecSpace>::Course(const ExecSpace& exec, const TrackBatch<memory_space>&
     index_ = {exec, tracks_};
     rows_.index = detail::Access::inner(index_);
   }
+  if (rules.has_line != 0) {
+    lines_ = {exec, tracks_, rules.line};
+    rows_.lines = lines_.ref().lines;
+  }
   for (int index = 0; index < tracks.num_channels() && rules.race.model == VehicleModel::saturating; ++index) {
     if (tracks.channel_name(index) == std::string_view("friction")) friction_channel_ = index;
   }
@@ -166,6 +170,9 @@ void Course<ExecSpace>::check_pool(const ExecSpace& exec) {
                  "one that can be driven");
     pool_fingerprint_ = detail::hash32(pool_fingerprint_ + detail::Access::inner(copy).fingerprint(track));
   }
+  if (rows_.rules.has_line == 0) return;
+  pool_lines_ = {exec, pool_, rows_.rules.line};
+  pool_lines_.update(exec);
 }
 
 template <class ExecSpace>
@@ -178,8 +185,18 @@ template <class ExecSpace>
 detail::CourseJob Course<ExecSpace>::job() const {
   return {rows_,
           {detail::TrackRows(pool_), rows_.tracks()},
+          pool_lines_.ref().lines,
           {{}, rows_.episodes, nullptr, {}, rows_.rules.range},
           friction_channel_};
+}
+
+template <class ExecSpace>
+void Course<ExecSpace>::launch(const ExecSpace& exec, const char* call, const detail::CourseJob& job) const {
+  // A pool's tracks bring their lines along.
+  const bool may_have_new_tracks = job.restarts() ? job.rows.rules.draws_tracks != 0 : job.task >= Task::refresh;
+  if (rows_.rules.has_line != 0 && may_have_new_tracks && !(job.pool.has_pool() && job.draws_tracks()))
+    lines_.launch(exec, job.restarts() ? detail::Selection(rows_.wants_track) : job.mask);
+  detail::launch_course(exec, call, job);
 }
 
 template <class ExecSpace>
@@ -211,7 +228,7 @@ void Course<ExecSpace>::renew(const ExecSpace& exec, const char* call, const Env
   renewal.choice.range = rows_.rules.range;
   renewal.choice.mask = renewal.mask = mask.selection;
   make_tracks(exec, renewal.choice);
-  detail::launch_course(exec, call, renewal);
+  launch(exec, call, renewal);
 }
 
 template <class ExecSpace>
@@ -246,7 +263,7 @@ void Course<ExecSpace>::refresh(const ExecSpace& exec, const EnvMask& mask) {
   detail::CourseJob work = job();
   work.task = Task::refresh;
   work.mask = mask.selection;
-  detail::launch_course(exec, check.call(), work);
+  launch(exec, check.call(), work);
 }
 
 template <class ExecSpace>
@@ -258,7 +275,7 @@ void Course<ExecSpace>::reset(const ExecSpace& exec, const EnvMask& mask, const 
   check.exactly({"poses", poses}, views_.poses.size());
   work.mask = mask.selection;
   work.given_poses = poses.data;
-  detail::launch_course(exec, check.call(), work);
+  launch(exec, check.call(), work);
 }
 
 template <class ExecSpace>
@@ -279,7 +296,7 @@ void Course<ExecSpace>::step(const ExecSpace& exec, float dt) {
   check.number("dt", dt, 0, 1e9F);
   detail::CourseJob work = job();
   work.dt = dt;
-  detail::launch_course(exec, check.call(), work);
+  launch(exec, check.call(), work);
 }
 
 template <class ExecSpace>
@@ -291,7 +308,7 @@ void Course<ExecSpace>::run_race(const ExecSpace& exec, const detail::Check& che
     make_tracks(exec, choice);
   }
   job.dt = rows_.rules.step_time();
-  detail::launch_course(exec, check.call(), job);
+  launch(exec, check.call(), job);
 }
 
 template <class ExecSpace>
@@ -332,7 +349,7 @@ void Course<ExecSpace>::restore(const ExecSpace& exec, const std::byte* records,
   layout.scatter(records, detail::copier<memory_space, Kokkos::HostSpace>(exec));
   detail::CourseJob work = job();
   work.task = Task::rebuild;
-  detail::launch_course(exec, check.call(), work);
+  launch(exec, check.call(), work);
 }
 
 #define TRACKGEN_INSTANTIATE_COURSE(Space) template class Course<Space>;

@@ -65,7 +65,12 @@ std::vector<DriveResult> drive_each(const ExecSpace& exec, const TrackBatch<type
   const int envs = tracks.num_envs();
   const RaceRules rules{VehicleModel::kinematic, /*substeps=*/1, Bicycle::dt,   options.laps(), options.max_steps(),
                         NewTrack::never,         Autoreset::off, /*drivers=*/1, /*pace=*/1};
-  Course<ExecSpace> course(exec, tracks, CourseOptions().race(rules));
+  CourseOptions race = CourseOptions().race(rules);
+  LineOptions roomy;
+  roomy.relative_margin = 1.5F * Bicycle::width;
+  if (options.follow_line()) race.racing_line(roomy, /*for_vehicle=*/false);
+  Course<ExecSpace> course(exec, tracks, race);
+  if (options.follow_line()) course.lines().update(exec);
   each_element(exec, check.call(), envs,
                FitCar{TrackRows(tracks), options.steering_lock(), course.vehicles().data(), course.poses().data()});
   course.reset(exec, {}, course.poses());
@@ -101,13 +106,17 @@ std::vector<DriveResult> drive_each(const ExecSpace& exec, const TrackBatch<type
   const auto states = on_host(course.states());
   const auto points = on_host(paths);
   const auto path_ends = on_host(ends);
+  const RacingLines<ExecSpace> lines(exec, tracks);
+  lines.update(exec);
+  const auto pars = on_host(lines.results());
   std::vector<DriveResult> results(envs);
   for (int env = 0; env < envs; ++env) {
     if (outcomes[env] == Outcome::bad_input) continue;
     const DriveOutcome outcome = outcomes[env] == Outcome::racing ? DriveOutcome::timed_out
                                  : is_crash(outcomes[env])        ? DriveOutcome::crashed
                                                                   : DriveOutcome::finished;
-    results[env] = {outcome, races[env].laps, steps[env], races[env].best_lap_time, {}};
+    results[env] = {
+        outcome, races[env].laps, steps[env], races[env].best_lap_time, {}, pars[env].ok() ? pars[env].lap_time : 0};
     if (env >= num_paths) continue;
     for (int k = max(path_ends[env] - path_points, 0); k < path_ends[env]; ++k)
       results[env].path.push_back(points[elements(env, path_points) + k % path_points]);

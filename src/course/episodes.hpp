@@ -21,6 +21,15 @@ TRACKGEN_OUT_OF_LINE void take_track(const Team& team, const CourseJob& job, int
     const std::uint32_t track =
         job.choice.seeds != nullptr ? range.first + episode.draw(Draw::track) % range.count : episode.track_in(range);
     job.pool.copy(team, static_cast<int>(track), rows.tracks(), env);
+    if (rows.rules.has_line != 0) {
+      const std::size_t from = rows.tracks().first_point(static_cast<int>(track));
+      const std::size_t to = rows.tracks().first_point(env);
+      team.for_each(rows.tracks().stride, [&](int i) TRACKGEN_INLINE_LAMBDA {
+        rows.lines.points[to + i] = job.pool_lines.points[from + i];
+        rows.lines.speeds[to + i] = job.pool_lines.speeds[from + i];
+        if (i == 0) rows.lines.results[env] = job.pool_lines.results[track];
+      });
+    }
   }
   if (rows.rules.has_field()) {
     BakeDistance{rows.field, rows.tracks()}(team, {}, env);

@@ -20,6 +20,7 @@ enum class Task : std::uint8_t {
 struct CourseJob {
   CourseRows rows;
   PoolCopy pool;
+  LineRows pool_lines;
   TrackChoice choice;  // of the episodes that begin
   int friction_channel = -1;
   Task task = Task::observe;

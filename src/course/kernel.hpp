@@ -51,6 +51,7 @@ class CourseGroup {
     if (rules_.cars > 1 && rules_.has_places()) each_car([&](int env, int car) { update_place(rows_, env, car); });
     if (rules_.lidar.rays > 0) scan();
     if (rules_.ahead.points > 0 || rows_.tracks().num_channels > 0 || rules_.is_race != 0) observe();
+    if (rules_.has_line != 0) observe_line();
   }
 
  private:
@@ -227,6 +228,20 @@ class CourseGroup {
       float* const out = rows_.observation_of(car);
       for (int k = 0; k < observed_of_car; ++k) out[k] = finite_or_zero(own[k]);
       copy_finite(rows_.ahead_of(car), rules_.ahead.size(), out + observed_of_car + rules_.lidar.rays);
+    });
+  }
+
+  TRACKGEN_OUT_OF_LINE void observe_line() const {
+    each_active_car([&](int env, int car) TRACKGEN_INLINE_LAMBDA {
+      const LineView line = line_of(rows_, {rows_.tracks(), env}, env);
+      const LineLocation at = rows_.line_locations[car] = locate_on_line(line, rows_.poses[car], rows_.locations[car]);
+      if (rules_.line_ahead.points == 0) return;
+      look_along_line(line, rows_.poses[car], rows_.locations[car], rules_.line_ahead, rows_.line_ahead_of(car));
+      if (rules_.is_race == 0) return;
+      const float own[] = {at.offset, at.heading_error, at.speed};
+      float* const out = rows_.observation_of(car) + rules_.observed_of_road();
+      for (int k = 0; k < observed_of_line; ++k) out[k] = finite_or_zero(own[k]);
+      copy_finite(rows_.line_ahead_of(car), rules_.line_ahead_size(), out + observed_of_line);
     });
   }
 

@@ -15,6 +15,18 @@ void check_option(const Check& check, const RaceRules& race, int cars) {
   check.number("race.pace", race.pace, 1e-3F, 2);
 }
 
+// The margin leaves as much again as the car is wide, for its corners and for the driver's errors.
+LineOptions line_for(const Vehicle& vehicle, LineOptions line) {
+  const SpeedLimits own = limits_at_pace(vehicle, 1, 1);
+  const auto fill = [](float& option, float value) { option = option == automatic ? value : option; };
+  fill(line.margin, 1.5F * vehicle.width);
+  fill(line.lateral, own.lateral);
+  fill(line.acceleration, own.acceleration);
+  fill(line.braking, own.braking);
+  fill(line.top_speed, own.top_speed);
+  return line;
+}
+
 }  // namespace
 
 CourseRules rules_of(const CourseOptions& options, int num_envs, bool draws_tracks) {
@@ -47,6 +59,14 @@ CourseRules rules_of(const CourseOptions& options, int num_envs, bool draws_trac
   }
   check.number("the car's length", rules.size.x, 0, greatest_length);
   check.number("the car's width", rules.size.y, 0, greatest_length);
+
+  take(given.line, rules.line);
+  take(given.line_ahead, rules.line_ahead);
+  if (!given.line && (given.line_ahead || given.follows_line.value_or(false)))
+    check.fail(given.line_ahead ? "line_look_ahead is given" : "follow_line is set", "racing_line with it");
+  rules.has_line = given.line ? 1 : 0;
+  rules.follows_line = given.follows_line.value_or(given.line.has_value()) ? 1 : 0;
+  if (given.line && given.race && given.line_is_for_vehicle) rules.line = line_for(given.vehicle, rules.line);
 
   if (given.field) {
     check.between("the distance field's width", rules.field_size[0] = given.field->first, 2, max_texture_axis);

@@ -27,6 +27,7 @@ using detail::Shape;
 constexpr int most_columns = 6;
 constexpr int cell_pixels = 220;
 constexpr int most_points_drawn = 2000;
+constexpr int most_steps_drawn = 500;
 
 // A track as far as it is drawn, centred on the origin. A track that cannot be drawn has no points.
 struct Outline {
@@ -55,6 +56,9 @@ Outline outline_of(const TrackRef& track, const DriveResult& drive) {
     outline.right.push_back(track.right[i]);
   }
   if (outline.left.size() < 3) return {};
+  for (int i = 0; drive.path.empty() && track.line.ok() && i < track.count; i += 1 + track.count / most_steps_drawn)
+    outline.drive.path.push_back({track.line.points[i], track.line.speeds[i]});
+  if (drive.path.empty() && track.line.ok()) outline.drive.path.push_back({track.line.points[0], track.line.speeds[0]});
   for (Ring* border : {&outline.left, &outline.right}) {
     for (Vec2& point : *border) point = point - 0.5F * (lo + hi);
   }

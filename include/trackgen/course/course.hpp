@@ -2,6 +2,7 @@
 
 #include <trackgen/course/course_view.hpp>
 #include <trackgen/course/sources.hpp>
+#include <trackgen/line/racing_lines.hpp>
 #include <trackgen/pipeline/builtin.hpp>
 #include <trackgen/query/batched.hpp>
 
@@ -108,6 +109,8 @@ class Course {
   View<const std::int32_t> places() const { return views_.places; }
   View<const float> ranges() const { return views_.ranges; }
   View<const float> look_ahead() const { return views_.ahead; }
+  View<const LineLocation> line_locations() const { return views_.line_locations; }
+  View<const float> line_look_ahead() const { return views_.line_ahead; }
 
   /// The value of one of the tracks' channels abreast of each car.
   View<const float> channel(int index) const;
@@ -133,6 +136,9 @@ class Course {
   View<const bool> truncated() const { return views_.truncated; }
   View<const std::int32_t> steps() const { return views_.steps; }
 
+  /// With the option racing_line. The course updates them.
+  const RacingLines<ExecSpace>& lines() const { return lines_; }
+
   /// For your own shapes. A course has the index unless it has the field.
   const BorderIndex<memory_space>& border_index() const { return index_; }
   const DistanceField<memory_space>& distance_field() const { return field_; }
@@ -148,6 +154,7 @@ class Course {
   void renew(const ExecSpace& exec, const char* call, const EnvMask& mask, const detail::TrackChoice& choice);
   void renew(const ExecSpace& exec, const char* call, const EnvMask& mask, const PerEnv& seeds);
   void make_tracks(const ExecSpace& exec, const detail::TrackChoice& choice);
+  void launch(const ExecSpace& exec, const char* call, const detail::CourseJob& job) const;
   void run_race(const ExecSpace& exec, const detail::Check& check, detail::CourseJob job);
 
   TrackBatch<memory_space> tracks_;
@@ -155,6 +162,8 @@ class Course {
   PipelineMix<ExecSpace> mix_;
   BorderIndex<memory_space> index_;
   DistanceField<memory_space> field_;
+  RacingLines<ExecSpace> lines_;
+  RacingLines<ExecSpace> pool_lines_;
   detail::CourseArrays<View> views_;
   detail::CourseRows rows_;
   SeedRange seeds_;

@@ -33,6 +33,7 @@ class CourseView {
   KOKKOS_FORCEINLINE_FUNCTION const Disc* obstacles() const { return rows_.obstacles_of(env_); }
   KOKKOS_FORCEINLINE_FUNCTION const float* speeds() const { return rows_.speeds_of(env_); }
   KOKKOS_FORCEINLINE_FUNCTION float ideal_lap_time() const { return rows_.lap_times[env_]; }
+  KOKKOS_FORCEINLINE_FUNCTION LineView line() const { return detail::line_of(rows_, track(), env_); }
   KOKKOS_FORCEINLINE_FUNCTION int episode() const { return static_cast<int>(rows_.episodes[env_].number); }
 
   // Of one car, as the last step left them.
@@ -49,6 +50,10 @@ class CourseView {
   KOKKOS_FORCEINLINE_FUNCTION int place(int car) const { return rows_.places[index(car)]; }
   KOKKOS_FORCEINLINE_FUNCTION const float* ranges(int car) const { return rows_.ranges_of(index(car)); }
   KOKKOS_FORCEINLINE_FUNCTION const float* look_ahead(int car) const { return rows_.ahead_of(index(car)); }
+  KOKKOS_FORCEINLINE_FUNCTION const LineLocation& line_location(int car) const {
+    return rows_.line_locations[index(car)];
+  }
+  KOKKOS_FORCEINLINE_FUNCTION const float* line_look_ahead(int car) const { return rows_.line_ahead_of(index(car)); }
   KOKKOS_FORCEINLINE_FUNCTION float channel(int which, int car) const { return rows_.channel_at(which, index(car)); }
 
   // In a race.

@@ -19,11 +19,14 @@ class DriveOptions {
   DriveOptions& steering_lock(float angle) { return set(lock_, angle); }
   /// Keeps the paths of the first envs; none by default.
   DriveOptions& paths(int envs) { return set(paths_, envs); }
+  /// Follows a racing line, in place of the middle of the road.
+  DriveOptions& follow_line(bool follows) { return set(follows_line_, follows); }
 
   int laps() const { return laps_; }
   int max_steps() const { return max_steps_; }
   float steering_lock() const { return lock_; }
   int paths() const { return paths_; }
+  bool follow_line() const { return follows_line_; }
 
  private:
   template <class T>
@@ -36,6 +39,7 @@ class DriveOptions {
   int max_steps_ = 1000000;
   float lock_ = 0.7F;
   int paths_ = 0;
+  bool follows_line_ = false;
 };
 
 enum class DriveOutcome : std::uint8_t { finished, crashed, timed_out, no_track };
@@ -51,6 +55,7 @@ struct DriveResult {
   int steps = 0;
   float best_lap_time = 0;      ///< in seconds, and 0 without a lap
   std::vector<PathPoint> path;  ///< of the last lap, or as far as that went
+  float par = 0;                ///< the time of a flying lap on the default racing line, and 0 without one
 };
 
 namespace detail {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <trackgen/line/options.hpp>
 #include <trackgen/pipeline/seeds.hpp>
 #include <trackgen/query/lidar.hpp>
 #include <trackgen/query/look_ahead.hpp>
@@ -64,6 +65,17 @@ class CourseOptions {
   /// In texels. Contacts with the borders then come from the field, and are no longer exact.
   CourseOptions& distance_field(int width, int height) { return set(values_.field, std::pair(width, height)); }
 
+  /// A line for each env, which is renewed with its track. In a race, its automatic values go by the vehicle, unless
+  /// `for_vehicle` is false.
+  CourseOptions& racing_line(LineOptions options = {}, bool for_vehicle = true) {
+    values_.line_is_for_vehicle = for_vehicle;
+    return set(values_.line, options);
+  }
+  /// Points of that line ahead of each car. In a race they and the car's LineLocation are observed too.
+  CourseOptions& line_look_ahead(LookAhead ahead) { return set(values_.line_ahead, ahead); }
+  /// Whether the built-in driver follows that line. By default it does if the course has one.
+  CourseOptions& follow_line(bool follows = true) { return set(values_.follows_line, follows); }
+
   /// The course moves the cars, from actions.
   CourseOptions& race(RaceRules rules = {}, const Vehicle& vehicle = {}) {
     values_.vehicle = vehicle;
@@ -96,6 +108,10 @@ class CourseOptions {
     std::optional<LookAhead> ahead;
     std::optional<SpeedLimits> limits;
     std::optional<std::pair<int, int>> field;
+    std::optional<LineOptions> line;
+    bool line_is_for_vehicle = true;
+    std::optional<LookAhead> line_ahead;
+    std::optional<bool> follows_line;
     std::optional<RaceRules> race;
     Vehicle vehicle;
     std::optional<bool> opponents;

@@ -23,7 +23,7 @@ class Gallery {
   Gallery& operator=(Gallery&& other) noexcept;
   ~Gallery();
 
-  /// Copies the track, if there is room.
+  /// Copies the track, if there is room. Its racing line, if it has one, is coloured as a path is.
   void add(const TrackRef& track);
   /// With a car's path, from blue where it is slowest to yellow where it is fastest. A red square marks a crash.
   void add(const TrackRef& track, const DriveResult& drive);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <trackgen/io/frame.hpp>
+#include <trackgen/line/status.hpp>
 #include <trackgen/track/channels.hpp>
 #include <trackgen/track/track_batch.hpp>
 
@@ -15,6 +16,16 @@ struct ChannelRef {
   std::string_view name;
   Interpolation interpolation;
   const float* values;
+};
+
+/// A track's racing line, with a point and a speed for each of its points. They are NaN unless it was found.
+struct LineRef {
+  const Vec2* points = nullptr;  ///< null if none was sought
+  const float* speeds = nullptr;
+  float lap_time = NAN;
+  LineStatus status = LineStatus::no_track;
+
+  bool ok() const { return status == LineStatus::found; }
 };
 
 /// One track in host memory that something else owns. Each pointer is to `count` values.
@@ -34,6 +45,8 @@ struct TrackRef {
   std::string_view name{};
   TrackFrame frame{};
   std::vector<ChannelRef> channels{};
+  /// A batch does not keep this either.
+  LineRef line{};
 
   /// The channel of this name, or null.
   const ChannelRef* channel(std::string_view wanted) const;

@@ -55,6 +55,7 @@ ExportedFiles write_f1tenth(const ExportCircuit& circuit, const ExportOptions& o
   const std::string path = circuit.stem + '/' + circuit.stem;
   ExportedFiles files = write_map(circuit, options, path + "_map");
   files.insert(files.begin(), {path + "_centerline.csv", centerline_csv(circuit, ", ")});
+  if (!circuit.line.empty()) files.push_back({path + "_raceline.csv", raceline_csv(circuit, /*is_from_north=*/false)});
   return files;
 }
 

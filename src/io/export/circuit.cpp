@@ -10,6 +10,8 @@
 
 namespace trackgen::detail::exchange {
 
+bool was_line_sought(const TrackRef& track) { return track.line.points != nullptr; }
+
 std::string name_of(const TrackRef& track) { return std::string(track.name); }
 
 std::vector<std::string> channel_names_of(const TrackRef& track) {
@@ -34,6 +36,9 @@ std::optional<ExportCircuit> circuit_of(const TrackRef& track) {
     gate.measure_widths();
     gate.sample = i;
     circuit.gates.push_back(gate);
+    if (!track.line.ok()) continue;
+    circuit.line.push_back(widened(track.line.points[i]));
+    circuit.line_speeds.push_back(track.line.speeds[i]);
   }
 
   const auto width = [&](std::size_t i) { return circuit.gates[i].full_width(); };

@@ -27,6 +27,8 @@ struct ExportCircuit : Circuit {
   double narrow_width = 0;           // the least, but for a pinch: at least a quarter of the mean
   const float* curvature = nullptr;  // likewise by Gate::sample, if the track has it
   std::vector<PointValues> channels;
+  std::vector<Xy> line;  // the racing line, for each gate, if the track has one
+  std::vector<double> line_speeds;
 
   std::size_t size() const { return gates.size(); }
   std::size_t next(std::size_t i) const { return i + 1 < size() ? i + 1 : 0; }
@@ -46,6 +48,7 @@ struct ExportCircuit : Circuit {
 
 // Nothing if the track has no road. The name is mended to UTF-8. The stem and the shift are left to the caller.
 std::optional<ExportCircuit> circuit_of(const TrackRef& track);
+bool was_line_sought(const TrackRef& track);
 std::string name_of(const TrackRef& track);
 std::vector<std::string> channel_names_of(const TrackRef& track);
 

@@ -43,7 +43,8 @@ constexpr ExportFormat formats[] = {{"tum", exchange::write_tum},
                                     {"opendrive", exchange::write_opendrive, "opendrive"},
                                     // Its readers work in float32.
                                     {"obj", exchange::write_obj, "obj", Shifting::on_request},
-                                    {"vtk", exchange::write_vtk, "", Shifting::by_default, false, true}};
+                                    {"vtk", exchange::write_vtk, "", Shifting::by_default, false, true},
+                                    {"raceline", exchange::write_raceline}};
 
 bool is_changed(const Setting& setting) { return setting.value != setting.default_value; }
 
@@ -181,6 +182,10 @@ std::vector<std::string> TrackExporter::add(const TrackRef& track) {
   std::optional<exchange::ExportCircuit> circuit = exchange::circuit_of(track);
   if (!circuit) return {};
   circuit->stem = stem;
+  if (state.format.write == exchange::write_raceline && circuit->line.empty()) {
+    if (exchange::was_line_sought(track)) return {};
+    throw std::invalid_argument(stem + " has no racing line; add lines with trackgen line first");
+  }
   const TrackFrame frame = circuit->frame;
 
   std::vector<std::string> paths;

@@ -48,6 +48,7 @@ using ExportedFiles = std::vector<ExportedFile>;
 
 ExportedFiles write_tum(const ExportCircuit& circuit, const ExportOptions& options);
 ExportedFiles write_f1tenth(const ExportCircuit& circuit, const ExportOptions& options);
+ExportedFiles write_raceline(const ExportCircuit& circuit, const ExportOptions& options);
 ExportedFiles write_eufs(const ExportCircuit& circuit, const ExportOptions& options);
 ExportedFiles write_fsds(const ExportCircuit& circuit, const ExportOptions& options);
 ExportedFiles write_deepracer(const ExportCircuit& circuit, const ExportOptions& options);
@@ -55,6 +56,9 @@ ExportedFiles write_geojson(const ExportCircuit& circuit, const ExportOptions& o
 ExportedFiles write_opendrive(const ExportCircuit& circuit, const ExportOptions& options);
 ExportedFiles write_obj(const ExportCircuit& circuit, const ExportOptions& options);
 ExportedFiles write_vtk(const ExportCircuit& circuit, const ExportOptions& options);
+
+// For a circuit that has a line. TUM measures headings from +y, and F1TENTH from +x.
+std::string raceline_csv(const ExportCircuit& circuit, bool is_from_north);
 
 // A ROS occupancy map: `path`.png and `path`.yaml.
 ExportedFiles write_map(const ExportCircuit& circuit, const ExportOptions& options, const std::string& path);

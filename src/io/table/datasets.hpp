@@ -33,6 +33,10 @@ struct TrackDatasets {
   Dataset<h5::FixedText> name{"/tracks/name"};
   Dataset<TrackFrame::Kind> frame{"/tracks/frame"};
   Dataset<TrackFrame::Coordinates> origin{"/tracks/origin"};
+  Dataset<Vec2> line{"/points/line"};
+  Dataset<float> line_speed{"/points/line_speed"};
+  Dataset<float> line_time{"/tracks/line_time"};
+  Dataset<LineStatus> line_status{"/tracks/line_status"};
 
   TrackDatasets() {
     for_each_stored_column(

@@ -244,16 +244,43 @@ bool exists(hid_t file, const std::string& path) {
          check(H5Lexists(file, path.c_str(), H5P_DEFAULT)) > 0;
 }
 
+template <class Info>
+static herr_t collect_name(hid_t /*group*/, const char* name, const Info* /*info*/, void* names) {
+  static_cast<std::vector<std::string>*>(names)->emplace_back(name);
+  return 0;
+}
+
+void copy_missing(hid_t from_file, hid_t to_file, const char* path) {
+  const Id from(H5Gopen2(from_file, path, H5P_DEFAULT));
+  const Id to(H5Gopen2(to_file, path, H5P_DEFAULT));
+  std::vector<std::string> names;
+  check(H5Literate(from, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect_name<H5L_info_t>, &names));
+  for (const std::string& name : names) {
+    // A link that leads nowhere has nothing to copy.
+    if (check(H5Lexists(to, name.c_str(), H5P_DEFAULT)) == 0 && H5Oexists_by_name(from, name.c_str(), H5P_DEFAULT) > 0)
+      check(H5Ocopy(from, name.c_str(), to, name.c_str(), H5P_DEFAULT, H5P_DEFAULT));
+  }
+  names.clear();
+  check(H5Aiterate2(from, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect_name<H5A_info_t>, &names));
+  for (const std::string& name : names) {
+    if (check(H5Aexists(to, name.c_str())) > 0) continue;
+    const Id attribute(H5Aopen(from, name.c_str(), H5P_DEFAULT));
+    const Id type(H5Tcopy(Id(H5Aget_type(attribute))));
+    const Id space(H5Aget_space(attribute));
+    std::vector<char> values(check(H5Sget_simple_extent_npoints(space)) * H5Tget_size(type) + 1);
+    check(H5Aread(attribute, type, values.data()));
+    check(H5Awrite(Id(H5Acreate2(to, name.c_str(), type, space, H5P_DEFAULT, H5P_DEFAULT)), type, values.data()));
+    check(H5Dvlen_reclaim(type, space, H5P_DEFAULT, values.data()));
+  }
+}
+
 std::vector<std::string> datasets_in(hid_t file, const char* path) {
   const Id group(H5Gopen2(file, path, H5P_DEFAULT));
   unsigned order = 0;
   check(H5Pget_link_creation_order(Id(H5Gget_create_plist(group)), &order));
   std::vector<std::string> names;
-  const auto add = [](hid_t /*group*/, const char* name, const H5L_info_t* /*link*/, void* out) -> herr_t {
-    static_cast<std::vector<std::string>*>(out)->emplace_back(name);
-    return 0;
-  };
-  check(H5Literate(group, order != 0 ? H5_INDEX_CRT_ORDER : H5_INDEX_NAME, H5_ITER_INC, nullptr, add, &names));
+  check(H5Literate(group, order != 0 ? H5_INDEX_CRT_ORDER : H5_INDEX_NAME, H5_ITER_INC, nullptr,
+                   collect_name<H5L_info_t>, &names));
   const auto is_other = [&](const std::string& name) {
     return H5Iget_type(Id(H5Oopen(group, name.c_str(), H5P_DEFAULT))) != H5I_DATASET;
   };

@@ -49,6 +49,7 @@ struct TrackReader::State {
   detail::TrackDatasets<h5::WindowedDataset> datasets;
   int format_version = 0;
   std::string config;
+  std::string line_config;
   std::string trackgen_version;
   bool imported = false;
   std::int64_t tracks = 0;
@@ -88,6 +89,7 @@ struct TrackReader::State {
     format_version = static_cast<int>(version);
     config = h5::read_checked_text(file, "config");
     trackgen_version = h5::read_checked_text(file, "trackgen_version");
+    if (check(H5Aexists(file, "line_config")) > 0) line_config = h5::read_checked_text(file, "line_config");
     imported = check(H5Aexists(file, "imported")) > 0 && h5::read_integer_attribute(file, "imported") != 0;
   }
 
@@ -108,6 +110,28 @@ struct TrackReader::State {
     datasets.for_each_source([&](auto& dataset) {
       if (dataset.exists_in(file)) dataset.open(file, tracks);
     });
+  }
+
+  // Another program may have written just the first two.
+  void open_lines() {
+    if (!datasets.line.exists_in(file) || !datasets.line_speed.exists_in(file)) return;
+    datasets.line.open(file, points);
+    datasets.line_speed.open(file, points);
+    if (datasets.line_time.exists_in(file)) datasets.line_time.open(file, tracks);
+    if (datasets.line_status.exists_in(file)) datasets.line_status.open(file, tracks);
+  }
+
+  LineRef read_line(std::int64_t t, std::int64_t first, std::int64_t count) {
+    if (!datasets.line.is_open()) return {};
+    static const Vec2 no_point{NAN, NAN};
+    LineRef line{count > 0 ? datasets.line.rows(first, count) : &no_point, datasets.line_speed.rows(first, count)};
+    bool is_whole = count >= 3;
+    for (int i = 0; i < count && is_whole; ++i)
+      is_whole = std::isfinite(double{line.points[i].x} + line.points[i].y + line.speeds[i]);
+    const LineStatus stored = datasets.line_status.is_open() ? datasets.line_status.at(t) : LineStatus::no_track;
+    line.status = is_whole ? LineStatus::found : stored == LineStatus::found ? LineStatus::no_track : stored;
+    if (is_whole && datasets.line_time.is_open()) line.lap_time = datasets.line_time.at(t);
+    return line;
   }
 
   void open_channels() {
@@ -177,6 +201,7 @@ struct TrackReader::State {
     track.status = read_status(t, track.status);
     track.name = datasets.name.is_open() ? datasets.name.rows(t, 1)->data() : "";
     track.frame = read_frame(t);
+    track.line = read_line(t, first, count);
     if (const char* damage = is_drivable(track.status) ? find_damage(track) : nullptr) {
       throw h5::Error("track " + std::to_string(t) + " is flagged " + name(track.status) + " but " + damage);
     }
@@ -192,6 +217,7 @@ TrackReader::TrackReader(const std::string& path) : state_(std::make_unique<Stat
     state_->read_header();
     state_->open_columns();
     state_->open_channels();
+    state_->open_lines();
   });
 }
 
@@ -203,6 +229,9 @@ std::int64_t TrackReader::num_tracks() const { return state_->tracks; }
 int TrackReader::format_version() const { return state_->format_version; }
 const std::string& TrackReader::config() const { return state_->config; }
 const std::string& TrackReader::trackgen_version() const { return state_->trackgen_version; }
+const std::string& TrackReader::line_config() const { return state_->line_config; }
+bool TrackReader::has_lines() const { return state_->datasets.line.is_open(); }
+const std::string& TrackReader::path() const { return state_->path; }
 bool TrackReader::imported() const { return state_->imported; }
 
 Channels TrackReader::channels() const {

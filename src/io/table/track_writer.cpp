@@ -36,7 +36,10 @@ struct TrackWriter::State {
   std::int64_t tracks = 0;
   std::int64_t points = 0;
   bool has_sources = false;
+  bool has_lines = false;
   bool imported = false;
+  std::string line_config;
+  std::string original;  // its path
   std::string version = build_info().version;
   bool usable = true;
 
@@ -68,6 +71,29 @@ struct TrackWriter::State {
     }
   }
 
+  void append_line(const TrackRef& track) {
+    const auto pad = [&](std::size_t missing) {
+      datasets.line.repeat(file, {NAN, NAN}, missing);
+      datasets.line_speed.repeat(file, NAN, missing);
+    };
+    const LineRef& line = track.line;
+    if (!has_lines) {
+      if (line.points == nullptr) return;
+      has_lines = true;
+      pad(points);
+      datasets.line_time.repeat(file, NAN, tracks);
+      datasets.line_status.repeat(file, LineStatus::no_track, tracks);
+    }
+    if (line.ok()) {
+      datasets.line.append(file, line.points, track.count);
+      datasets.line_speed.append(file, line.speeds, track.count);
+    } else {
+      pad(track.count);
+    }
+    datasets.line_time.append(file, line.lap_time);
+    datasets.line_status.append(file, line.status);
+  }
+
   // After a failure the columns are out of step, so nothing more is accepted.
   template <class Step>
   void attempt(Step step) {
@@ -93,6 +119,19 @@ Settings shard_settings(Settings settings, SeedRange seeds, std::int64_t count) 
 
 TrackWriter::TrackWriter(const std::string& path, const Settings& settings, Replace replace)
     : state_(std::make_unique<State>(path, replace)) {
+  create(to_toml(settings));
+}
+
+TrackWriter::TrackWriter(const std::string& path, const TrackReader& original, Replace replace)
+    : state_(std::make_unique<State>(path, replace)) {
+  create(original.config());
+  state_->version = original.trackgen_version();
+  state_->imported = original.imported();
+  state_->line_config = original.line_config();
+  state_->original = original.path();
+}
+
+void TrackWriter::create(const std::string& config) {
   state_->attempt([&] {
     const h5::Turn turn;
     const h5::Id access = h5::file_access();
@@ -102,7 +141,7 @@ TrackWriter::TrackWriter(const std::string& path, const Settings& settings, Repl
     const hid_t file = state_->file;
     h5::write_attribute(file, "format", detail::track_format_name);
     h5::write_attribute(file, "format_version", track_format_version);
-    h5::write_checked_text(file, "config", to_toml(settings));
+    h5::write_checked_text(file, "config", config);
     for (const char* group : {"tracks", "points"}) h5::create_group(file, group, false);
     state_->datasets.offset.append(file, 0);
   });
@@ -126,6 +165,9 @@ void TrackWriter::append(const TrackRef& track) {
     throw std::invalid_argument("trackgen::TrackWriter::append: the track's name has more than " +
                                 std::to_string(max_name_bytes) + " bytes, or one that is 0");
   }
+  if (track.line.ok() && (track.line.points == nullptr || track.line.speeds == nullptr))
+    throw std::invalid_argument(
+        "trackgen::TrackWriter::append: the track's line is found, but has no points or speeds");
   State& state = open_state();
   detail::unite_channels("trackgen::TrackWriter::append", state.channels, track);
   state.attempt([&] {
@@ -142,6 +184,7 @@ void TrackWriter::append(const TrackRef& track) {
         },
         state.datasets.columns, track);
     state.append_channels(track);
+    state.append_line(track);
     state.append_source(track);
     state.points += track.count;
     ++state.tracks;
@@ -149,6 +192,12 @@ void TrackWriter::append(const TrackRef& track) {
 }
 
 void TrackWriter::mark_made_by(const std::string& version) { open_state().version = version; }
+
+void TrackWriter::mark_lines(const Settings& settings) {
+  State& state = open_state();
+  state.line_config = to_toml(settings);
+  state.has_lines = state.has_lines || state.tracks == 0;
+}
 
 void TrackWriter::mark_imported() { open_state().imported = true; }
 
@@ -181,9 +230,20 @@ void TrackWriter::commit() {
       h5::write_attribute(channel, "interpolation", name(spec.interpolation));
       channel.close();
     }
+    if (state.has_lines) {
+      close(state.datasets.line);
+      close(state.datasets.line_speed);
+      close(state.datasets.line_time);
+      close(state.datasets.line_status);
+      if (!state.line_config.empty()) h5::write_checked_text(state.file, "line_config", state.line_config);
+    }
     if (state.has_sources) state.datasets.for_each_source(close);
     h5::write_checked_text(state.file, "trackgen_version", state.version);
     if (state.imported) h5::write_attribute(state.file, "imported", 1);
+    if (!state.original.empty()) {
+      const h5::Id original = h5::open_to_read(state.original);
+      for (const char* group : {"/", "/tracks", "/points"}) h5::copy_missing(original, state.file, group);
+    }
     state.file.close();
   });
   state.pending.commit();

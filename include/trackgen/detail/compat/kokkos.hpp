@@ -28,6 +28,15 @@
 #define TRACKGEN_OUT_OF_LINE __attribute__((noinline)) inline
 #endif
 
+// For a loop of at most eight rounds whose arrays must end up in registers. clang needs no telling.
+#if defined(__CUDA_ARCH__)
+#define TRACKGEN_UNROLL _Pragma("unroll")
+#elif defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC__)
+#define TRACKGEN_UNROLL _Pragma("GCC unroll 8")
+#else
+#define TRACKGEN_UNROLL
+#endif
+
 // Caps the unrolling of the next loop on a GPU, where fetching instructions bounds the fused kernel.
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define TRACKGEN_PRAGMA(words) _Pragma(#words)

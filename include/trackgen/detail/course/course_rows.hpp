@@ -5,6 +5,7 @@
 #include <trackgen/course/options.hpp>
 #include <trackgen/detail/pipeline/track_choice.hpp>
 #include <trackgen/detail/query/traffic.hpp>
+#include <trackgen/line/line_view.hpp>
 #include <trackgen/query/field_collision.hpp>
 #include <trackgen/query/progress.hpp>
 
@@ -12,6 +13,8 @@ namespace trackgen::detail {
 
 // An observation begins with speed, steering, yaw rate, slip, lateral offset and heading error.
 inline constexpr int observed_of_car = 6;
+// Its last part, if it has the line, begins with a LineLocation.
+inline constexpr int observed_of_line = 3;
 
 // The options as kernels read them. Each member is 4 bytes wide, so that there is no padding to hash.
 struct CourseRules {
@@ -31,6 +34,10 @@ struct CourseRules {
   ObstacleRules obstacle_rules;
   TrackRange range;
   std::int32_t draws_tracks = 0;  // from pipelines or a pool
+  std::int32_t has_line = 0;
+  std::int32_t follows_line = 0;
+  LineOptions line;
+  LookAhead line_ahead{0};
 
   KOKKOS_FORCEINLINE_FUNCTION bool has_field() const { return field_size[0] > 0; }
   KOKKOS_FORCEINLINE_FUNCTION bool has_limits() const { return limits.lateral > 0; }
@@ -38,7 +45,11 @@ struct CourseRules {
   KOKKOS_FORCEINLINE_FUNCTION bool has_places() const { return cars <= max_opponents; }
   KOKKOS_FORCEINLINE_FUNCTION int legs() const { return is_race != 0 ? race.substeps : 1; }
   KOKKOS_FORCEINLINE_FUNCTION float step_time() const { return static_cast<float>(race.substeps) * race.dt; }
-  KOKKOS_FORCEINLINE_FUNCTION int observation_size() const { return observed_of_car + lidar.rays + ahead.size(); }
+  KOKKOS_FORCEINLINE_FUNCTION int line_ahead_size() const { return values_per_line_point * line_ahead.points; }
+  KOKKOS_FORCEINLINE_FUNCTION int observed_of_road() const { return observed_of_car + lidar.rays + ahead.size(); }
+  KOKKOS_FORCEINLINE_FUNCTION int observation_size() const {
+    return observed_of_road() + (line_ahead.points > 0 ? observed_of_line + line_ahead_size() : 0);
+  }
   // The cars whose race is the episode.
   KOKKOS_FORCEINLINE_FUNCTION int contestants() const { return race.drivers < cars ? cars - race.drivers : cars; }
 };
@@ -97,6 +108,8 @@ struct CourseArrays {
   Array<Outcome> outcomes{};
   Array<float> ranges{};
   Array<float> ahead{};
+  Array<LineLocation> line_locations{};
+  Array<float> line_ahead{};
   Array<float> observations{};
 
   // These two are not laid out env after env.
@@ -140,6 +153,8 @@ void for_each_course_array(const CourseRules& rules, int stride, Visit visit, Ar
   visit("outcomes", Keep::saved, race * cars, Outcome::racing, arrays.outcomes...);
   visit("ranges", Keep::saved, cars * rules.lidar.rays, NAN, arrays.ranges...);
   visit("look_ahead", Keep::saved, cars * rules.ahead.size(), NAN, arrays.ahead...);
+  visit("line_locations", Keep::saved, cars * rules.has_line, LineLocation{}, arrays.line_locations...);
+  visit("line_look_ahead", Keep::saved, cars * rules.line_ahead_size(), NAN, arrays.line_ahead...);
   visit("observations", Keep::saved, race * cars * rules.observation_size(), 0.0F, arrays.observations...);
 }
 
@@ -147,6 +162,7 @@ struct CourseRows : CourseArrays<Pointer> {
   CourseRules rules;
   IndexRows index;  // with a field, it has only the tracks
   FieldRows field;
+  LineRows lines;
 
   KOKKOS_FORCEINLINE_FUNCTION const TrackRows& tracks() const { return index.tracks; }
   KOKKOS_FORCEINLINE_FUNCTION int first_car(int env) const { return env * rules.cars; }
@@ -171,6 +187,9 @@ struct CourseRows : CourseArrays<Pointer> {
   KOKKOS_FORCEINLINE_FUNCTION float* ahead_of(int car) const {
     return ahead + static_cast<std::size_t>(car) * rules.ahead.size();
   }
+  KOKKOS_FORCEINLINE_FUNCTION float* line_ahead_of(int car) const {
+    return line_ahead + static_cast<std::size_t>(car) * rules.line_ahead_size();
+  }
   KOKKOS_FORCEINLINE_FUNCTION float* observation_of(int car) const {
     return observations + static_cast<std::size_t>(car) * rules.observation_size();
   }
@@ -180,6 +199,11 @@ struct CourseRows : CourseArrays<Pointer> {
 };
 
 inline namespace TRACKGEN_ISA {
+
+KOKKOS_FORCEINLINE_FUNCTION LineView line_of(const CourseRows& rows, const TrackView& track, int env) {
+  const std::size_t first = rows.tracks().first_point(env);
+  return {track, rows.lines.points + first, rows.lines.speeds + first, rows.lines.results[env]};
+}
 
 KOKKOS_FORCEINLINE_FUNCTION Traffic traffic_of(const CourseRows& rows, const TrackView& track, int env) {
   const int first = rows.first_car(env);

@@ -1,6 +1,7 @@
 #pragma once
 
-// The built-in driver. It steers along the arc that meets the road some way ahead, at the speed of the profile.
+// The built-in driver. It steers along the arc that meets the road some way ahead, at the speed of the profile. On a
+// racing line, it aims at that, and takes that line's speeds.
 
 #include <trackgen/detail/course/course_rows.hpp>
 #include <trackgen/vehicle/single_track.hpp>
@@ -33,24 +34,53 @@ class Driver {
     if (!belongs(at_, track_) || !within(speed, greatest_length) || !is_sound(vehicle_)) return {};
     const SpeedLimits limits = rows_.limits[env_];
     const float time = rows_.rules.step_time();
-    const float target =
-        min(speed_at(track_, limits, rows_.speeds_of(env_), at_.arclength + speed * time), speed_for_traffic(limits));
-    return {steering(limits, max(speed, 0.0F)),
+    const float reach = reach_at(max(speed, 0.0F));
+    const bool has_line = rows_.rules.follows_line != 0 && line_of(rows_, track_, env_).ok();
+    // Among obstacles it leaves the line, and must be slow enough for the rest of the road.
+    bool is_free = true;
+    for_obstacles_within(range_for(reach), [&](float /*ahead*/, float /*lateral*/) { is_free = false; });
+    Plan plan =
+        has_line && is_usable(rows_.poses[car_]) ? along_line(limits, speed * time, reach) : Plan{{0, 0}, FLT_MAX};
+    if (!has_line || !is_free) {
+      plan = {aim(reach, is_free),
+              min(plan.speed, speed_at(track_, limits, rows_.speeds_of(env_), at_.arclength + speed * time))};
+    }
+    const float target = min(plan.speed, speed_for_traffic(limits));
+    return {steering(limits, max(speed, 0.0F), plan.aim),
             clamp((target - speed) / time, -limits.braking, limits.acceleration) / vehicle_.a_max};
   }
 
  private:
+  struct Plan {
+    Vec2 aim;
+    float speed;
+  };
+
   KOKKOS_FORCEINLINE_FUNCTION float wheelbase() const { return vehicle_.lf + vehicle_.lr; }
 
-  KOKKOS_FORCEINLINE_FUNCTION float steering(SpeedLimits limits, float speed) const {
+  // Tyres that slip answer later.
+  KOKKOS_FORCEINLINE_FUNCTION bool slips() const { return rows_.rules.race.model != VehicleModel::kinematic; }
+  KOKKOS_FORCEINLINE_FUNCTION float reach_at(float speed) const {
+    return 1.4F * wheelbase() + speed * max(slips() ? 0.2F : 0.08F, 3 * rows_.rules.step_time());
+  }
+  KOKKOS_FORCEINLINE_FUNCTION float range_for(float reach) const { return 2 * reach + 6 * wheelbase(); }
+
+  // The line may be for another car. Speeds go with the root of the grip.
+  TRACKGEN_OUT_OF_LINE Plan along_line(SpeedLimits limits, float step, float reach) const {
+    const LineView line = line_of(rows_, track_, env_);
+    const SpeedLimits planned = line.result().limits;
+    const float share = sqrt(min(limits.lateral / planned.lateral, limits.braking / planned.braking));
+    const Station foot = foot_on(line, rows_.poses[car_].position, at_.segment);
+    return {point_at(line, further_along(line, foot, reach - vehicle_.lr)),
+            min(share * speed_on(line, further_along(line, foot, step)), limits.top_speed)};
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION float steering(SpeedLimits limits, float speed, Vec2 target) const {
     const Pose pose = rows_.poses[car_];
     if (!is_usable(pose)) return 0;
-    // Tyres that slip answer later.
-    const bool slips = rows_.rules.race.model != VehicleModel::kinematic;
-    const float reach = 1.4F * wheelbase() + speed * max(slips ? 0.2F : 0.08F, 3 * rows_.rules.step_time());
-    const Vec2 seen = seen_along(facing(pose.heading), aim(reach) - pose.position) + Vec2{vehicle_.lr, 0};
+    const Vec2 seen = seen_along(facing(pose.heading), target - pose.position) + Vec2{vehicle_.lr, 0};
     float curvature = 2 * seen.y / max(squared_length(seen), 1e-20F);
-    if (slips && speed > vehicle_.v_kinematic) {
+    if (slips() && speed > vehicle_.v_kinematic) {
       // It asks no more than the tyres can give, and steers against a rear that comes round.
       const float tightest = 1.8F * limits.lateral / (speed * speed);
       curvature = clamp(curvature, -tightest, tightest);
@@ -70,14 +100,12 @@ class Driver {
   }
 
   // The middle of the road, this far from the rear axle. Among obstacles, it is the best of some lines along the road.
-  KOKKOS_FORCEINLINE_FUNCTION Vec2 aim(float reach) const {
+  KOKKOS_FORCEINLINE_FUNCTION Vec2 aim(float reach, bool is_free) const {
     const Station target = track_.station(at_.arclength + reach - vehicle_.lr);
     const auto along = [&](TrackView::Polygon line) TRACKGEN_INLINE_LAMBDA {
       return target.mix(line.points[target.segment], line.points[target.next]);
     };
-    const float range = 2 * reach + 6 * wheelbase();
-    bool is_free = true;
-    for_obstacles_within(range, [&](float /*ahead*/, float /*lateral*/) { is_free = false; });
+    const float range = range_for(reach);
     if (is_free) return 0.5F * (along(track_.left()) + along(track_.right()));
 
     const float left = length(along(track_.left()) - along(track_.center()));

@@ -1,24 +1,12 @@
 #pragma once
 
+#include <trackgen/detail/exec/tickets.hpp>
 #include <trackgen/detail/pipeline/track_kernel.hpp>
 #include <trackgen/exec/arena.hpp>
 
 #include <string>
 
 namespace trackgen::detail {
-
-// A GPU's workers draw their envs from a counter, because envs differ in cost by their retries.
-struct Tickets {
-  int* drawn;
-  int* gone;
-
-  KOKKOS_FORCEINLINE_FUNCTION int draw(int n) const { return Kokkos::atomic_fetch_add(drawn, n); }
-
-  // The last to leave sets the counters back, which saves the next launch a kernel for that.
-  KOKKOS_FORCEINLINE_FUNCTION void leave(int drawers) const {
-    if (Kokkos::atomic_fetch_add(gone, 1) == drawers - 1) *drawn = *gone = 0;
-  }
-};
 
 // In whole lines of an arena.
 struct ArenaSizes {

@@ -1,0 +1,109 @@
+#pragma once
+
+// The greatest speeds along a finished line, for a car whose grip is an ellipse.
+
+#include <trackgen/detail/line/closed_spline.hpp>
+#include <trackgen/query/speed_profile.hpp>
+
+namespace trackgen::detail {
+inline namespace TRACKGEN_ISA {
+
+struct SpeedSample {
+  float load;        // the curvature over the lateral limit
+  float run;         // to the next
+  float squares[2];  // of the speeds that the way here and the way on allow
+};
+
+class LineSpeeds {
+ public:
+  static constexpr int samples_per_knot = 4;
+
+  // A span longer than `longest` is sampled between its knots too, as far as there is room.
+  KOKKOS_INLINE_FUNCTION LineSpeeds(const ClosedSpline& line, SpeedLimits limits, float longest,
+                                    Span<SpeedSample> samples)
+      : line_(line), limits_(limits), samples_(samples) {
+    float total = 0;
+    for (int k = 0; k < line.count(); ++k) total += line[k].span;
+    per_part_ = 1 / max(longest, total / (static_cast<float>(line.count()) * (samples_per_knot - 1.5F)));
+    sample();
+    // Nothing slows the slowest place further, so one pass each way from there is enough. They overlap their waits.
+    for (int done = 1, ahead = slowest_, behind = slowest_; done < count_; ++done) {
+      const int next = ahead + 1 < count_ ? ahead + 1 : 0;
+      const int previous = (behind > 0 ? behind : count_) - 1;
+      pass(0, samples[ahead], samples[next], samples[ahead].run, limits.acceleration);
+      pass(1, samples[behind], samples[previous], samples[previous].run, limits.braking);
+      ahead = next;
+      behind = previous;
+    }
+  }
+
+  // visit(k, speed at knot k, speed at the next). Returns the lap's time.
+  template <class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION float for_each_span(Visit visit) const {
+    double time = 0;
+    float speed = speed_at(0);
+    for (int k = 0, i = 0; k < line_.count(); ++k) {
+      const float at_knot = speed;
+      for (const int end = i + parts_of(k); i < end; ++i) {
+        const float next = speed_at(i + 1 < count_ ? i + 1 : 0);
+        time += 2 * samples_[i].run / (speed + next);
+        speed = next;
+      }
+      visit(k, at_knot, speed);
+    }
+    return static_cast<float>(time);
+  }
+
+ private:
+  KOKKOS_FORCEINLINE_FUNCTION int parts_of(int k) const { return 1 + static_cast<int>(line_[k].span * per_part_); }
+
+  KOKKOS_FORCEINLINE_FUNCTION float speed_at(int i) const {
+    return min(sqrt(min(samples_[i].squares[0], samples_[i].squares[1])), limits_.top_speed);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void sample() {
+    const float least_load = 1 / (limits_.top_speed * limits_.top_speed);
+    const float per_lateral = 1 / limits_.lateral;
+    float greatest_load = 0;
+    for (int k = 0; k < line_.count(); ++k) {
+      const int parts = parts_of(k);
+      const float share = 1 / static_cast<float>(parts);
+      for (int part = 0; part < parts; ++part) {
+        const float t = static_cast<float>(part) * share;
+        const float bend = line_.curvature_at(k, t);
+        const float load = bend * per_lateral;
+        const float square = 1 / max(abs(load), least_load);
+        // An arc is longer than its chord.
+        const float turn = min(abs(bend) * line_[k].span, 2.0F);
+        const float stretch = 1 + turn * turn * (1.0F / 24);
+        if (abs(load) > greatest_load) slowest_ = count_;
+        greatest_load = max(greatest_load, abs(load));
+        samples_[count_++] = {load, stretch * share * line_[k].span, {square, square}};
+      }
+    }
+  }
+
+  // With all the grip that the bend leaves at the middle of the run.
+  KOKKOS_FORCEINLINE_FUNCTION void pass(int way, const SpeedSample& from, SpeedSample& to, float run, float cap) const {
+    const float square = from.squares[way];
+    if (to.squares[way] <= square) return;
+    const float most = 2 * run * limits_.braking;
+    const float load = abs(from.load + to.load) / 2;
+    const float used = min(square * load, 1.0F);
+    const float more = min(0.5F * most * load, 1e9F);
+    const float scale = 1 + more * more;
+    // (used + more * share)^2 + share^2 = 1
+    const float share = (sqrt(scale - used * used) - used * more) * (1 / scale);
+    to.squares[way] = min(to.squares[way], square + min(max(most * share, 0.0F), 2 * run * cap));
+  }
+
+  const ClosedSpline& line_;
+  SpeedLimits limits_;
+  Span<SpeedSample> samples_;
+  float per_part_ = 0;
+  int count_ = 0;
+  int slowest_ = 0;
+};
+
+}  // namespace TRACKGEN_ISA
+}  // namespace trackgen::detail
