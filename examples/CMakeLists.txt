@@ -61,6 +61,7 @@ trackgen_add_example(polar_from_ops trackgen::trackgen "the same, bit for bit")
 trackgen_kernel_options(SOURCES polar_from_ops.cpp MATH STRICT)
 trackgen_add_example(race trackgen::trackgen "^2[5-9][0-9] laps and 0 crashes")
 trackgen_add_example(grand_prix trackgen::trackgen "^(16|1[7-9]|[23][0-9]) races finished, and 0 ended")
+trackgen_add_example(racing_line trackgen::trackgen "found.*\n4[5-8] of 48 cars are on their line")
 trackgen_add_example(pool_and_mix trackgen::trackgen "^(1[5-9]|2[0-9]|3[0-5]) of 100 mixed")
 trackgen_add_example(mppi trackgen::trackgen "^8 of 8 cars drove")
 # It prints its own speed.

@@ -63,6 +63,7 @@ int main(int argc, char** argv) {
   add_textures();
   add_queries();
   add_courses();
+  add_lines();
   add_rollouts();
 #ifdef TRACKGEN_VOLUME_BENCHMARKS
   add_volumes();

@@ -66,6 +66,9 @@ def time_program(build: Path, folder: Path) -> Seconds:
     tracks = 50_000
     jobs = {f"program/generate/threads:{n}": (tracks, f"generate --count {tracks} --threads {n}") for n in (1, 2)}
     jobs["program/import"] = (rows, "import oval.csv")
+    jobs["program/line/grand-prix"] = (1000, "line circuits.h5 --threads 1")
+    circuits = "generate --preset grand-prix --count 1000 --output circuits.h5"
+    subprocess.run([str(build / "trackgen"), *circuits.split()], cwd=folder, capture_output=True, check=True)
     seconds = dict.fromkeys(jobs, math.inf)
     for _ in range(REPETITIONS):
         for name, (items, arguments) in jobs.items():

@@ -6,7 +6,7 @@ target_include_directories(trackgen_test_lax_plugin PRIVATE ${PROJECT_SOURCE_DIR
 target_link_libraries(trackgen_test_lax_plugin PRIVATE trackgen::trackgen)
 target_compile_options(trackgen_test_lax_plugin PRIVATE -O2 -ffp-contract=fast $<$<BOOL:${TRACKGEN_ARCH}>:-march=${TRACKGEN_ARCH}>)
 
-list(APPEND course course/test_allocations.cpp course/test_on_teams.cpp course/test_race.cpp)
+list(APPEND course course/test_allocations.cpp course/test_on_teams.cpp course/test_race.cpp line/test_solver.cpp)
 list(APPEND ops ops/test_properties.cpp)
 list(APPEND pipeline
   pipeline/test_inputs.cpp
@@ -79,7 +79,7 @@ if(NOT TRACKGEN_TEST_PYTHON)
   message(FATAL_ERROR "The tests need a python3 with h5py, pytest, scipy and shapely")
 endif()
 
-set(subjects generate bad_input outputs clusters dev tracks circuits gallery merge channels released_files drive import import_formats import_repairs export recording project compiling spack)
+set(subjects generate bad_input outputs clusters dev tracks circuits gallery merge channels released_files drive line import import_formats import_repairs export recording project compiling spack)
 if(TRACKGEN_ENABLE_C AND TRACKGEN_C_TYPE STREQUAL "SHARED" AND TRACKGEN_BUILD_EXAMPLES)
   list(APPEND subjects c_interface)
 endif()

@@ -55,7 +55,7 @@ def test_the_command_is_the_program():
     program("generate", "--count", "many", status=2)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/gymnasium.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/gymnasium.md", "docs/racing-line.md"])
 def test_the_manuals_code_runs(page, tmp_path, monkeypatch):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     assert blocks

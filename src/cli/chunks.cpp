@@ -19,7 +19,8 @@ void for_each_chunk(TrackReader& reader, int most_points, const std::function<vo
     if (stale == 0 || track->count > chunk.batch.stride()) {
       // With room to spare for tracks like this one.
       const int stride = std::max(track->count + track->count / 2, 1);
-      const auto envs = static_cast<int>(std::clamp<std::int64_t>(most_points / stride, 1, left));
+      const int fitting = most_points / stride;  // Whole packs of them leave no lane idle.
+      const auto envs = static_cast<int>(std::clamp<std::int64_t>(fitting > 16 ? fitting / 16 * 16 : fitting, 1, left));
       chunk.batch = {Kokkos::DefaultHostExecutionSpace(), envs, stride, reader.channels()};
       Kokkos::fence();
       stale = 0;

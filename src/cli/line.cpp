@@ -58,7 +58,7 @@ ExitStatus run(const LineCommand& options) {
   outputs.mark_lines(settings);
   LineFinder finder(line_options(settings));
   // Enough for each thread to fill its lanes several times.
-  const int most_points = std::min(detail::concurrency_of(Kokkos::DefaultExecutionSpace()), 64) << 18;
+  const int most_points = std::min(detail::concurrency_of(Kokkos::DefaultExecutionSpace()), 64) << 17;
   for_each_chunk(reader, most_points, [&](const Chunk& chunk) {
     const HostLines lines = finder.find(chunk.batch);
     for (int env = 0; env < chunk.size(); ++env) {

@@ -12,7 +12,7 @@ namespace {
 bool is_twisted(const TrackRef& track) {
   const auto wide = [](Vec2 point) { return BasicVec2<double>{point.x, point.y}; };
   for (int i = 0; is_drivable(track.status) && i < track.count; ++i) {
-    const int next = (i + 1) % track.count;
+    const int next = i + 1 < track.count ? i + 1 : 0;
     const BasicVec2<double> corners[] = {wide(track.right[i]), wide(track.right[next]), wide(track.left[next]),
                                          wide(track.left[i])};
     for (int k = 0; k < 4; ++k) {
@@ -128,18 +128,18 @@ void put_track(const HostTrackBatch& batch, int env, const TrackRef& track) {
 
   // The derived columns.
   const detail::Row<const Vec2> center(track.center, track.count);
-  std::vector<Vec2> tangents(track.count);
+  Vec2* const tangents = rows.tangent + rows.first_point(env);
   for (int i = 0; i < track.count; ++i) tangents[i] = detail::tangent_at<float>(center, i);
-  put_row(rows.tangent, tangents.data(), track.count, Vec2{NAN, NAN});
+  std::fill(tangents + track.count, tangents + rows.stride, Vec2{NAN, NAN});
   float longest = 0;
   float narrowest = FLT_MAX;
   for (int i = 0; i < track.count; ++i) {
-    longest = std::max(longest, detail::length(center.edge(i)));
-    narrowest = std::min(
-        {narrowest, detail::length(track.left[i] - track.center[i]), detail::length(track.right[i] - track.center[i])});
+    longest = std::max(longest, detail::squared_length(center.edge(i)));
+    narrowest = std::min({narrowest, detail::squared_length(track.left[i] - track.center[i]),
+                          detail::squared_length(track.right[i] - track.center[i])});
   }
-  rows.longest_run[env] = longest;
-  rows.least_half_width[env] = track.count > 0 ? narrowest : 0;
+  rows.longest_run[env] = std::sqrt(longest);
+  rows.least_half_width[env] = track.count > 0 ? std::sqrt(narrowest) : 0;
   rows.count[env] = track.count;
   rows.take_fingerprint(env, is_twisted(track));
 }

@@ -30,7 +30,8 @@ const char* explain(LineStatus status) {
     case LineStatus::too_sparse:
       return "the points are too far apart for a curve through them to keep the margin; give the track a spacing of "
              "about half its half-width";
-    case LineStatus::too_long: return "the lap is longer than the limit of about 20,000 road widths";
+    case LineStatus::too_long:
+      return "the lap has 65,536 points or more, and is longer than the limit of 7000 road widths";
     case LineStatus::not_converged: return "the solver did not converge; smooth the road, or lower line.margin";
   }
   return "the cause is unknown";

@@ -36,7 +36,7 @@ TEST_CASE("a simulator's loop does not call operator new") {
   const Kokkos::View<int*, Kokkos::HostSpace> mask("mask", envs);
   mask(1) = 1;
   course.generate(exec);
-  Course<Host> race(exec, kart_settings(), envs, busy_race());
+  Course<Host> race(exec, kart_settings(), envs, busy_race().racing_line().line_look_ahead({}));
   const auto actions = actions_for(0, envs, cars, 0);
   race.generate(exec);
   const int before = heap_allocations;

@@ -45,6 +45,20 @@ void check_course_digests() {
   Kokkos::fence();
   check_digest<Space>("shapes", digest(bytes_in(shapes)));
   check_digest<Space>("marks", digest(bytes_in(marks)));
+
+  hash = 0;
+  for (const LineObjective objective : {LineObjective::time, LineObjective::curvature}) {
+    for (const Settings& settings : {settings_for("circuit"), default_settings().set("spacing", 0.02)}) {
+      Course<Space> lined(Space(), settings, envs, everything().racing_line({objective}).line_look_ahead({}));
+      lined.generate(Space(), SeedRange{2026});
+      const auto& lines = lined.lines();
+      hash = digest(bytes_in(on_host(lines.points())) + bytes_in(on_host(lines.speeds())) +
+                        bytes_in(on_host(lines.results())) + bytes_in(on_host(lined.line_locations())) +
+                        bytes_in(on_host(lined.line_look_ahead())),
+                    hash);
+    }
+  }
+  check_digest<Space>("lines", hash);
 }
 
 }  // namespace

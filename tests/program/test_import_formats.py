@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw
 from shapely.geometry import MultiPoint, Polygon
 
 from program import PROGRAM, TESTS, run
-from roads import CIRCUITS, angles, farthest, imported, in_source, needs_circuits, normals, oval, table, turns, widths, write
+from roads import CIRCUITS, angles, farthest, imported, in_source, needs_circuits, normals, npy, oval, table, turns, widths, write
 
 FIELD = TESTS / "data/field"
 KART, HALL = {"half_width": 4}, {"half_width": 0.8}
@@ -116,6 +116,11 @@ def test_names_of_columns(header):
         write("a", header + "\n" + (rows if "," in header else rows.replace(",", " "))), write("b", rows)
     )
     assert np.array_equal(track.left, plain.left)
+
+
+def test_a_border_that_is_one_point_is_flagged():
+    center = oval()[:, :2]
+    assert "borders_fold" in imported(write("a.npy", npy(np.c_[center, 0 * center, 2 * center])), status=3)[1]
 
 
 def test_tables_from_pandas_and_fortran():

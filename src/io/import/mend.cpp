@@ -71,6 +71,7 @@ ImportCircuit squared(ImportCircuit circuit) {
   for (const int side : {left_side, right_side}) {
     const std::vector<Xy> border = circuit.borders(side);
     const Lap lap(border);
+    if (lap.length() == 0) continue;
     PointTree tree(border);
     for (int i = 0; i < lap.size(); ++i) {
       Gate& gate = circuit.gates[i];

@@ -8,13 +8,15 @@
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
 
+KOKKOS_FORCEINLINE_FUNCTION int rounded_up(float place) { return -static_cast<int>(floor(-place)); }
+
 struct SplineKnot {
   Vec2 point;
   Vec2 heading;  // of the chord to the next
   float span;    // its length
   Vec2 second;   // derivative
   float upper;   // of the factored equations
-  int index;     // of the track's point
+  float place;   // among the track's points
 };
 
 class ClosedSpline {
@@ -46,6 +48,7 @@ class ClosedSpline {
     }
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION Span<SplineKnot> knots() const { return knots_; }
   KOKKOS_FORCEINLINE_FUNCTION int count() const { return count_; }
   KOKKOS_FORCEINLINE_FUNCTION SplineKnot& operator[](int k) const { return knots_[k]; }
   KOKKOS_FORCEINLINE_FUNCTION int next(int k) const { return k + 1 < count_ ? k + 1 : 0; }

@@ -35,8 +35,12 @@ class InteriorPoint {
     caution_ = 0.0F;
     begin(Lanes<P>::mask(lanes), path.slack, is_fresh);
     std::uint32_t busy = lanes;
+    std::uint32_t lost = 0;
     for (int steps = 0; steps < path.most_steps && busy != 0; ++steps) {
       const Move move = find_move(factor());
+      // Limits that cannot all be met drive a price up without bound.
+      lost |= busy & lane_bits(move.stiffest > 1e13F);
+      busy &= ~lost;
       take(move, Lanes<P>::mask(busy));
       const P reach = min(move.primal, move.dual);
       const Mask is_at_end = barrier_ <= path.last;
@@ -46,7 +50,7 @@ class InteriorPoint {
       caution_ = select(is_at_end && !fits, min(caution_ * 2.0F + 0.5F, P(64.0F)), caution_);
       barrier_ = max(barrier_ * (1.0F - (1 - path.fall) * reach), P(path.last));
     }
-    return lanes & ~busy;
+    return lanes & ~busy & ~lost;
   }
 
  private:
@@ -54,6 +58,7 @@ class InteriorPoint {
     P primal;  // the shares of the full step that keep the slacks and the prices positive
     P dual;
     P misfit;  // the most by which a limit is broken
+    P stiffest;
   };
 
   // Places in a station's `work`.
@@ -83,14 +88,8 @@ class InteriorPoint {
     System system;
     for (int i = 0; i < stations.most; ++i) {
       LineStation<P>& station = stations[i];
-      const Objective objective(stations, car, i);
       Equations<P, Objective::width> equations;
-      objective.add_cost(equations, caution);
-      objective.for_each_limit([&](int k, const auto& limit) TRACKGEN_INLINE_LAMBDA {
-        const P per_slack = 1.0F / station.slack[k];
-        equations.hold(limit, station.price[k] * per_slack);
-        equations.pull(limit, (barrier - station.price[k] * (limit.value - station.slack[k])) * per_slack);
-      });
+      Objective(stations, car, i).add_to(equations, {station, barrier}, caution);
       system.add(i, equations, station.work);
       if (any_lane(stations.ends_at(i))) system.close(stations.ends_at(i));
     }
@@ -102,14 +101,14 @@ class InteriorPoint {
     const ScaledCar<P> car = car_;
     const P barrier = barrier_;
     // The greatest shares of anything that the full step would take away.
-    Move worst{0.0F, 0.0F, 0.0F};
+    Move worst{0.0F, 0.0F, 0.0F, 0.0F};
     for (int i = stations.most - 1; i >= 0; --i) {
       LineStation<P>& station = stations[i];
       if (any_lane(stations.ends_at(i))) solution.open(stations.ends_at(i));
       solution.go_back(station.work);
       const P sideways = station.work[offset_change] = solution.unknowns[Objective::here];
       // A step moves the line by at most half a width, and at most halves a squared speed.
-      Move own{abs(sideways) * 2.0F, 0.0F, 0.0F};
+      Move own{abs(sideways) * 2.0F, 0.0F, 0.0F, 0.0F};
       if constexpr (has_speeds) {
         const P faster = station.work[square_change] = solution.unknowns[1];
         own.primal = max(own.primal, -2.0F * faster / station.square);
@@ -124,15 +123,17 @@ class InteriorPoint {
         const P slack_share = change * price * per_both;
         const P price_share = barrier * per_both - 1.0F - slack_share;
         station.work[price_change + k] = price_share * price;
-        own = {max(own.primal, -slack_share), max(own.dual, -price_share), max(own.misfit, -limit.value)};
+        own = {max(own.primal, -slack_share), max(own.dual, -price_share), max(own.misfit, -limit.value),
+               max(own.stiffest, max(price + station.work[price_change + k], price) * price * per_both)};
       });
       const auto counted = [&](P so_far, P now)
                                TRACKGEN_INLINE_LAMBDA { return select(stations.has(i), max(so_far, now), so_far); };
-      worst = {counted(worst.primal, own.primal), counted(worst.dual, own.dual), counted(worst.misfit, own.misfit)};
+      worst = {counted(worst.primal, own.primal), counted(worst.dual, own.dual), counted(worst.misfit, own.misfit),
+               counted(worst.stiffest, own.stiffest)};
     }
     // One length for the whole lap. To clamp point by point would leave kinks that do not heal.
     const float most = 0.95F;
-    return {most / max(worst.primal, P(most)), most / max(worst.dual, P(most)), worst.misfit};
+    return {most / max(worst.primal, P(most)), most / max(worst.dual, P(most)), worst.misfit, worst.stiffest};
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void take(const Move& move, Mask lanes) const {

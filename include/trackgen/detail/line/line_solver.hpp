@@ -16,13 +16,15 @@ class LineSolver {
   // For tracks of up to this many points.
   KOKKOS_FORCEINLINE_FUNCTION static constexpr std::size_t bytes_for(int points) {
     return station_bytes(points) +
-           (sizeof(SplineKnot) + LineSpeeds::samples_per_knot * sizeof(SpeedSample)) * round_up(points, max_lanes);
+           (sizeof(float) + sizeof(SplineKnot) + LineSpeeds::samples_per_knot * sizeof(SpeedSample)) *
+               round_up(points, max_lanes);
   }
 
   // The memory is aligned for P.
   KOKKOS_FORCEINLINE_FUNCTION LineSolver(void* memory, int points)
       : stations_{{static_cast<LineStation<P>*>(memory), min(points, int{most_stations}) + 2}, 0.0F},
-        knots_(reinterpret_cast<SplineKnot*>(static_cast<char*>(memory) + station_bytes(points)), points),
+        scratch_(reinterpret_cast<float*>(static_cast<char*>(memory) + station_bytes(points)), points),
+        knots_(reinterpret_cast<SplineKnot*>(scratch_.run(0, points) + points), points),
         samples_(reinterpret_cast<SpeedSample*>(knots_.run(0, points) + points),
                  LineSpeeds::samples_per_knot * points) {}
 
@@ -62,15 +64,18 @@ class LineSolver {
   }
 
   // A lane without a lap repeats the first, so that it holds no NaN.
-  KOKKOS_FORCEINLINE_FUNCTION void lay(const LineLap* laps, int count) {
+  KOKKOS_FORCEINLINE_FUNCTION void lay(LineLap* laps, int count) {
     stations_.most = 0;
-    for (int lane = 0; lane < count; ++lane) stations_.most = max(stations_.most, laps[lane].stations());
+    for (int lane = 0; lane < count; ++lane) {
+      laps[lane].plan(stations_, lane, scratch_);
+      stations_.most = max(stations_.most, laps[lane].stations());
+    }
     for (int lane = 0; lane < lanes; ++lane) {
       const LineLap& lap = laps[lane < count ? lane : 0];
       const SpeedLimits limits = lap.result.limits;
-      lap.lay(stations_, lane);
+      lap.lay(stations_, lane < count ? lane : 0, lane);
       set_lane(stations_.counts, lane, static_cast<float>(lap.stations()));
-      set_lane(margin_, lane, lap.result.margin / lap.width());
+      set_lane(margin_, lane, lap.margin());
       // Beyond these, a limit would not change the line.
       const float braking = clamp(limits.braking / limits.lateral, 1e-3F, 1e2F);
       const float top_square = limits.top_speed / limits.lateral * (limits.top_speed / lap.width());
@@ -178,6 +183,7 @@ class LineSolver {
   }
 
   LineStations<P> stations_;
+  Span<float> scratch_;
   Span<SplineKnot> knots_;
   Span<SpeedSample> samples_;
   ScaledCar<P> car_{0.0F, 0.0F, 0.0F};

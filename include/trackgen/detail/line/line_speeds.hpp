@@ -11,7 +11,7 @@ inline namespace TRACKGEN_ISA {
 struct SpeedSample {
   float load;        // the curvature over the lateral limit
   float run;         // to the next
-  float squares[2];  // of the speeds that the way here and the way on allow
+  float squares[2];  // of the speeds that the way here and the way on allow; at last, the first is the speed
 };
 
 class LineSpeeds {
@@ -35,31 +35,28 @@ class LineSpeeds {
       ahead = next;
       behind = previous;
     }
+    for (int i = 0; i < count_; ++i) samples[i].squares[0] = sqrt(min(samples[i].squares[0], samples[i].squares[1]));
   }
 
-  // visit(k, speed at knot k, speed at the next). Returns the lap's time.
+  // visit(k, the speed as a function of the share of span k). Returns the lap's time.
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION float for_each_span(Visit visit) const {
     double time = 0;
-    float speed = speed_at(0);
-    for (int k = 0, i = 0; k < line_.count(); ++k) {
-      const float at_knot = speed;
-      for (const int end = i + parts_of(k); i < end; ++i) {
-        const float next = speed_at(i + 1 < count_ ? i + 1 : 0);
-        time += 2 * samples_[i].run / (speed + next);
-        speed = next;
-      }
-      visit(k, at_knot, speed);
+    for (int k = 0, first = 0; k < line_.count(); first += parts_of(k++)) {
+      const int parts = parts_of(k);
+      for (int i = first; i < first + parts; ++i) time += 2 * samples_[i].run / (speed_at(i) + speed_at(i + 1));
+      visit(k, [&](float t) TRACKGEN_INLINE_LAMBDA {
+        const int part = min(static_cast<int>(t * static_cast<float>(parts)), parts - 1);
+        const Station between{0, 0, t * static_cast<float>(parts) - static_cast<float>(part)};
+        return min(between.mix(speed_at(first + part), speed_at(first + part + 1)), limits_.top_speed);
+      });
     }
     return static_cast<float>(time);
   }
 
  private:
   KOKKOS_FORCEINLINE_FUNCTION int parts_of(int k) const { return 1 + static_cast<int>(line_[k].span * per_part_); }
-
-  KOKKOS_FORCEINLINE_FUNCTION float speed_at(int i) const {
-    return min(sqrt(min(samples_[i].squares[0], samples_[i].squares[1])), limits_.top_speed);
-  }
+  KOKKOS_FORCEINLINE_FUNCTION float speed_at(int i) const { return samples_[i < count_ ? i : 0].squares[0]; }
 
   KOKKOS_FORCEINLINE_FUNCTION void sample() {
     const float least_load = 1 / (limits_.top_speed * limits_.top_speed);

@@ -14,6 +14,32 @@ struct ScaledCar {
   P top_square;
 };
 
+// How a station's limits act on Newton's step.
+template <class P>
+struct Barriers {
+  struct Spring {
+    P stiffness;
+    P force;
+  };
+
+  const LineStation<P>& station;
+  P weight;
+
+  KOKKOS_FORCEINLINE_FUNCTION Spring of(int k, P value) const {
+    const P per_slack = 1.0F / station.slack[k];
+    return {station.price[k] * per_slack, (weight - station.price[k] * (value - station.slack[k])) * per_slack};
+  }
+
+  template <int Width>
+  KOKKOS_FORCEINLINE_FUNCTION auto adding_to(Equations<P, Width>& equations) const {
+    return [this, &equations](int k, const auto& limit) TRACKGEN_INLINE_LAMBDA {
+      const Spring spring = of(k, limit.value);
+      equations.hold(limit, spring.stiffness);
+      equations.pull(limit, spring.force);
+    };
+  }
+};
+
 template <int Here, int Width, class P, class Shape, class Visit>
 KOKKOS_FORCEINLINE_FUNCTION void for_each_border(const LineStation<P>& station, const Shape& shape, Visit visit) {
   const auto turns_left = shape.curvature.value > 0.0F;
@@ -36,7 +62,8 @@ class LeastCurvature {
   KOKKOS_FORCEINLINE_FUNCTION LeastCurvature(const LineStations<P>& stations, const ScaledCar<P>& /*car*/, int i)
       : station_(stations[i]), shape_(stations, i) {}
 
-  KOKKOS_FORCEINLINE_FUNCTION void add_cost(Equations<P, width>& equations, P caution) const {
+  KOKKOS_FORCEINLINE_FUNCTION void add_to(Equations<P, width>& equations, const Barriers<P>& barriers,
+                                          P caution) const {
     const auto run = shape_.run_in + shape_.run_out;
     const P k = shape_.true_curvature;
     // The cost is the square of the curvature times the root of the run. These are its slopes, over that root.
@@ -44,6 +71,7 @@ class LeastCurvature {
     equations.hold(residual, run.value);
     equations.pull(residual, -k * run.value);
     equations.hold(shape_.swerve, k * k * shape_.per_run_out * (1.0F + caution));
+    for_each_border<here, width>(station_, shape_, barriers.adding_to(equations));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION P skew() const { return shape_.skew; }
@@ -82,7 +110,8 @@ class LeastTime {
   }
 
   // The time for the way out, with the convex parts of its Hessian.
-  KOKKOS_FORCEINLINE_FUNCTION void add_cost(Equations<P, width>& equations, P caution) const {
+  KOKKOS_FORCEINLINE_FUNCTION void add_to(Equations<P, width>& equations, const Barriers<P>& barriers,
+                                          P caution) const {
     const auto square = term_of<3, width>(next_square_, P(1.0F));
     const P per_square = 1.0F / next_square_;
     const P slowness = sqrt(per_square);
@@ -90,10 +119,22 @@ class LeastTime {
     equations.pull(square, 0.5F * gain);
     equations.hold(square, 0.75F * gain * per_square);
     equations.pull(shape_.run_out, -slowness);
+    for_each_border<here, width>(station_, shape_, barriers.adding_to(equations));
+    barriers.adding_to(equations)(2, below_top());
+
+    // The engine's limit and the tyres' have only two directions between them, so they take two springs and not four.
     const P twice_price = station_.price[4] + station_.price[4];
     equations.hold(shape_.swerve, slowness * (1.0F + caution) * shape_.per_run_out);
-    equations.hold(along_, twice_price);
-    equations.hold(aside_, twice_price);
+    const auto engine = barriers.of(3, car_.drive_share - along_.value);
+    const auto tyres = barriers.of(4, spare_grip());
+    const P along = along_.value + along_.value;
+    const P aside = aside_.value + aside_.value;
+    const P across = twice_price + tyres.stiffness * aside * aside;
+    const P lean = tyres.stiffness * along / across;
+    equations.hold(aside_ + (lean * aside) * along_, across);
+    equations.hold(along_, engine.stiffness + twice_price * (1.0F + lean * along));
+    equations.pull(along_, -(engine.force + along * tyres.force));
+    equations.pull(aside_, -aside * tyres.force);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION P skew() const { return shape_.skew; }
@@ -101,13 +142,19 @@ class LeastTime {
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void for_each_limit(Visit visit) const {
     for_each_border<here, width>(station_, shape_, visit);
-    visit(2, term_of<1, width>(car_.top_square - station_.square, P(-1.0F)));
+    visit(2, below_top());
     visit(3, along_.chained(car_.drive_share - along_.value, -1.0F));
-    visit(4, joined(1.0F - (along_.value * along_.value + aside_.value * aside_.value), (-2.0F * along_.value) * along_,
-                    (-2.0F * aside_.value) * aside_));
+    visit(4, joined(spare_grip(), (-2.0F * along_.value) * along_, (-2.0F * aside_.value) * aside_));
   }
 
  private:
+  KOKKOS_FORCEINLINE_FUNCTION auto below_top() const {
+    return term_of<1, width>(car_.top_square - station_.square, P(-1.0F));
+  }
+  KOKKOS_FORCEINLINE_FUNCTION P spare_grip() const {
+    return 1.0F - (along_.value * along_.value + aside_.value * aside_.value);
+  }
+
   const LineStation<P>& station_;
   const ScaledCar<P>& car_;
   LineShape<P, width, 0, here, 4> shape_;

@@ -17,6 +17,7 @@ template <class P>
 struct LineStation {
   BasicVec2<P> step;    // along the right border, to the next station
   BasicVec2<P> across;  // to the left
+  P place;              // among the track's points
   P width;
   P lowest;  // of the line's offset from the right border
   P highest;
