@@ -46,7 +46,7 @@ class Driver {
               min(plan.speed, speed_at(track_, limits, rows_.speeds_of(env_), at_.arclength + speed * time))};
     }
     const float target = min(plan.speed, speed_for_traffic(limits));
-    return {steering(limits, max(speed, 0.0F), plan.aim),
+    return {steering(limits, max(speed, 0.0F), plan.aim, has_line),
             clamp((target - speed) / time, -limits.braking, limits.acceleration) / vehicle_.a_max};
   }
 
@@ -65,26 +65,31 @@ class Driver {
   }
   KOKKOS_FORCEINLINE_FUNCTION float range_for(float reach) const { return 2 * reach + 6 * wheelbase(); }
 
-  // The line may be for another car. Speeds go with the root of the grip.
+  // The line may be for another car. Speeds go with the root of the grip, of which tyres that slip keep some back.
   TRACKGEN_OUT_OF_LINE Plan along_line(SpeedLimits limits, float step, float reach) const {
     const LineView line = line_of(rows_, track_, env_);
     const SpeedLimits planned = line.result().limits;
-    const float share = sqrt(min(limits.lateral / planned.lateral, limits.braking / planned.braking));
+    const float share =
+        (slips() ? 0.95F : 1) * sqrt(min(limits.lateral / planned.lateral, limits.braking / planned.braking));
     const Station foot = foot_on(line, rows_.poses[car_].position, at_.segment);
     return {point_at(line, further_along(line, foot, reach - vehicle_.lr)),
             min(share * speed_on(line, further_along(line, foot, step)), limits.top_speed)};
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION float steering(SpeedLimits limits, float speed, Vec2 target) const {
+  KOKKOS_FORCEINLINE_FUNCTION float steering(SpeedLimits limits, float speed, Vec2 target, bool has_line) const {
     const Pose pose = rows_.poses[car_];
     if (!is_usable(pose)) return 0;
-    const Vec2 seen = seen_along(facing(pose.heading), target - pose.position) + Vec2{vehicle_.lr, 0};
+    // A line leaves little room, so there it allows for the slip, and holds the yaw rate more firmly.
+    const bool is_sliding = slips() && speed > vehicle_.v_kinematic;
+    const float slip = has_line && is_sliding ? 0.5F * clamp(finite_or_zero(rows_.states[car_].slip), -1, 1) : 0;
+    const float firmness = has_line ? clamp(0.2F / rows_.rules.step_time(), 2, 5) : 2;
+    const Vec2 seen = seen_along(facing(pose.heading + slip), target - pose.position) + Vec2{vehicle_.lr, 0};
     float curvature = 2 * seen.y / max(squared_length(seen), 1e-20F);
-    if (slips() && speed > vehicle_.v_kinematic) {
+    if (is_sliding) {
       // It asks no more than the tyres can give, and steers against a rear that comes round.
       const float tightest = 1.8F * limits.lateral / (speed * speed);
       curvature = clamp(curvature, -tightest, tightest);
-      curvature += 2 * (curvature - finite_or_zero(rows_.states[car_].yaw_rate) / speed);
+      curvature += firmness * (curvature - finite_or_zero(rows_.states[car_].yaw_rate) / speed);
     }
     return angle_of(Vec2{1, curvature * wheelbase()}) / max(vehicle_.s_max, 1e-6F);
   }

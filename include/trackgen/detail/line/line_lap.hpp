@@ -122,7 +122,8 @@ class LineLap {
     if (!keeps_margin(line, push_span) || !is_in_order) return;
 
     result.status = LineStatus::found;
-    const LineSpeeds speeds(line, result.limits, (is_sparse_ ? 0.3F : 0.6F) * width_, samples);
+    const LineSpeeds speeds(line, result.limits, (track_.longest_run() > 0.5F * width_ ? 0.25F : 0.6F) * width_,
+                            samples);
     result.lap_time = speeds.for_each_span([&](int k, const auto& speed_at) TRACKGEN_INLINE_LAMBDA {
       for_each_point(line, k, [&](int i, float t) TRACKGEN_INLINE_LAMBDA { speeds_[i] = speed_at(t); });
     });
