@@ -36,7 +36,8 @@ class ExportReport {
 
   void print_notes() const {
     std::cerr << notes_;
-    if (noted_ > most_notes) std::cerr << "trackgen: and " << noted_ - most_notes << " more are not valid\n";
+    if (noted_ > most_notes)
+      std::cerr << "trackgen: and " << noted_ - most_notes << " more are not valid, or were skipped\n";
   }
 
   void print(const ExportCommand& options) const {
@@ -103,7 +104,8 @@ ExitStatus run(const ExportCommand& options) {
   progress.clear();
   if (report.exported() == 0) {
     report.print_notes();
-    throw std::invalid_argument("there is no road to export in " +
+    const char* const what = detail::lower_case(options.format) == "raceline" ? "racing line" : "road";
+    throw std::invalid_argument(std::string("there is no ") + what + " to export in " +
                                 (options.track ? "that track of " + options.file : options.file));
   }
   const std::vector<std::string> notes = exporter.notes();

@@ -3,9 +3,11 @@
 namespace trackgen {
 namespace {
 
+using LineOption = float LineOptions::*;
+
 struct LineNumber {
   const char* key;
-  float LineOptions::*option;
+  LineOption option;
   const char* help;
 };
 

@@ -24,7 +24,7 @@ const char* name(LineStatus status) {
 
 const char* explain(LineStatus status) {
   switch (status) {
-    case LineStatus::no_track: return "the road is not sound";
+    case LineStatus::no_track: return "the road is not sound, or no line was sought for it";
     case LineStatus::found: return "the track has its line";
     case LineStatus::too_narrow: return "the road is too narrow for the margin; lower line.margin";
     case LineStatus::too_sparse:

@@ -62,10 +62,18 @@ def test_the_judge_accepts_each_line_and_each_objective_wins_its_own_measure(sou
     assert (of_lines(straightest, "curvature_integral") < of_lines(quickest, "curvature_integral")).all()
 
 
-@pytest.mark.parametrize("car", [{"margin": 0}, {"margin": 0.085}, {"top_speed": 0.1}, {"acceleration": 30, "braking": 0.05}])
+@pytest.mark.parametrize("car", [{"margin": 0}, {"margin": 0.085}, {"top_speed": 0.1}, {"acceleration": 30, "braking": 0.05}, {"acceleration": 6, "braking": 6}])
 def test_other_cars(car):
     generate("a.h5", "--count", 8)
     judged("a.h5", **car)
+
+
+@pytest.mark.parametrize(
+    "generator, first, spacing, margin", [("voronoi", 381, 0.18, 0.02), ("checkpoint", 297, 0.12, 0.08), ("hull", 11, 0.35, 0.02)]
+)
+def test_coarse_roads_that_need_several_rounds(generator, first, spacing, margin):
+    generate("a.h5", "--generator", generator, "--first", first, "--count", 1, *sets(spacing=spacing))
+    judged("a.h5", margin=margin)
 
 
 def test_ten_times_the_points_give_the_same_lap():
@@ -117,12 +125,16 @@ def test_tracks_without_a_line_get_nan_and_a_cause():
     assert np.array_equal(np.isfinite(data["points/line"]).all(axis=1), np.repeat(found, np.diff(data["tracks/offset"])))
     assert "has no line" in run("export", "b.h5", "--format", "raceline", "--output", "out", status=3).stderr
     assert len(list(Path("out").iterdir())) == found.sum()
+    narrow = np.argmax(data["tracks/line_status"] == 2)
+    assert "no racing line" in run("export", "b.h5", "--format", "raceline", "--track", narrow, "--output", "x", status=2).stderr
+    assert "no _raceline.csv" in run("export", "b.h5", "--format", "f1tenth", "--track", narrow, "--output", "y").stderr
 
 
 def test_the_output_is_the_input_with_lines():
     imported(write("ring.csv", table(np.c_[5e5 + 50 * np.cos(angles(80)), 30 * np.sin(angles(80)), np.full((80, 2), 4)])))
     with h5py.File("out.h5", "r+") as file:
         file.attrs["who"], file["tracks"].attrs["many"] = "a team", [1.5, 2]
+        file["points/center"].attrs["unit"] = "m"
         file["tracks/rank"], file["notes/a"] = [7], [1, 2, 3]
     line("out.h5", margin=1)
     line("lines.h5", "again.h5")
@@ -133,6 +145,7 @@ def test_the_output_is_the_input_with_lines():
     assert all(np.array_equal(values, after[key]) for key, values in before.items())
     with h5py.File("out.h5") as old, h5py.File("again.h5") as new:
         assert dict(old.attrs).items() <= dict(new.attrs).items() and list(new["tracks"].attrs["many"]) == [1.5, 2]
+        assert new["points/center"].attrs["unit"] == "m"
     assert "margin = 1" in run("info", "lines.h5").stdout
     assert "named twice" in run("line", "out.h5", "--output", "out.h5", "--force", status=2).stderr
     assert "line.margin" in run("line", "out.h5", "--output", "x.h5", "--set", "line.margin=-1", status=2).stderr

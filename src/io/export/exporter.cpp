@@ -130,7 +130,8 @@ struct TrackExporter::State {
   bool undoes_shift = false;
   bool notes_shift = false;  // where the default keeps it
   bool has_shifted = false;
-  bool is_place_unused = false;  // that of geojson.longitude and geojson.latitude
+  std::int64_t without_line = 0;  // though one was sought
+  bool is_place_unused = false;   // that of geojson.longitude and geojson.latitude
   exchange::FileStems stems;
   std::set<std::string> dropped_channels;
   NewFolders new_folders;  // outlives the files in them
@@ -187,6 +188,7 @@ std::vector<std::string> TrackExporter::add(const TrackRef& track) {
     throw std::invalid_argument(stem + " has no racing line; add lines with trackgen line first");
   }
   const TrackFrame frame = circuit->frame;
+  state.without_line += circuit->line.empty() && exchange::was_line_sought(track) ? 1 : 0;
 
   std::vector<std::string> paths;
   std::list<detail::PendingFile> files;
@@ -213,6 +215,9 @@ std::vector<std::string> TrackExporter::notes() const {
     notes.push_back(std::string(state.format.name) + " has no place for channels, so it leaves out " +
                     detail::join({state.dropped_channels.begin(), state.dropped_channels.end()}));
   }
+  if (state.format.write == exchange::write_f1tenth && state.without_line > 0)
+    notes.push_back("there is no _raceline.csv for the tracks whose line was not found: " +
+                    std::to_string(state.without_line));
   if (state.notes_shift && state.has_shifted) {
     notes.push_back(std::string(state.format.name) +
                     " is read in float32, so it keeps the import's shift, and a comment in the file gives the origin");

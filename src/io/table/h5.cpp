@@ -250,15 +250,20 @@ static herr_t collect_name(hid_t /*group*/, const char* name, const Info* /*info
   return 0;
 }
 
-void copy_missing(hid_t from_file, hid_t to_file, const char* path) {
-  const Id from(H5Gopen2(from_file, path, H5P_DEFAULT));
-  const Id to(H5Gopen2(to_file, path, H5P_DEFAULT));
+// NOLINTNEXTLINE(misc-no-recursion): it goes only as deep as the new file does
+void copy_missing(hid_t from, hid_t to) {
   std::vector<std::string> names;
-  check(H5Literate(from, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect_name<H5L_info_t>, &names));
-  for (const std::string& name : names) {
+  if (H5Iget_type(from) == H5I_GROUP && H5Iget_type(to) == H5I_GROUP)
+    check(H5Literate(from, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect_name<H5L_info_t>, &names));
+  for (const std::string& member : names) {
+    const char* const name = member.c_str();
     // A link that leads nowhere has nothing to copy.
-    if (check(H5Lexists(to, name.c_str(), H5P_DEFAULT)) == 0 && H5Oexists_by_name(from, name.c_str(), H5P_DEFAULT) > 0)
-      check(H5Ocopy(from, name.c_str(), to, name.c_str(), H5P_DEFAULT, H5P_DEFAULT));
+    if (H5Oexists_by_name(from, name, H5P_DEFAULT) <= 0) continue;
+    if (check(H5Lexists(to, name, H5P_DEFAULT)) > 0) {
+      copy_missing(Id(H5Oopen(from, name, H5P_DEFAULT)), Id(H5Oopen(to, name, H5P_DEFAULT)));
+    } else {
+      check(H5Ocopy(from, name, to, name, H5P_DEFAULT, H5P_DEFAULT));
+    }
   }
   names.clear();
   check(H5Aiterate2(from, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect_name<H5A_info_t>, &names));

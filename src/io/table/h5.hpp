@@ -145,8 +145,8 @@ bool exists(hid_t file, const std::string& path);
 // The names of a group's datasets: as they were added if it keeps that order, and otherwise sorted.
 std::vector<std::string> datasets_in(hid_t file, const char* path);
 
-// Copies the members and the attributes of a group that the same group of the other file lacks.
-void copy_missing(hid_t from_file, hid_t to_file, const char* path);
+// Copies the members and the attributes of an object, and of its members, that its like in another file lacks.
+void copy_missing(hid_t from, hid_t to);
 
 void write_attribute(hid_t object, const char* name, const std::string& text);
 void write_attribute(hid_t object, const char* name, int number);

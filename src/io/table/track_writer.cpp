@@ -242,7 +242,7 @@ void TrackWriter::commit() {
     if (state.imported) h5::write_attribute(state.file, "imported", 1);
     if (!state.original.empty()) {
       const h5::Id original = h5::open_to_read(state.original);
-      for (const char* group : {"/", "/tracks", "/points"}) h5::copy_missing(original, state.file, group);
+      h5::copy_missing(h5::Id(H5Gopen2(original, "/", H5P_DEFAULT)), h5::Id(H5Gopen2(state.file, "/", H5P_DEFAULT)));
     }
     state.file.close();
   });

@@ -44,8 +44,8 @@ class InteriorPoint {
       take(move, Lanes<P>::mask(busy));
       const P reach = min(move.primal, move.dual);
       const Mask is_at_end = barrier_ <= path.last;
-      const Mask fits = move.misfit <= 0.05F;
-      busy &= ~lane_bits(is_at_end && fits && move.primal >= 0.5F);
+      const Mask fits = move.misfit <= 0.05F && move.primal >= 0.5F;
+      busy &= ~lane_bits(is_at_end && fits);
       // Without the Hessian's other parts, the last steps can overshoot and go round in a circle.
       caution_ = select(is_at_end && !fits, min(caution_ * 2.0F + 0.5F, P(64.0F)), caution_);
       barrier_ = max(barrier_ * (1.0F - (1 - path.fall) * reach), P(path.last));
@@ -137,6 +137,7 @@ class InteriorPoint {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void take(const Move& move, Mask lanes) const {
+    const P heed = move.primal / (1.0F + caution_);
     for (int i = 0; i < stations_.most; ++i) {
       LineStation<P>& station = stations_[i];
       const Mask moves = lanes && stations_.has(i);
@@ -144,7 +145,7 @@ class InteriorPoint {
         value = select(moves, value + share * station.work[place], value);
       };
       change(station.offset, move.primal, offset_change);
-      change(station.skew, move.primal, skew_change);
+      change(station.skew, heed, skew_change);
       if constexpr (has_speeds) change(station.square, move.primal, square_change);
       TRACKGEN_UNROLL
       for (int k = 0; k < limits; ++k) {
@@ -158,7 +159,7 @@ class InteriorPoint {
   const LineStations<P>& stations_;
   const ScaledCar<P>& car_;
   P barrier_ = 0.0F;
-  P caution_ = 0.0F;  // stiffens the line
+  P caution_ = 0.0F;  // stiffens the line, and slows its skew
 };
 
 }  // namespace TRACKGEN_ISA

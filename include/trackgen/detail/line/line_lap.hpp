@@ -47,16 +47,16 @@ class LineLap {
                      chosen(options.top_speed, 15)};
 
     const bool is_too_long = min(static_cast<float>(track.count()), 3 * even_stations()) >= most_stations;
-    is_sparse_ = longest > width_ || track.count() < least_stations;
-    is_worth_solving_ = 2 * result.margin <= least && track.count() >= least_stations && !is_too_long;
-    result.status = 2 * result.margin > least ? LineStatus::too_narrow
-                    : is_too_long             ? LineStatus::too_long
-                    : is_sparse_              ? LineStatus::too_sparse
-                                              : LineStatus::not_converged;
+    const float room = least - 2 * result.margin;
+    is_worth_solving_ = room >= 0 && track.count() >= least_stations && !is_too_long;
+    result.status = room < 0                                             ? LineStatus::too_narrow
+                    : is_too_long                                        ? LineStatus::too_long
+                    : longest > width_ || track.count() < least_stations ? LineStatus::too_sparse
+                    : room < 0.25F * least                               ? LineStatus::too_narrow
+                                                                         : LineStatus::not_converged;
   }
 
   KOKKOS_FORCEINLINE_FUNCTION bool is_worth_solving() const { return is_worth_solving_; }
-  KOKKOS_FORCEINLINE_FUNCTION bool is_sparse() const { return is_sparse_; }
   KOKKOS_FORCEINLINE_FUNCTION float width() const { return width_; }
   // In widths. A point beyond a border would have to be moved, and that is a kink.
   KOKKOS_FORCEINLINE_FUNCTION float margin() const {
@@ -122,8 +122,10 @@ class LineLap {
     if (!keeps_margin(line, push_span) || !is_in_order) return;
 
     result.status = LineStatus::found;
-    const LineSpeeds speeds(line, result.limits, (track_.longest_run() > 0.5F * width_ ? 0.25F : 0.6F) * width_,
-                            samples);
+    // On a rough road, or far between knots, the curvature is not linear, and strong brakes follow its every change.
+    const float longest = (is_uneven_ ? 0.03F : track_.longest_run() > 0.5F * width_ ? 0.125F : 0.6F) * width_;
+    const LineSpeeds speeds(line, result.limits,
+                            longest * min(1.5F * result.limits.lateral / result.limits.braking, 1.0F), samples);
     result.lap_time = speeds.for_each_span([&](int k, const auto& speed_at) TRACKGEN_INLINE_LAMBDA {
       for_each_point(line, k, [&](int i, float t) TRACKGEN_INLINE_LAMBDA { speeds_[i] = speed_at(t); });
     });
@@ -190,8 +192,11 @@ class LineLap {
       points_[i] = cut_section(curve, i, k, place_of(i) - static_cast<float>(k));
     }
     // Between closer knots, the rounding of the points would pass for curvature.
+    double lap = 0;
+    for (int i = 0; i < track_.count(); ++i) lap += length(points_[track_.next(i)] - points_[i]);
     const auto count = static_cast<float>(track_.count());
-    const int knots = track_.count() / (1 + static_cast<int>(min(width_ / track_.length(), 1.0F) * count / 8));
+    const int knots =
+        track_.count() / (1 + static_cast<int>(width_ / max(static_cast<float>(lap), width_) * count / 8));
     for (int k = 0; k < knots; ++k) {
       const auto i = static_cast<int>(std::int64_t{k} * track_.count() / knots);
       curve[k].place = static_cast<float>(i);
@@ -250,7 +255,6 @@ class LineLap {
   float width_ = 1;  // the mean
   int stations_ = 0;
   bool is_uneven_ = false;  // or twisted, so the stations are evenly spaced, and the points are checked
-  bool is_sparse_ = false;
   bool is_worth_solving_ = false;
 };
 

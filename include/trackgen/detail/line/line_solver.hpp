@@ -15,9 +15,9 @@ class LineSolver {
 
   // For tracks of up to this many points.
   KOKKOS_FORCEINLINE_FUNCTION static constexpr std::size_t bytes_for(int points) {
-    return station_bytes(points) +
-           (sizeof(float) + sizeof(SplineKnot) + LineSpeeds::samples_per_knot * sizeof(SpeedSample)) *
-               round_up(points, max_lanes);
+    const int rounded = round_up(points, max_lanes);
+    return station_bytes(points) + (sizeof(float) + sizeof(SplineKnot)) * rounded +
+           sizeof(SpeedSample) * LineSpeeds::most_samples(rounded);
   }
 
   // The memory is aligned for P.
@@ -25,8 +25,7 @@ class LineSolver {
       : stations_{{static_cast<LineStation<P>*>(memory), min(points, int{most_stations}) + 2}, 0.0F},
         scratch_(reinterpret_cast<float*>(static_cast<char*>(memory) + station_bytes(points)), points),
         knots_(reinterpret_cast<SplineKnot*>(scratch_.run(0, points) + points), points),
-        samples_(reinterpret_cast<SpeedSample*>(knots_.run(0, points) + points),
-                 LineSpeeds::samples_per_knot * points) {}
+        samples_(reinterpret_cast<SpeedSample*>(knots_.run(0, points) + points), LineSpeeds::most_samples(points)) {}
 
   // For 1 to `lanes` laps that are worth solving.
   KOKKOS_INLINE_FUNCTION void solve(LineLap* laps, int count, LineObjective objective) {
@@ -151,6 +150,18 @@ class LineSolver {
     stations_.wrap();
   }
 
+  // Makes the line pass the station this much further to the left. It leaves some room, since the neighbour that is
+  // pushed with it may do the rest.
+  KOKKOS_FORCEINLINE_FUNCTION static void tighten(LineStation<P>& station, int lane, float by) {
+    const float wanted = lane_of(station.work[1], lane) + by;
+    const float bulge = lane_of(station.work[2], lane);
+    const float lowest = lane_of(station.lowest, lane);
+    const float highest = lane_of(station.highest, lane);
+    const float most = 0.3F * (highest - lowest);
+    by > 0 ? set_lane(station.lowest, lane, clamp(wanted - max(bulge, 0.0F), lowest, lowest + most))
+           : set_lane(station.highest, lane, clamp(wanted - min(bulge, 0.0F), highest - most, highest));
+  }
+
   // Returns the lanes whose line came too near a border. Their bounds are tighter there now.
   TRACKGEN_OUT_OF_LINE std::uint32_t finish(LineLap* laps, std::uint32_t open) const {
     for (int i = 0; i < stations_.most && open != 0; ++i) {
@@ -164,20 +175,8 @@ class LineSolver {
     for (; open != 0; open &= open - 1) {
       const int lane = lowest_set_bit(open);
       LineLap& lap = laps[lane];
-      bool is_shut = false;
-      lap.finish(stations_, lane, knots_, samples_, [&](int i, float by) {
-        LineStation<P>& station = stations_[i];
-        const float now = lane_of(station.work[1], lane);
-        const float bulge = lane_of(station.work[2], lane);
-        const float lowest = lane_of(station.lowest, lane);
-        const float highest = lane_of(station.highest, lane);
-        by > 0 ? set_lane(station.lowest, lane, max(lowest, now - max(bulge, 0.0F) + by))
-               : set_lane(station.highest, lane, min(highest, now - min(bulge, 0.0F) + by));
-        is_shut = is_shut || lane_of(station.lowest, lane) >= lane_of(station.highest, lane);
-      });
-      if (lap.result.ok()) continue;
-      if (!is_shut) again |= 1U << lane;
-      if (is_shut && !lap.is_sparse()) lap.result.status = LineStatus::too_narrow;
+      lap.finish(stations_, lane, knots_, samples_, [&](int i, float by) { tighten(stations_[i], lane, by); });
+      if (!lap.result.ok()) again |= 1U << lane;
     }
     return again;
   }

@@ -16,7 +16,7 @@ struct SpeedSample {
 
 class LineSpeeds {
  public:
-  static constexpr int samples_per_knot = 4;
+  KOKKOS_FORCEINLINE_FUNCTION static constexpr int most_samples(int knots) { return 4 * knots + 512; }
 
   // A span longer than `longest` is sampled between its knots too, as far as there is room.
   KOKKOS_INLINE_FUNCTION LineSpeeds(const ClosedSpline& line, SpeedLimits limits, float longest,
@@ -24,7 +24,7 @@ class LineSpeeds {
       : line_(line), limits_(limits), samples_(samples) {
     float total = 0;
     for (int k = 0; k < line.count(); ++k) total += line[k].span;
-    per_part_ = 1 / max(longest, total / (static_cast<float>(line.count()) * (samples_per_knot - 1.5F)));
+    per_part_ = 1 / max(longest, 1.2F * total / static_cast<float>(most_samples(line.count()) - line.count()));
     sample();
     // Nothing slows the slowest place further, so one pass each way from there is enough. They overlap their waits.
     for (int done = 1, ahead = slowest_, behind = slowest_; done < count_; ++done) {
@@ -71,11 +71,11 @@ class LineSpeeds {
         const float load = bend * per_lateral;
         const float square = 1 / max(abs(load), least_load);
         // An arc is longer than its chord.
-        const float turn = min(abs(bend) * line_[k].span, 2.0F);
-        const float stretch = 1 + turn * turn * (1.0F / 24);
+        const float chord = parts == 1 ? line_[k].span : length(line_.way_at(k, t + share) - line_.way_at(k, t));
+        const float turn = min(abs(bend) * chord, 1.0F);
         if (abs(load) > greatest_load) slowest_ = count_;
         greatest_load = max(greatest_load, abs(load));
-        samples_[count_++] = {load, stretch * share * line_[k].span, {square, square}};
+        samples_[count_++] = {load, chord * (1 + turn * turn * (1.0F / 24)), {square, square}};
       }
     }
   }

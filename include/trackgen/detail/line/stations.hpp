@@ -56,11 +56,13 @@ struct LineStations {
   KOKKOS_FORCEINLINE_FUNCTION void wrap() const {
     for (int lane = 0; lane < Lanes<P>::count; ++lane) {
       const int count = static_cast<int>(lane_of(counts, lane));
-      for (P LineStation<P>::*const member :
-           {&LineStation<P>::offset, &LineStation<P>::square, &LineStation<P>::skew}) {
-        set_lane((*this)[-1].*member, lane, lane_of((*this)[count - 1].*member, lane));
-        set_lane((*this)[count].*member, lane, lane_of((*this)[0].*member, lane));
-      }
+      const auto copy = [&](LineStation<P>& to, const LineStation<P>& from) TRACKGEN_INLINE_LAMBDA {
+        set_lane(to.offset, lane, lane_of(from.offset, lane));
+        set_lane(to.square, lane, lane_of(from.square, lane));
+        set_lane(to.skew, lane, lane_of(from.skew, lane));
+      };
+      copy((*this)[-1], (*this)[count - 1]);
+      copy((*this)[count], (*this)[0]);
     }
   }
 };
