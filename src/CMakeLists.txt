@@ -3,7 +3,7 @@ set(stages generators/builtin.cpp pipeline/builtin_stages.cpp)
 set(queries fields/texture_kernels.cpp query/batched.cpp query/border_index.cpp query/distance_field.cpp
   line/queries.cpp vehicle/batched.cpp)
 set(TRACKGEN_DIGESTED_KERNELS ${stages} ${queries} course/kernel.cpp line/kernel.cpp PARENT_SCOPE)
-set(launchers core/call.cpp exec/launch.cpp pipeline/runners.cpp pipeline/workers.cpp)
+set(launchers core/call.cpp exec/launch.cpp io/track.cpp pipeline/runners.cpp pipeline/workers.cpp)
 set(setup
   core/check.cpp
   core/start.cpp
@@ -13,7 +13,6 @@ set(setup
   fields/texture.cpp
   io/flush.cpp
   io/pending_file.cpp
-  io/track.cpp
   pipeline/catalog.cpp
   pipeline/checks.cpp
   pipeline/env_inputs.cpp

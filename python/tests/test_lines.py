@@ -3,10 +3,11 @@ import pickle
 import gymnasium
 import numpy as np
 import pytest
-from support import host, program, same_bytes
 
 import trackgen
 from trackgen import LineStatus, RacingLine
+
+from support import host, program, same_bytes
 
 
 def assert_same_lines(a, b):
@@ -22,7 +23,16 @@ def test_lines_are_the_programs_and_go_wherever_their_tracks_go(tmp_path, device
     assert np.nanmax(host(tracks.lines.speeds)) == np.float32(0.6)
     plain.save(tmp_path / "plain.h5")
     tracks.save(tmp_path / "python.h5")
-    program("line", tmp_path / "plain.h5", "--set", "line.margin=0.03", "--set", "line.top_speed=0.6", "--output", tmp_path / "b.h5")
+    program(
+        "line",
+        tmp_path / "plain.h5",
+        "--set",
+        "line.margin=0.03",
+        "--set",
+        "line.top_speed=0.6",
+        "--output",
+        tmp_path / "b.h5",
+    )
     assert (tmp_path / "python.h5").read_bytes() == (tmp_path / "b.h5").read_bytes()
     joined = trackgen.concatenate([tracks[:7], tracks[7:]])
     for other in (trackgen.load(tmp_path / "b.h5"), tracks.to("cpu"), pickle.loads(pickle.dumps(tracks)), joined):

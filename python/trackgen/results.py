@@ -135,7 +135,7 @@ class ShapeStatistics(_Arrays):
 
 @dataclass(frozen=True, repr=False, eq=False)
 class DriveResults(_Arrays):
-    """For each track, a DriveOutcome, the laps, the steps of 1/60 s, the best lap's time or 0, and the racing line's or 0."""
+    """For each track, a DriveOutcome, the laps, the steps of 1/60 s, and the best lap's time and its par, or 0."""
 
     outcome: Array
     laps: Array

@@ -104,7 +104,7 @@ class TrackBatch:
         return ShapeStatistics(**wrap_all(self._native.statistics(), self._context))
 
     def with_lines(self, line: RacingLine | None = None) -> "TrackBatch":
-        """The same tracks with racing `lines`, which files, exports and pictures then have. It warns of any that got none."""
+        """The same tracks with racing `lines`, for files, exports and pictures too. It warns of any that got none."""
         settings = _settings.for_line("line", RacingLine() if line is None else line)
         native = _native.with_lines(moved(self, self._context)._native, settings)
         tracks = TrackBatch(native, self._context)
@@ -229,6 +229,10 @@ def concatenate(batches: Sequence[TrackBatch]) -> TrackBatch:
 def drive(tracks: TrackBatch, laps: int = 1, max_steps: int = 1_000_000, *, follow_line: bool = False) -> DriveResults:
     """Lets the built-in driver race on each track, in a car that is sized to the road. The results are on the CPU."""
     native = _checks.instance("tracks", tracks, TrackBatch)._native
-    rows = native.drive(_checks.integer("laps", laps, 1), _checks.integer("max_steps", max_steps, 1), _checks.flag("follow_line", follow_line))
+    rows = native.drive(
+        _checks.integer("laps", laps, 1),
+        _checks.integer("max_steps", max_steps, 1),
+        _checks.flag("follow_line", follow_line),
+    )
     dtypes = (np.uint8, np.int32, np.int32, np.float32, np.float32)
     return DriveResults(*(np.array([row[k] for row in rows], dtype) for k, dtype in enumerate(dtypes)))

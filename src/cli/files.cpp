@@ -21,15 +21,18 @@ void require_different(const std::optional<std::string>& output, const std::opti
   }
 }
 
-Outputs::Outputs(const std::optional<std::string>& file, const std::optional<std::string>& gallery, Replace replace,
+Outputs::Outputs(std::optional<std::string> file, std::optional<std::string> gallery, Replace replace,
                  const Settings& settings, std::int64_t count)
-    : file_path_(file), gallery_path_(gallery), shows_progress_(count > 0), progress_(count) {
+    : file_path_(std::move(file)), gallery_path_(std::move(gallery)), shows_progress_(count > 0), progress_(count) {
   open(replace, settings);
 }
 
-Outputs::Outputs(const std::optional<std::string>& file, const std::optional<std::string>& gallery, Replace replace,
+Outputs::Outputs(std::optional<std::string> file, std::optional<std::string> gallery, Replace replace,
                  const TrackReader& original)
-    : file_path_(file), gallery_path_(gallery), shows_progress_(true), progress_(original.num_tracks()) {
+    : file_path_(std::move(file)),
+      gallery_path_(std::move(gallery)),
+      shows_progress_(true),
+      progress_(original.num_tracks()) {
   open(replace, original);
 }
 

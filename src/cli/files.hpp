@@ -23,10 +23,10 @@ inline Replace unless_forced(Replace rule, bool force) { return force ? Replace:
 class Outputs {
  public:
   // A count of 0 shows no progress.
-  Outputs(const std::optional<std::string>& file, const std::optional<std::string>& gallery, Replace replace,
+  Outputs(std::optional<std::string> file, std::optional<std::string> gallery, Replace replace,
           const Settings& settings, std::int64_t count);
   // For a new edition of a file.
-  Outputs(const std::optional<std::string>& file, const std::optional<std::string>& gallery, Replace replace,
+  Outputs(std::optional<std::string> file, std::optional<std::string> gallery, Replace replace,
           const TrackReader& original);
 
   // How many of the tracks add() reads the points of.

@@ -91,7 +91,7 @@ TEST_CASE("a car's place beside a round line, and the points ahead on it") {
   const auto poses = view_of<Pose>({{1.05F * detail::direction(1.0F), 1 + detail::pi / 2 + 0.2F}, {{NAN, 0}, 0}});
   const auto locations = zeros<Location>(2);
   const auto beside = zeros<LineLocation>(2);
-  const auto ahead = zeros<float>(2 * 3 * values_per_line_point);
+  const auto ahead = zeros<float>(std::size_t{2} * 3 * values_per_line_point);
   ops::localize(Device(), tracks, poses, locations);
   ops::locate_on_line(Device(), lines.ref(), poses, locations, beside);
   ops::look_along_line(Device(), lines.ref(), poses, locations, {3, -0.5F}, ahead);

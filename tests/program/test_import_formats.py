@@ -12,7 +12,21 @@ from PIL import Image, ImageDraw
 from shapely.geometry import MultiPoint, Polygon
 
 from program import PROGRAM, TESTS, run
-from roads import CIRCUITS, angles, farthest, imported, in_source, needs_circuits, normals, npy, oval, table, turns, widths, write
+from roads import (
+    CIRCUITS,
+    angles,
+    farthest,
+    imported,
+    in_source,
+    needs_circuits,
+    normals,
+    npy,
+    oval,
+    table,
+    turns,
+    widths,
+    write,
+)
 
 FIELD = TESTS / "data/field"
 KART, HALL = {"half_width": 4}, {"half_width": 0.8}
@@ -140,7 +154,15 @@ def test_unnamed_columns_that_cannot_be_widths():
     center = oval()[:, :2]
     heading = np.arctan2(*normals(center).T * [[-1], [1]]) % (2 * np.pi)
     speed = 3 + np.sin(angles(40))
-    for extra in ([heading, speed], [speed, np.degrees(heading)], [np.arange(1, 41), speed], [0 * speed], [speed - 3], [0.1 + 0 * speed, speed], [0.05 + 0 * speed]):
+    for extra in (
+        [heading, speed],
+        [speed, np.degrees(heading)],
+        [np.arange(1, 41), speed],
+        [0 * speed],
+        [speed - 3],
+        [0.1 + 0 * speed, speed],
+        [0.05 + 0 * speed],
+    ):
         name = write("a.csv", table(np.column_stack([center, *extra]), ""))
         assert "which has no name" in imported(name, status=2)[1]
         assert np.allclose(widths(imported(name, half_width=2)[0][0]), 2, atol=1e-5)
@@ -273,7 +295,9 @@ def test_maps_without_one_lap_are_refused():
 
 def test_the_hall_round_a_broken_road_is_not_taken_for_it():
     center = oval(200)[:, :2]
-    draw_map([center - 4 * normals(center), center + 4 * normals(center), [(-72, -47), (72, -47), (72, 47), (-72, 47)]], False)
+    draw_map(
+        [center - 4 * normals(center), center + 4 * normals(center), [(-72, -47), (72, -47), (72, 47), (-72, 47)]], False
+    )
     picture = Image.open("map.png")
     ImageDraw.Draw(picture).line([(150, 32), (150, 48)], 0)
     picture.save("map.png")

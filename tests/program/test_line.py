@@ -62,14 +62,24 @@ def test_the_judge_accepts_each_line_and_each_objective_wins_its_own_measure(sou
     assert (of_lines(straightest, "curvature_integral") < of_lines(quickest, "curvature_integral")).all()
 
 
-@pytest.mark.parametrize("car", [{"margin": 0}, {"margin": 0.085}, {"top_speed": 0.1}, {"acceleration": 30, "braking": 0.05}, {"acceleration": 6, "braking": 6}])
+@pytest.mark.parametrize(
+    "car",
+    [
+        {"margin": 0},
+        {"margin": 0.085},
+        {"top_speed": 0.1},
+        {"acceleration": 30, "braking": 0.05},
+        {"acceleration": 6, "braking": 6},
+    ],
+)
 def test_other_cars(car):
     generate("a.h5", "--count", 8)
     judged("a.h5", **car)
 
 
 @pytest.mark.parametrize(
-    "generator, first, spacing, margin", [("voronoi", 381, 0.18, 0.02), ("checkpoint", 297, 0.12, 0.08), ("hull", 11, 0.35, 0.02)]
+    "generator, first, spacing, margin",
+    [("voronoi", 381, 0.18, 0.02), ("checkpoint", 297, 0.12, 0.08), ("hull", 11, 0.35, 0.02)],
 )
 def test_coarse_roads_that_need_several_rounds(generator, first, spacing, margin):
     generate("a.h5", "--generator", generator, "--first", first, "--count", 1, *sets(spacing=spacing))
@@ -126,7 +136,10 @@ def test_tracks_without_a_line_get_nan_and_a_cause():
     assert "has no line" in run("export", "b.h5", "--format", "raceline", "--output", "out", status=3).stderr
     assert len(list(Path("out").iterdir())) == found.sum()
     narrow = np.argmax(data["tracks/line_status"] == 2)
-    assert "no racing line" in run("export", "b.h5", "--format", "raceline", "--track", narrow, "--output", "x", status=2).stderr
+    assert (
+        "no racing line"
+        in run("export", "b.h5", "--format", "raceline", "--track", narrow, "--output", "x", status=2).stderr
+    )
     assert "no _raceline.csv" in run("export", "b.h5", "--format", "f1tenth", "--track", narrow, "--output", "y").stderr
 
 
@@ -140,7 +153,12 @@ def test_the_output_is_the_input_with_lines():
     line("lines.h5", "again.h5")
     line("out.h5", "direct.h5")
     before, after = datasets("out.h5"), datasets("again.h5")
-    assert sorted(after.keys() - before.keys()) == ["points/line", "points/line_speed", "tracks/line_status", "tracks/line_time"]
+    assert sorted(after.keys() - before.keys()) == [
+        "points/line",
+        "points/line_speed",
+        "tracks/line_status",
+        "tracks/line_time",
+    ]
     assert all(np.array_equal(values, after[key]) for key, values in datasets("direct.h5").items())
     assert all(np.array_equal(values, after[key]) for key, values in before.items())
     with h5py.File("out.h5") as old, h5py.File("again.h5") as new:

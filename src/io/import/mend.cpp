@@ -51,8 +51,8 @@ double window_for_noise(const ImportCircuit& circuit, double at_least) {
   const double turning = total_turning(circuit);
   double last_turning = turning;
   double best = 0;
-  for (double window = round_length_above(std::max(width / 4, at_least)); window <= longest;
-       window = round_length_above(window)) {
+  double window = std::max(width / 4, at_least);
+  while ((window = round_length_above(window)) <= longest) {
     // Noise is small beside the road's width, and corners are not.
     if (greatest_shift(centers, lap.smoothed(centers, window)) > 0.2 * width) break;
     const ImportCircuit trial = smoothed(circuit, window);
@@ -108,10 +108,11 @@ void mend_road(ImportCircuit& circuit, const ImportOptions& options) {
   }
   const bool needs_narrowing = !is_drivable(mended.status);
   if (needs_narrowing) narrow_road(mended);
-  if (is_drivable(mended.status) && may_narrow) circuit = std::move(mended);
+  const bool can_be_mended = is_drivable(mended.status);
+  if (can_be_mended && may_narrow) circuit = std::move(mended);
   if (is_drivable(circuit.status)) return;
 
-  if (!is_drivable(mended.status)) {
+  if (!can_be_mended) {
     circuit.fault += "; neither smoothing nor narrowing mends it, so the points and widths need a look";
   } else if (window == 0 || circuit.is_recorded) {
     circuit.fault += "; --set narrow=true narrows the road where it must";

@@ -22,7 +22,7 @@ class LineSolver {
 
   // The memory is aligned for P.
   KOKKOS_FORCEINLINE_FUNCTION LineSolver(void* memory, int points)
-      : stations_{{static_cast<LineStation<P>*>(memory), min(points, int{most_stations}) + 2}, 0.0F},
+      : stations_{0.0F, {static_cast<LineStation<P>*>(memory), min(points, int{most_stations}) + 2}},
         scratch_(reinterpret_cast<float*>(static_cast<char*>(memory) + station_bytes(points)), points),
         knots_(reinterpret_cast<SplineKnot*>(scratch_.run(0, points) + points), points),
         samples_(reinterpret_cast<SpeedSample*>(knots_.run(0, points) + points), LineSpeeds::most_samples(points)) {}

@@ -44,8 +44,8 @@ KOKKOS_FORCEINLINE_FUNCTION void set_lane(P& pack, int lane, float value) {
 // Stations -1 to `most` exist. A lane's lap has the first `counts` of them, and then begins again.
 template <class P>
 struct LineStations {
-  Span<LineStation<P>> all;
   P counts;
+  Span<LineStation<P>> all;
   int most = 0;
 
   KOKKOS_FORCEINLINE_FUNCTION LineStation<P>& operator[](int i) const { return all[i + 1]; }

@@ -9,7 +9,7 @@ inline namespace TRACKGEN_ISA {
 
 // Bit k of `Used` is set if it depends on unknown k.
 template <class P, int Width, unsigned Used>
-struct Term {
+struct Term {  // NOLINT(bugprone-reserved-identifier, readability-identifier-naming): the implicit copy's loop
   P value;
   P slope[Width];
 

@@ -128,7 +128,7 @@ class GeoJsonReader {
   void read_widths(const Json& properties, std::size_t first) {
     Cells keys;
     for (auto item = properties.begin(); item != properties.end(); ++item) {
-      if (!item->is_null() && *item != "") keys.emplace_back(item.key());
+      if (!item->is_null() && !(item->is_string() && text_of(*item).empty())) keys.emplace_back(item.key());
     }
     const TableHeader header(keys);
     const auto read = [&](Meaning meaning, int side, double share) {

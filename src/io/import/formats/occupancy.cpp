@@ -87,7 +87,7 @@ std::vector<Room> rooms_in(const OccupancyMap& map) {
 // The world outside an outline, which a gap in the wall joins to the road.
 bool is_outside(const Room& room, const GreyPicture& picture) {
   const auto is_on_edge = [&](Xy p) { return p.x == 0 || p.y == 0 || p.x == picture.width || p.y == picture.height; };
-  return std::count_if(room.wall.begin(), room.wall.end(), is_on_edge) > 0.4 * count_of(room.wall);
+  return 5 * std::count_if(room.wall.begin(), room.wall.end(), is_on_edge) > 2 * std::int64_t{count_of(room.wall)};
 }
 
 XyBounds bounds_of(const std::vector<Xy>& outline) {

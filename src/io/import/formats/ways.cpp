@@ -91,6 +91,7 @@ class WayGraph {
     auto at = junctions(pieces);
     std::set<int> kept(pieces.begin(), pieces.end());
     std::vector<Xy> pending;
+    pending.reserve(at.size());
     for (const auto& junction : at) pending.push_back(junction.first);
     for (std::size_t k = 0; k < pending.size(); ++k) {
       if (at[pending[k]].size() != 1) continue;
@@ -207,6 +208,7 @@ std::vector<ImportCircuit> WayMap::finish() {
     std::set<int> numbers;
     for (const int piece : pieces) numbers.insert(numbers_[graph.line_of(piece)]);
     std::vector<std::string> texts;
+    texts.reserve(numbers.size());
     for (const int number : numbers) texts.push_back(std::to_string(number));
     return word_ + std::string(numbers.size() > 1 ? "s " : " ") + printable(join(texts), 200);
   };
