@@ -211,6 +211,18 @@ def test_borders_that_do_not_face_each_other():
     assert "side by side" in imported(write("in.csv", table(inner, "x,y\n")), far, borders="true", status=2)[1]
 
 
+def test_borders_of_an_oval_that_run_opposite_ways_row_by_row():
+    inner, outer = (size * oval(90)[:, :2] for size in (0.85, 1))
+    (track,), _ = imported(write("a.csv", table(np.c_[inner, outer[::-1]], "left_x,left_y,right_x,right_y\n")))
+    assert apart(track.left, inner) < 0.1 and apart(track.right, outer) < 0.1
+
+
+def test_kml_without_a_declaration_and_with_one_long_line():
+    points = " ".join(f"{9 + x / 76056:.9f},{47 + y / 111171:.9f}" for x, y in 20 * oval(4000)[[*range(4000), 0], :2])
+    name = write("a", f"<kml><Placemark><LineString><coordinates>{points}</coordinates></LineString></Placemark></kml>")
+    assert len(imported(name, half_width=2)[0][0].center) == 4000
+
+
 def features(*ways):
     shapes = [
         {"properties": tags, "geometry": {"type": "LineString", "coordinates": (line / (111319.49, 110574.27)).tolist()}}

@@ -73,7 +73,8 @@ ImportCircuit squared(ImportCircuit circuit) {
     const Lap lap(border);
     if (lap.length() == 0) continue;
     PointTree tree(border);
-    for (int i = 0; i < lap.size(); ++i) {
+    // Rungs as long as the lap would take quadratic time.
+    for (int i = 0; i < lap.size() && tree.work() < 200 * std::int64_t{lap.size()}; ++i) {
       Gate& gate = circuit.gates[i];
       const auto ahead = [&](int k) { return std::remainder(lap.mark(k) - lap.mark(i), lap.length()); };
       const double reach = 2 * norm(border[i] - gate.center);

@@ -103,7 +103,8 @@ FileContent read_circuits(std::string bytes, const Source& source) {
   const std::string start = lower_case(std::string_view(text).substr(first, 65536));
   if (start.find('\0') != absent) refuse_format("binary data, or UTF-16 without a byte order mark");
   if (is_json(start)) return read_json(text, source);
-  if (start[0] == '<' && (start.find("</") != absent || start.find("/>") != absent || starts_with(start, "<?xml")))
+  if (start[0] == '<' && (start.find("</") != absent || start.find("/>") != absent || starts_with(start, "<?xml") ||
+                          start.find("<kml") != absent))
     return read_xml(std::string_view(text).substr(first), source);
   if (is_yaml(start)) return read_yaml(text, source);
   refuse_known_logs(start);

@@ -12,12 +12,18 @@ using Kind = ImportCircuit::Given;
 // Whether each row has two points that are across the road from each other.
 bool face_each_other(const std::vector<Gate>& gates) {
   std::array<int, 2> across{};
+  std::array<double, 2> turning{};
   for (int i = 0; i < count_of(gates); ++i) {
+    for (const int side : {left_side, right_side}) {
+      const Xy here = gates[i].border[side];
+      turning[side] += turn(here - around(gates, i - 1).border[side], around(gates, i + 1).border[side] - here);
+    }
     const Xy ahead = around(gates, i + 1).center - around(gates, i - 1).center;
     const double sine = cross(unit(ahead), unit(gates[i].border[left_side] - gates[i].border[right_side]));
     if (std::abs(sine) > 0.8) ++across[sine > 0 ? 0 : 1];
   }
-  return std::max(across[0], across[1]) >= 0.97 * count_of(gates);
+  // Those of an oval that run opposite ways face each other too, across the infield.
+  return std::max(across[0], across[1]) >= 0.97 * count_of(gates) && turning[0] * turning[1] > -half_turn;
 }
 
 }  // namespace

@@ -43,6 +43,8 @@ TableReader table_of_degrees(const Source& source, const char* row_word) {
 }
 
 ImportCircuit read_gpx_points(const Elements& points, const Source& source) {
+  if (count_of(points) > most_points)
+    refuse_file("it has more points than the limit of " + std::to_string(most_points));
   TableReader table = table_of_degrees(source, "point");
   Cells cells;
   for (int k = 0; k < count_of(points); ++k) {
