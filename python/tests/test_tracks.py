@@ -81,8 +81,10 @@ def test_import_and_export_are_the_programs(tmp_path):
     program("import", *files, "--set", "spacing=0.5", "--output", tmp_path / "a.h5")
     assert_same_tracks(tracks, trackgen.load(tmp_path / "a.h5"))
     assert tracks.names == [file.stem for file in files] and [remark.fault for remark in tracks.remarks] == ["", ""]
+    tracks = tracks.with_lines()
+    program("line", tmp_path / "a.h5", "--output", tmp_path / "lines.h5")
     for format in trackgen.export_formats():
-        program("export", tmp_path / "a.h5", "--format", format, "--output", tmp_path / "theirs" / format)
+        program("export", tmp_path / "lines.h5", "--format", format, "--output", tmp_path / "theirs" / format)
         mine = {path.name: path.read_bytes() for path in tracks.export(f"{tmp_path}/mine/./{format}/", format)}
         assert mine == {path.name: path.read_bytes() for path in (tmp_path / "theirs" / format).rglob("*.*")}
 
