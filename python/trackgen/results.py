@@ -23,6 +23,7 @@ class Status(IntEnum):
     no_centerline = 10
     crossing = 11
     no_layout = 12
+    low_bridge = 13
     rejected = 14
 
     def explain(self) -> str:

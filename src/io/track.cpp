@@ -22,7 +22,18 @@ bool is_twisted(const TrackRef& track) {
   return false;
 }
 
+bool is_flat(const TrackRef& track) {
+  const auto is_zero = [](float value) { return value == 0; };
+  return !track.has_heights() || (std::all_of(track.elevation, track.elevation + track.count, is_zero) &&
+                                  std::all_of(track.banking, track.banking + track.count, is_zero));
+}
+
 }  // namespace
+
+void detail::check_heights(const char* call, const TrackRef& track) {
+  if ((track.elevation == nullptr) != (track.banking == nullptr))
+    Check(call).fail("the track has only one of elevation and banking", "both or neither");
+}
 
 const ChannelRef* TrackRef::channel(std::string_view wanted) const {
   for (const ChannelRef& own : channels) {
@@ -86,7 +97,7 @@ TrackRef track_of(const HostTrackBatch& batch, int env) {
       [&](auto column, auto& member, const auto* values) {
         if constexpr (decltype(column)::group == detail::Group::env) {
           member = values[env];
-        } else {
+        } else if (column.in_file != detail::InFile::heights || rows.has_heights(env)) {
           member = values + first;
         }
       },
@@ -101,6 +112,7 @@ void put_track(const HostTrackBatch& batch, int env, const TrackRef& track) {
   const detail::Check check("trackgen::put_track");
   check.between("env", env, 0, batch.num_envs() - 1);
   check.between("track.count", track.count, 0, batch.stride());
+  detail::check_heights(check.call(), track);
   const detail::TrackRows rows(batch);
   Channels needed = batch.channels();
   detail::unite_channels(check.call(), needed, track);
@@ -110,7 +122,8 @@ void put_track(const HostTrackBatch& batch, int env, const TrackRef& track) {
 
   const auto put_row = [&](auto* column, const auto* values, int count, auto padding) {
     auto* const row = column + rows.first_point(env);
-    std::fill(std::copy_n(values, count, row), row + rows.stride, padding);
+    std::fill(values != nullptr ? std::copy_n(values, count, row) : std::fill_n(row, count, decltype(padding){}),
+              row + rows.stride, padding);
   };
   detail::for_each_stored_column(
       [&](auto column, auto* values, const auto& member) {
@@ -141,7 +154,7 @@ void put_track(const HostTrackBatch& batch, int env, const TrackRef& track) {
   rows.longest_run[env] = std::sqrt(longest);
   rows.least_half_width[env] = track.count > 0 ? std::sqrt(narrowest) : 0;
   rows.count[env] = track.count;
-  rows.take_fingerprint(env, is_twisted(track));
+  rows.take_fingerprint(env, !is_flat(track), is_twisted(track));
 }
 
 HostTrackBatch batch_of(const std::vector<TrackRef>& tracks) {

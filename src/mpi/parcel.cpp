@@ -7,6 +7,7 @@ namespace {
 
 using trackgen::detail::for_each_stored_column;
 using trackgen::detail::Group;
+using trackgen::detail::InFile;
 
 // A value of an env takes whole words.
 template <class T>
@@ -25,11 +26,12 @@ void Parcel::add(const TrackRef& track, bool with_points) {
   };
   put(track.count);
   put(sent);
+  put(track.has_heights());
   for_each_stored_column(
       [&](auto column, const auto& member) {
         if constexpr (decltype(column)::group == Group::env) {
           put(member);
-        } else {
+        } else if (column.in_file != InFile::heights || track.has_heights()) {
           put_row(member);
         }
       },
@@ -42,21 +44,25 @@ void Parcel::for_each(const Channels& channels, const std::function<void(const T
   for (const ChannelSpec& channel : channels) track.channels.push_back({channel.name, channel.interpolation, nullptr});
   const float* next = words_.data();
   int sent = 0;
+  bool has_heights = false;
   const auto take = [&](auto& value) {
     std::memcpy(&value, next, sizeof value);
     next += words_in<decltype(value)>;
   };
   const auto take_row = [&](auto*& values) {
-    values = sent > 0 ? reinterpret_cast<std::remove_reference_t<decltype(values)>>(next) : nullptr;
+    values = sent > 0 || track.count == 0 ? reinterpret_cast<std::remove_reference_t<decltype(values)>>(next) : nullptr;
     next += sent * words_in<decltype(*values)>;
   };
   while (next != words_.data() + words_.size()) {
     take(track.count);
     take(sent);
+    take(has_heights);
     for_each_stored_column(
         [&](auto column, auto& member) {
           if constexpr (decltype(column)::group == Group::env) {
             take(member);
+          } else if (column.in_file == InFile::heights && !has_heights) {
+            member = nullptr;
           } else {
             take_row(member);
           }

@@ -39,6 +39,10 @@ Words words(TrackStatus status) {
       return {"no_layout",
               "no circuit fits the ranges (a lap should be 4 to 10 times circuit.longest_straight, or 3 with few "
               "corners; or lower half_width or circuit.tightest_radius, or raise circuit.lap_length)"};
+    case TrackStatus::low_bridge:
+      return {"low_bridge",
+              "the bridge does not clear the road below (lower bridge.clearance or elevation.min_radius, or raise "
+              "elevation.max_grade)"};
     case TrackStatus::rejected:
       return {"rejected", "a stage refused the track, or gave a value that is not finite (make its settings milder)"};
   }

@@ -47,6 +47,12 @@ struct TrackRef {
   std::vector<ChannelRef> channels{};
   /// A batch does not keep this either.
   LineRef line{};
+  /// Both are null for a flat track. See TrackBatch for these three.
+  const float* elevation = nullptr;
+  const float* banking = nullptr;
+  std::int32_t bridges = 0;
+
+  bool has_heights() const { return elevation != nullptr || banking != nullptr; }
 
   /// The channel of this name, or null.
   const ChannelRef* channel(std::string_view wanted) const;
@@ -65,6 +71,9 @@ namespace detail {
 
 // Adds the track's channels that are new. Throws std::invalid_argument, and adds none, if they do not go with the rest.
 void unite_channels(const char* call, Channels& channels, const TrackRef& track);
+
+// Throws std::invalid_argument if it has only one of elevation and banking.
+void check_heights(const char* call, const TrackRef& track);
 
 }  // namespace detail
 

@@ -15,7 +15,8 @@
 
 namespace trackgen {
 
-inline constexpr int track_format_version = 1;
+/// The newest. A file whose tracks are all flat has version 1.
+inline constexpr int track_format_version = 2;
 inline constexpr std::size_t max_name_bytes = 255;
 
 /// The settings with `count`, `seed` and `first` added. A file that is written with them says which tracks it holds,
@@ -37,6 +38,7 @@ class TrackWriter {
   ~TrackWriter();
 
   /// The file gets every channel that some track has, with NaN for the tracks that lack it, and lines likewise.
+  /// If some track has heights, the flat ones get zeros.
   void append(const TrackRef& track);
   void append(const HostTrackBatch& batch);
   /// Records that the tracks come from files, and not from seeds.

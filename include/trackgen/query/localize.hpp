@@ -212,13 +212,17 @@ TRACKGEN_OUT_OF_LINE Location scan_for(const TrackView& track, Pose pose) {
   return descend(track, pose, segment_after(i, step_back, track.count()));
 }
 
-// For a car that does not follow. If it kept to the road all the way, that was just a long step.
+// For a car that is not on its hint's stretch. If it kept to the road all the way, that was just a long step.
+KOKKOS_FORCEINLINE_FUNCTION void note_shortcut(const TrackView& track, Pose pose, const Location& hint, Location& at) {
+  if (!belongs(hint, track) || !within(hint.lateral, greatest_length)) return;
+  const Vec2 before = position_at(track, track.station(hint.arclength), hint.lateral);
+  at.shortcut = stays_on_road(track, before, hint.segment, pose.position, at.segment) ? 0 : 1;
+}
+
+// For a car that does not follow.
 TRACKGEN_OUT_OF_LINE Location relocate(const TrackView& track, Pose pose, const Location& hint, int downhill) {
   Location at = scan_for(track, pose);
-  if (at.segment != downhill && belongs(hint, track) && within(hint.lateral, greatest_length)) {
-    const Vec2 before = position_at(track, track.station(hint.arclength), hint.lateral);
-    at.shortcut = stays_on_road(track, before, hint.segment, pose.position, at.segment) ? 0 : 1;
-  }
+  if (at.segment != downhill) note_shortcut(track, pose, hint, at);
   return at;
 }
 

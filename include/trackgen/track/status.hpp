@@ -21,6 +21,7 @@ enum class TrackStatus : std::uint8_t {
   no_centerline = 10,
   crossing = 11,  ///< not valid, but sound apart from passing over itself, so the queries accept it
   no_layout = 12,
+  low_bridge = 13,
   rejected = 14,
 };
 

@@ -70,6 +70,8 @@ class TrackBatch {
   /// Where env's row starts in the per-point Views.
   KOKKOS_FUNCTION std::size_t first_point(int env) const { return views_.first_point(env); }
   KOKKOS_FUNCTION bool valid(int env) const { return views_.status(env) == TrackStatus::valid; }
+  /// False for a flat track, whose elevation and banking are 0.
+  KOKKOS_FUNCTION bool has_heights(int env) const { return views_.has_heights(env); }
 
   // Per point. Left and right are as seen in the direction of travel.
   KOKKOS_FUNCTION const View<Vec2>& center() const { return views_.center; }
@@ -80,6 +82,10 @@ class TrackBatch {
   KOKKOS_FUNCTION const View<float>& curvature() const { return views_.curvature; }
   /// 0 at a track's first point.
   KOKKOS_FUNCTION const View<float>& arclength() const { return views_.arclength; }
+  /// The centerline's z. All else is in plan view.
+  KOKKOS_FUNCTION const View<float>& elevation() const { return views_.elevation; }
+  /// In radians, positive where the left side is higher.
+  KOKKOS_FUNCTION const View<float>& banking() const { return views_.banking; }
 
   // Per env.
   KOKKOS_FUNCTION const View<std::int32_t>& count() const { return views_.count; }
@@ -88,6 +94,8 @@ class TrackBatch {
   KOKKOS_FUNCTION const View<std::int32_t>& seed() const { return views_.seed; }
   KOKKOS_FUNCTION const View<std::int32_t>& attempts() const { return views_.attempts; }
   KOKKOS_FUNCTION const View<TrackStatus>& status() const { return views_.status; }
+  /// How often the centerline of a valid track passes over itself.
+  KOKKOS_FUNCTION const View<std::int32_t>& bridges() const { return views_.bridges; }
 
   KOKKOS_FUNCTION int num_channels() const { return views_.num_channels; }
 

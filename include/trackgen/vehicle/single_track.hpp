@@ -78,11 +78,7 @@ class SingleTrack {
 
   KOKKOS_FORCEINLINE_FUNCTION Real grip() const { return car_.mu * gravity * friction_; }
 
-  // By the half angle, which is small enough for the series.
-  KOKKOS_FORCEINLINE_FUNCTION static Real tangent(Real angle) {
-    const auto half_angle = small_direction(0.5F * clamp(angle, -1.57F, 1.57F));
-    return 2.0F * half_angle.x * half_angle.y / (half_angle.x * half_angle.x - half_angle.y * half_angle.y);
-  }
+  KOKKOS_FORCEINLINE_FUNCTION static Real tangent(Real angle) { return tangent_of(clamp(angle, -1.57F, 1.57F)); }
 
   KOKKOS_FORCEINLINE_FUNCTION void slide(const State& now, State& rate) const {
     const Real per_speed = 1.0F / max(now.speed, Real(car_.v_kinematic));

@@ -37,6 +37,7 @@ struct TrackWriter::State {
   std::int64_t points = 0;
   bool has_sources = false;
   bool has_lines = false;
+  bool has_heights = false;
   bool imported = false;
   std::string line_config;
   std::string original;  // its path
@@ -58,6 +59,34 @@ struct TrackWriter::State {
     datasets.name.append(file, name);
     datasets.frame.append(file, track.frame.kind);
     datasets.origin.append(file, track.frame.origin);
+  }
+
+  template <class Visit, class... Tracks>
+  void for_each_written_column(Visit visit, Tracks&... others) {
+    detail::for_each_stored_column(
+        [&](auto column, auto&... members) {
+          if (has_heights || column.in_file != detail::InFile::heights) visit(column, members...);
+        },
+        datasets.columns, others...);
+  }
+
+  void append_columns(const TrackRef& track) {
+    if (!has_heights && track.has_heights()) {
+      has_heights = true;
+      for_each_written_column([&](auto column, auto& dataset) {
+        if (column.in_file == detail::InFile::heights)
+          dataset.repeat(file, {}, column.group == detail::Group::env ? tracks : points);
+      });
+    }
+    for_each_written_column(
+        [&](auto column, auto& dataset, const auto& member) {
+          if constexpr (decltype(column)::group == detail::Group::env) {
+            dataset.append(file, member);
+          } else {
+            member != nullptr ? dataset.append(file, member, track.count) : dataset.repeat(file, {}, track.count);
+          }
+        },
+        track);
   }
 
   // Earlier tracks get NaN in a channel that is new, and so does this one in a channel that it lacks.
@@ -140,7 +169,7 @@ void TrackWriter::create(const std::string& config) {
     state_->file = h5::Id(H5Fcreate(partial_path().c_str(), H5F_ACC_TRUNC, h5::creation_list(H5P_FILE_CREATE), access));
     const hid_t file = state_->file;
     h5::write_attribute(file, "format", detail::track_format_name);
-    h5::write_attribute(file, "format_version", track_format_version);
+    h5::write_attribute(file, "format_version", 1);
     h5::write_checked_text(file, "config", config);
     for (const char* group : {"tracks", "points"}) h5::create_group(file, group, false);
     state_->datasets.offset.append(file, 0);
@@ -168,21 +197,14 @@ void TrackWriter::append(const TrackRef& track) {
   if (track.line.ok() && (track.line.points == nullptr || track.line.speeds == nullptr))
     throw std::invalid_argument(
         "trackgen::TrackWriter::append: the track's line is found, but has no points or speeds");
+  detail::check_heights("trackgen::TrackWriter::append", track);
   State& state = open_state();
   detail::unite_channels("trackgen::TrackWriter::append", state.channels, track);
   state.attempt([&] {
     const hid_t file = state.file;
     state.datasets.offset.append(file, state.points + track.count);
     state.datasets.valid.append(file, track.status == TrackStatus::valid ? 1 : 0);
-    detail::for_each_stored_column(
-        [&](auto column, auto& dataset, const auto& member) {
-          if constexpr (decltype(column)::group == detail::Group::env) {
-            dataset.append(file, member);
-          } else {
-            dataset.append(file, member, track.count);
-          }
-        },
-        state.datasets.columns, track);
+    state.append_columns(track);
     state.append_channels(track);
     state.append_line(track);
     state.append_source(track);
@@ -224,7 +246,11 @@ void TrackWriter::commit() {
     const auto close = [&](auto& dataset) { dataset.finish(state.file).close(); };
     close(state.datasets.offset);
     close(state.datasets.valid);
-    detail::for_each_stored_column([&](auto /*column*/, auto& dataset) { close(dataset); }, state.datasets.columns);
+    state.for_each_written_column([&](auto /*column*/, auto& dataset) { close(dataset); });
+    if (state.has_heights) {
+      check(H5Adelete(state.file, "format_version"));
+      h5::write_attribute(state.file, "format_version", 2);
+    }
     for (auto& [spec, dataset] : state.datasets.channels) {
       h5::Id channel = dataset.finish(state.file);
       h5::write_attribute(channel, "interpolation", name(spec.interpolation));

@@ -91,6 +91,13 @@ KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> small_direction(P angle) {
           angle + (angle * a2) * ((a2 * (1.0F / 120) - 1.0F / 6) + a4 * (a2 * (1.0F / 362880) - 1.0F / 5040))};
 }
 
+// For |angle| < pi / 2. Half of that is small enough for the series.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION P tangent_of(P angle) {
+  const auto half_angle = small_direction(0.5F * angle);
+  return 2.0F * half_angle.x * half_angle.y / (half_angle.x * half_angle.x - half_angle.y * half_angle.y);
+}
+
 // (cos, sin), to within 2e-7 for |angle| < 1000.
 template <class P>
 KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> direction(P angle) {

@@ -59,7 +59,7 @@ KOKKOS_FUNCTION void store_road(const Team& team, const DraftState& draft, const
     rows.seed[env] = static_cast<std::int32_t>(draft.attempt.seed);
     rows.attempts[env] = draft.attempt.number;
     rows.status[env] = draft.status;
-    rows.take_fingerprint(env);
+    rows.take_fingerprint(env, false);
   });
 }
 

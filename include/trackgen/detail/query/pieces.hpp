@@ -25,8 +25,8 @@ KOKKOS_FORCEINLINE_FUNCTION bool is_between_walls(const TrackView& track, int pi
          on_left_of(track.left().points[next], track.left().points[piece]);
 }
 
-// The piece near `guess` that holds the point.
-KOKKOS_FORCEINLINE_FUNCTION int piece_under(const TrackView& track, Vec2 point, int guess, float margin = 0) {
+// The piece near `guess` between whose cuts the point lies, on the road or beside it.
+KOKKOS_FORCEINLINE_FUNCTION int piece_abreast(const TrackView& track, Vec2 point, int guess) {
   const int farthest = max(64, track.count() / 16);
   int piece = guess;
   TRACKGEN_GPU_UNROLL(1)
@@ -36,10 +36,16 @@ KOKKOS_FORCEINLINE_FUNCTION int piece_under(const TrackView& track, Vec2 point, 
     } else if (is_past_cut(track, track.next(piece), point)) {
       piece = track.next(piece);
     } else {
-      return is_between_walls(track, piece, point, margin) ? piece : no_piece;
+      return piece;
     }
   }
   return no_piece;
+}
+
+// The piece near `guess` that holds the point.
+KOKKOS_FORCEINLINE_FUNCTION int piece_under(const TrackView& track, Vec2 point, int guess, float margin = 0) {
+  const int piece = piece_abreast(track, point, guess);
+  return piece != no_piece && is_between_walls(track, piece, point, margin) ? piece : no_piece;
 }
 
 // The piece in which the line from a point of this one ends, unless it leaves the road.

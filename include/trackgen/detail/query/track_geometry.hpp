@@ -77,6 +77,8 @@ class TrackGeometry {
         right_(&tracks.right[tracks.first_point(env)]),
         arclength_(&tracks.arclength[tracks.first_point(env)]),
         curvature_(&tracks.curvature[tracks.first_point(env)]),
+        elevation_(&tracks.elevation[tracks.first_point(env)]),
+        banking_(&tracks.banking[tracks.first_point(env)]),
         channels_(tracks.num_channels > 0 ? &tracks.channels[tracks.first_point(env)] : nullptr),
         channel_pitch_(tracks.points()),
         count_(tracks.count[env]),
@@ -85,8 +87,9 @@ class TrackGeometry {
         least_half_width_(tracks.least_half_width[env]),
         num_channels_(tracks.num_channels),
         held_channels_(tracks.held_channels),
-        crosses_(tracks.status[env] == TrackStatus::crossing),
-        twisted_((tracks.fingerprint[env] & 1U) != 0) {
+        has_heights_(tracks.has_heights(env)),
+        crosses_(tracks.status[env] == TrackStatus::crossing || (has_heights_ && tracks.bridges[env] > 0)),
+        twisted_((tracks.fingerprint[env] & twisted_bit) != 0) {
     stamp_ = stamp_of(length_, tracks.seed[env], tracks.fingerprint[env]);
   }
 
@@ -98,9 +101,12 @@ class TrackGeometry {
         right_(track.right),
         arclength_(track.arclength),
         curvature_(track.curvature),
+        elevation_(track.elevation),
+        banking_(track.banking),
         count_(can_drive(track.status, track.count, track.length) ? track.count : 0),
         length_(track.length),
-        crosses_(track.status == TrackStatus::crossing) {}
+        has_heights_(track.has_heights()),
+        crosses_(track.status == TrackStatus::crossing || (has_heights_ && track.bridges > 0)) {}
 
   using Polygon = Row<const Vec2>;
   KOKKOS_FORCEINLINE_FUNCTION Polygon center() const { return {center_, count_}; }
@@ -174,6 +180,8 @@ class TrackGeometry {
   const Vec2* right_ = nullptr;
   const float* arclength_ = nullptr;
   const float* curvature_ = nullptr;
+  const float* elevation_ = nullptr;
+  const float* banking_ = nullptr;
   const float* channels_ = nullptr;
   std::size_t channel_pitch_ = 0;
   int count_ = 0;
@@ -183,6 +191,7 @@ class TrackGeometry {
   std::uint32_t stamp_ = 0;
   std::uint16_t num_channels_ = 0;
   std::uint16_t held_channels_ = 0;
+  bool has_heights_ = false;
   bool crosses_ = false;
   bool twisted_ = true;
 

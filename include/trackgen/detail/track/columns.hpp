@@ -20,6 +20,7 @@ enum class InFile : std::uint8_t {
   derived,   // from the others, when a track is put in a batch
   required,  // or the file is damaged
   optional,  // a reader does without it
+  heights,   // required from version 2 on. A flat track has zeros, and its TrackRef has no rows.
 };
 
 template <Group Rows, class T>
@@ -36,6 +37,11 @@ using PerPoint = ColumnOf<Group::points, T>;
 template <class T>
 using PerTrack = ColumnOf<Group::env, T>;
 
+inline constexpr float steepest_bank = 1.4F;  // of any track that can be driven
+
+inline constexpr std::uint32_t twisted_bit = 1;
+inline constexpr std::uint32_t heights_bit = 1U << 31U;
+
 // A batch's columns, where Array<T> is a View or a pointer.
 template <template <class> class Array>
 struct TrackColumns {
@@ -47,12 +53,15 @@ struct TrackColumns {
   Array<Vec2> tangent{};
   Array<float> curvature{};
   Array<float> arclength{};
+  Array<float> elevation{};
+  Array<float> banking{};
   Array<std::int32_t> count{};
   Array<float> length{};
   Array<std::int32_t> seed{};
   Array<std::int32_t> attempts{};
   Array<TrackStatus> status{};
-  Array<std::uint32_t> fingerprint{};  // a hash of some of the track's points; bit 0: the road is twisted
+  Array<std::int32_t> bridges{};
+  Array<std::uint32_t> fingerprint{};  // a hash of some of the track's points, between the two bits below
   Array<float> longest_run{};          // of the centerline's segments; 0 if it is not known
   Array<float> least_half_width{};     // on either side; likewise
 
@@ -63,6 +72,7 @@ struct TrackColumns {
 
   TRACKGEN_FUNCTION std::size_t first_point(int env) const { return static_cast<std::size_t>(env) * stride; }
   TRACKGEN_FUNCTION std::size_t points() const { return first_point(num_envs); }
+  TRACKGEN_FUNCTION bool has_heights(int env) const { return (fingerprint[env] & heights_bit) != 0; }
   std::size_t rows_of(Group group) const { return group == Group::env ? num_envs : points(); }
 };
 
@@ -82,6 +92,9 @@ void for_each_column(Visit visit, Tracks&... tracks) {
   visit(PerTrack<std::int32_t>{"seed", 8, InFile::required, 0}, tracks.seed...);
   visit(PerTrack<std::int32_t>{"attempts", 9, InFile::optional, 0}, tracks.attempts...);
   visit(PerTrack<TrackStatus>{"status", 10, InFile::optional, TrackStatus::not_generated}, tracks.status...);
+  visit(PerPoint<float>{"elevation", 11, InFile::heights, NAN}, tracks.elevation...);
+  visit(PerPoint<float>{"banking", 12, InFile::heights, NAN}, tracks.banking...);
+  visit(PerTrack<std::int32_t>{"bridges", 13, InFile::heights, 0}, tracks.bridges...);
   if constexpr (WithDerived) {
     visit(PerTrack<std::uint32_t>{"fingerprint", -1, InFile::derived, 0}, tracks.fingerprint...);
     visit(PerTrack<float>{"longest_run", -1, InFile::derived, 0}, tracks.longest_run...);

@@ -35,15 +35,20 @@ struct TrackRows : TrackColumns<Pointer> {
 
   // Call this once an env's points and count are written. Two tracks may share a seed and a length, and differ
   // in width or direction. A road is twisted if the piece between some two of its points is not convex.
-  KOKKOS_FORCEINLINE_FUNCTION void take_fingerprint(int env, bool twisted = false) const {
+  KOKKOS_FORCEINLINE_FUNCTION void take_fingerprint(int env, bool with_heights, bool twisted = false) const {
     std::uint32_t hash = 0;
     TRACKGEN_GPU_UNROLL(1)
     for (int k = 0; k < 8 && count[env] > 0; ++k) {
       std::uint32_t bits[2];
-      memcpy(bits, &row(k % 2 == 0 ? left : right, env)[count[env] * k / 8], sizeof bits);
+      const int i = count[env] * k / 8;
+      memcpy(bits, &row(k % 2 == 0 ? left : right, env)[i], sizeof bits);
+      hash = hash32(hash32(hash ^ bits[0]) ^ bits[1]);
+      if (!with_heights) continue;
+      memcpy(&bits[0], &row(elevation, env)[i], sizeof(float));
+      memcpy(&bits[1], &row(banking, env)[i], sizeof(float));
       hash = hash32(hash32(hash ^ bits[0]) ^ bits[1]);
     }
-    fingerprint[env] = hash << 1U | (twisted ? 1U : 0U);
+    fingerprint[env] = (hash << 1U & ~heights_bit) | (with_heights ? heights_bit : 0U) | (twisted ? twisted_bit : 0U);
   }
 };
 
