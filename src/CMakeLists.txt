@@ -16,6 +16,7 @@ set(setup
   pipeline/catalog.cpp
   pipeline/checks.cpp
   pipeline/env_inputs.cpp
+  pipeline/height_params.cpp
   pipeline/idle_settings.cpp
   pipeline/parameters.cpp
   pipeline/presets.cpp

@@ -8,7 +8,8 @@
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
 
-// Straights and corners as a designer lays them out, closed exactly. Runs counter-clockwise.
+// Straights and corners as a designer lays them out, closed exactly. Runs counter-clockwise, or with a bridge
+// its larger lobe does.
 class Circuit {
  public:
   static constexpr const char* name = "circuit";
@@ -56,7 +57,7 @@ class Circuit {
     DraftState& state = Access::inner(draft);
     const RoadPlan& plan = state.plan;
     const SpiralChain chain =
-        draw(team, state.arena, draft.seed(), plan.size, plan.design_radius() * plan.width.widest());
+        draw(team, state.arena, draft.seed(), plan.size, plan.design_radius() * plan.width.widest(), plan.has_bridge);
     if (chain.starts.size == 0) state.fail(TrackStatus::no_layout);
     state.set_curve({Curve::Form::spirals, {}, {}, chain, chain.length()});
   }
@@ -69,14 +70,15 @@ class Circuit {
 
   // For a road of this half-width, margin included. The chain is empty if no layout was found.
   template <class Team>
-  KOKKOS_FUNCTION SpiralChain draw(const Team& team, Arena& arena, std::uint32_t seed, float size,
-                                   float half_width) const {
+  KOKKOS_FUNCTION SpiralChain draw(const Team& team, Arena& arena, std::uint32_t seed, float size, float half_width,
+                                   bool crosses) const {
     RandomStream random(hash32(seed), 4793, 37);
     Drawn drawn{};
     TRACKGEN_GPU_UNROLL(1)
     for (int tries = 0; tries < 48; ++tries) {
       // A brief gets several layouts, or the easy ones would crowd out the rest.
       if (tries % 12 == 0) drawn = draw_brief(random, half_width / (size * scale_));
+      drawn.brief.crosses = crosses;
       Arena rest = arena;
       circuit::Layout<Team> layout(team, rest, drawn.brief, random);
       if (!layout.grow()) continue;

@@ -17,8 +17,9 @@ struct Brief {
   float radius;    // of the tightest corner
   float straight;  // the length to aim at for the main straight, ...
   float least_straight;
-  float most_straight;  // ... and its bounds
-  float half_width;     // with its margin
+  float most_straight;   // ... and its bounds
+  float half_width;      // with its margin
+  bool crosses = false;  // itself, once
 };
 
 // Turns in radians. None lies between the sharpest kink and the mildest corner, so the two are never confused.
@@ -101,14 +102,17 @@ class Layout {
     return 2 * two_pi * area_ > most * perimeter_ * perimeter_;
   }
 
-  // A few points on an ellipse, the first two as far apart as the main straight is long.
+  // A few points on an ellipse, the first two as far apart as the main straight is long. For a bridge, a run of the
+  // others is taken backwards, so that the edges to it and from it cross.
   KOKKOS_FUNCTION void outline() {
-    trial_.size = min(4 + random_.pick(3), brief_.corners);
+    trial_.size = min((brief_.crosses ? 6 : 4) + random_.pick(3), brief_.corners);
+    const int turned = brief_.crosses ? min(2 + random_.pick(2), trial_.size - 2) : 0;
+    const int first_turned = brief_.crosses ? 2 + random_.pick(trial_.size - 1 - turned) : 0;
     const float aspect = draw(1.4F, 3.2F) * max(brief_.straight / 0.28F, 1.0F);
     // The folds add the rest of the length, if there are corners for them.
     const float least = max(1.15F - 0.04F * static_cast<float>(brief_.corners), 2.2F * brief_.straight);
     const float folded = max(draw(0.56F, 0.76F), min(least, 1.03F));
-    const float minor = folded * aimed_perimeter / (0.9F * pi * (1 + aspect));
+    const float minor = (brief_.crosses ? 0.9F : 1) * folded * aimed_perimeter / (0.9F * pi * (1 + aspect));
     const float middle = draw(-0.9F, 0.9F) - pi / 2;
     const Vec2 facing = direction(middle);
     const float chord = 2 * minor * length(Vec2{aspect * facing.y, facing.x});
@@ -116,14 +120,15 @@ class Layout {
     const float half_gap = angle_of(Vec2{sqrt(1 - sine * sine), sine});
     const float step = 2 * (pi - half_gap) / static_cast<float>(trial_.size - 1);
     const std::uint32_t key = random_.state();
-    fill_points(team_, trial_, [&](int i) TRACKGEN_INLINE_LAMBDA {
+    fill_points(team_, trial_, [&](int k) TRACKGEN_INLINE_LAMBDA {
+      const int i = k >= first_turned && k < first_turned + turned ? 2 * first_turned + turned - 1 - k : k;
       const float jitter = i > 1 ? 0.4F * RandomStream(key, 1, i).symmetric() : 0;
       const Vec2 on_circle =
           direction(middle + (i == 0 ? -half_gap : half_gap + step * (static_cast<float>(i - 1) + jitter)));
       return minor * Vec2{aspect * on_circle.x, on_circle.y};
     });
     first_new_ = 0;
-    new_edges_ = 0;
+    new_edges_ = brief_.crosses ? trial_.size : 0;
   }
 
   // The longest of a few edges, but never the main straight.
@@ -252,26 +257,32 @@ class Layout {
     });
   }
 
-  // Whether an edge leaves a verge to all others but its neighbours.
-  KOKKOS_FORCEINLINE_FUNCTION bool is_clear(int j) const {
+  // How many edges this one could bridge, or far more if it fails to leave a verge to any other but its neighbours. A
+  // bridge is steep, clear of the corners, and not on the main straight.
+  KOKKOS_FORCEINLINE_FUNCTION int count_bridges(int j) const {
     const auto a = broadcast<P>(trial_.at(j));
     const auto along = broadcast<P>(trial_.edge(j));
     const float close_by = 2.6F * brief_.half_width;
     const float verge = max(0.011F, 3.2F * brief_.half_width);
-    return 0 == reduce_packs(team_, Sum{}, trial_.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
-             const auto from = trial_.at<P>(i) - a;
-             const auto other = trial_.edge<P>(i);
-             const auto to = from + other;
-             const P square = min(min(squared_distance_to_segment(from, along), squared_distance_to_segment(to, along)),
-                                  min(squared_distance_to_segment(P(-1.0F) * from, other),
-                                      squared_distance_to_segment(along - from, other)));
-             const auto crosses =
-                 cross(along, from) * cross(along, to) < 0.0F && cross(other, from) * cross(other, from - along) < 0.0F;
-             const P index = lane_index<P>(i);
-             const P least = select(beyond_band(index, j, 2, trial_.size), P(verge), P(close_by));
-             return count_lanes(lanes_before<P>(i, trial_.size) && beyond_band(index, j, 1, trial_.size) &&
-                                (crosses || square < least * least));
-           });
+    return reduce_packs(team_, Sum{}, trial_.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
+      const auto from = trial_.at<P>(i) - a;
+      const auto other = trial_.edge<P>(i);
+      const auto to = from + other;
+      const P square = min(
+          min(squared_distance_to_segment(from, along), squared_distance_to_segment(to, along)),
+          min(squared_distance_to_segment(P(-1.0F) * from, other), squared_distance_to_segment(along - from, other)));
+      const auto crosses =
+          cross(along, from) * cross(along, to) < 0.0F && cross(other, from) * cross(other, from - along) < 0.0F;
+      const P index = lane_index<P>(i);
+      const P least = select(beyond_band(index, j, 2, trial_.size), P(verge), P(close_by));
+      const auto meets = lanes_before<P>(i, trial_.size) && beyond_band(index, j, 1, trial_.size) &&
+                         (crosses || square < least * least);
+      if (!brief_.crosses || j == 0) return 1000 * count_lanes(meets);
+      const P sine = cross(along, other);
+      const auto bridges = index > 0.0F && square > 1.5F * verge * verge &&
+                           sine * sine > 0.35F * squared_length(along) * squared_length(other);
+      return count_lanes(meets) + 1000 * count_lanes(meets && !bridges);
+    });
   }
 
   KOKKOS_FUNCTION bool keep_trial(bool only_kink) {
@@ -279,12 +290,15 @@ class Layout {
     const int corners = count_corners();
     if (corners > brief_.corners || (only_kink ? corners != corners_ : corners <= corners_)) return false;
     if (count_hairpins() > 2 + brief_.corners / 18) return false;
+    // All of an outline's edges are new, so its bridge is counted from both.
+    int bridges_left = new_edges_ == trial_.size ? 2 : 1;
     TRACKGEN_GPU_UNROLL(1)
     for (int j = first_new_; j < first_new_ + new_edges_; ++j) {
-      if (!is_clear(j)) return false;
+      if ((bridges_left -= count_bridges(j)) < 0) return false;
     }
-    // A fold that clears every edge may still have swallowed the rest of the lap.
-    if (whole_turns(team_, trial_) != 1) return false;
+    // A fold that clears every edge may still have swallowed the rest of the lap. And each crossing that comes or goes
+    // changes the turns by one.
+    if (whole_turns(team_, trial_) != (brief_.crosses ? 0 : 1)) return false;
     float perimeter = 0;
     float area = 0;
     for (int i = 0; i < trial_.size; ++i) {
@@ -292,7 +306,7 @@ class Layout {
       area += 0.5F * cross(trial_.at(i), trial_.edge(i));
     }
     team_.barrier();
-    if (perimeter > 1.08F * aimed_perimeter) return false;
+    if (perimeter > 1.08F * aimed_perimeter || (brief_.crosses && area <= 0)) return false;
     const Loop kept = trial_;
     trial_ = polygon_;
     polygon_ = kept;

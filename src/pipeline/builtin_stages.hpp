@@ -26,10 +26,21 @@ Catalog compile_builtin_stages() {
   } else {
     finish.launch = &launch_finish<Shape>;
   }
-  return {{width, relax, entry_of<LayRoad, OnCpu, Shape>(), entry_of<CheckRoad, OnCpu, Shape>(), friction},
-          entry_of<TakeRow, OnCpu, Shape>(),
-          entry_of<TakeRowChannel, OnCpu, Shape>(),
-          finish};
+  StageEntry banking = entry_of<BankCorners, OnCpu, Shape>();
+  banking.table = "banking";
+  std::vector<StageEntry> entries{width,
+                                  relax,
+                                  entry_of<LayRoad, OnCpu, Shape>(),
+                                  entry_of<CheckRoad, OnCpu, Shape>(),
+                                  banking,
+                                  entry_of<LimitHeights, OnCpu, Shape>(),
+                                  friction};
+  for (const char* profile : Hills::profiles) {
+    StageEntry& hills = entries.emplace_back(entry_of<Hills, OnCpu, Shape>());
+    hills.name = profile;
+    hills.table = "elevation";
+  }
+  return {entries, entry_of<TakeRow, OnCpu, Shape>(), entry_of<TakeRowChannel, OnCpu, Shape>(), finish};
 }
 
 }  // namespace TRACKGEN_ISA

@@ -2,6 +2,7 @@
 #include <trackgen/detail/pipeline/catalog.hpp>
 
 #include <algorithm>
+#include <map>
 
 namespace trackgen::detail {
 namespace {
@@ -14,6 +15,8 @@ const char* choice_key(StageKind kind) {
     case StageKind::generator: return "generator";
     case StageKind::width: return "width.profile";
     case StageKind::relax: return "relax.method";
+    case StageKind::elevation: return "elevation.profile";
+    case StageKind::banking: return "banking.profile";
     default: return nullptr;
   }
 }
@@ -32,6 +35,30 @@ UsedIf if_on(const StageEntry& entry) {
   const char* key = choice_key(entry.kind);
   if (key == nullptr) return if_changed(switch_key(entry));
   return [key, name = entry.name](const Settings& settings) { return settings.get<std::string>(key) == name; };
+}
+
+bool is_changed(const Settings& settings, const char* key) { return if_changed(key)(settings); }
+
+// A file's config has only those that bear on its tracks. A limit holds on a flat track too, so one that is set is
+// kept.
+void declare_heights(Settings& settings) {
+  const std::map<std::string, std::vector<const char*>> switches{
+      {"elevation.rise", {"elevation.profile"}},
+      {"elevation.span", {"elevation.profile"}},
+      {"elevation.max_grade", {"elevation.max_grade", "elevation.profile", "bridge.count"}},
+      {"elevation.min_radius", {"elevation.min_radius", "elevation.profile", "bridge.count"}},
+      {"banking.max", {"banking.max"}},
+      {"banking.max_twist", {"banking.max_twist", "banking.max"}},
+      {"bridge.count", {"bridge.count"}},
+      {"bridge.clearance", {"bridge.clearance", "bridge.count"}}};
+  Settings own;
+  declare_parameters<HeightParams>(own, "");
+  for (Setting setting : own.table()) {
+    setting.used_if = [keys = switches.at(setting.key)](const Settings& all) {
+      return std::any_of(keys.begin(), keys.end(), [&](const char* key) { return is_changed(all, key); });
+    };
+    settings.declare(setting);
+  }
 }
 
 Settings shared_settings() {
@@ -70,7 +97,7 @@ void Catalog::add(const char* call, StageEntry entry) {
     check.fail(got, "lower-case letters, digits, _ and -");
   if (entry.kind == StageKind::channel) check_channels(call, {{entry.name}});
   const auto clashes = [&](const StageEntry& other) {
-    return other.kind != StageKind::road && other.name == entry.name &&
+    return other.kind != StageKind::road && other.kind != StageKind::limits && other.name == entry.name &&
            (other.table == entry.table || other.kind == entry.kind);
   };
   if (std::any_of(entries_.begin(), entries_.end(), clashes)) check.fail(got, "one that is not registered already");
@@ -96,9 +123,12 @@ Settings Catalog::default_settings() const {
   declare_choice(StageKind::generator, "what draws the centerline", {});
   const Settings shared = shared_settings();
   for (const Setting& setting : shared.table()) settings.declare(setting);
+  declare_choice(StageKind::elevation, "the stage that makes hills", if_changed(choice_key(StageKind::elevation)));
+  declare_heights(settings);
+  declare_choice(StageKind::banking, "the stage that banks the road", if_changed(choice_key(StageKind::banking)));
   for (const StageEntry& entry : entries_) {
     Settings own;
-    if (entry.kind > StageKind::road && entry.own_switch.empty())
+    if (entry.kind >= StageKind::channel && entry.own_switch.empty())
       own.declare({switch_key(entry), "run this stage", Setting::Kind::flag, {}, {}, false, {}, {}, true});
     entry.declare(own, entry.prefix());
     for (Setting setting : own.table()) {
@@ -135,11 +165,22 @@ std::vector<const StageEntry*> Catalog::stages_after_generator(const Settings& s
   }
   const StageEntry& relax = chosen(StageKind::relax, settings);
   if (settings.get<bool>("relax.enable")) stages.push_back(&relax);
-  for (const StageKind kind : {StageKind::road, StageKind::channel, StageKind::check}) {
+  const auto add_all = [&](StageKind kind) {
     for (const StageEntry& entry : entries_) {
-      if (entry.kind == kind && (kind == StageKind::road || if_on(entry)(settings))) stages.push_back(&entry);
+      if (entry.kind == kind && (kind < StageKind::channel || if_on(entry)(settings))) stages.push_back(&entry);
     }
+  };
+  add_all(StageKind::road);
+  if (is_changed(settings, "elevation.profile")) stages.push_back(&chosen(StageKind::elevation, settings));
+  const StageEntry& banking = chosen(StageKind::banking, settings);
+  if (is_changed(settings, "banking.max")) {
+    stages.push_back(&banking);
+  } else if (!banking.is_builtin) {
+    check.fail("banking.profile is " + quote(banking.name), "banking.max too, up to which it banks the road");
   }
+  if (stages.back()->kind != StageKind::road || is_changed(settings, "bridge.count")) add_all(StageKind::limits);
+  add_all(StageKind::channel);
+  add_all(StageKind::check);
   for (const Setting& setting : settings.table()) {
     const auto is_its_stage = [&](const StageEntry* stage) { return switch_key(*stage) == setting.key; };
     if (setting.starts_stage && std::get<bool>(setting.value) &&
@@ -168,16 +209,26 @@ Recipe Catalog::recipe(const std::string& name, const Settings& settings, EnvArr
   const AnyStage first = make(lines != nullptr ? rows_ : generator(settings));
   Recipe recipe{label, {load_parameters<RoadParams>(settings, ""), first.length_limit, inputs}, {first}, finish_, {},
                 {}};
+  const auto heights = load_parameters<HeightParams>(settings, "");
+  if (heights.bridges > 0 && (lines != nullptr || name != "circuit" || !first.is_builtin)) {
+    throw std::invalid_argument("bridge.count is 1, and only the generator circuit can cross itself; " +
+                                (name == "external" ? std::string("leave it out")
+                                                    : "set generator=circuit, or take a preset such as grand-prix"));
+  }
+  recipe.planner.rules.has_bridge = heights.bridges > 0;
   data.largest = recipe.planner.largest_plan();
+  heights.check(settings, data.largest);
   data.width_varies = has_widths || data.largest.width.is_set();
 
   std::vector<const StageEntry*> entries = stages_after_generator(settings);
+  data.has_heights = std::any_of(entries.begin(), entries.end(),
+                                 [](const StageEntry* entry) { return entry->kind == StageKind::limits; });
   // Ranges of [1, 1] leave the width constant.
   if (entries[0]->kind == StageKind::width && !data.width_varies) entries.erase(entries.begin());
   if (lines != nullptr) {
     for (const GivenChannel& given : lines->channels) recipe.channels.push_back(given.spec);
     const auto after_road = std::find_if(entries.begin(), entries.end(),
-                                         [](const StageEntry* entry) { return entry->kind > StageKind::road; });
+                                         [](const StageEntry* entry) { return entry->kind >= StageKind::channel; });
     entries.insert(after_road, lines->channels.size(), &row_channel_);
   }
   for (const StageEntry* entry : entries) {

@@ -113,7 +113,7 @@ StageReport check_stage(const ExecSpace& exec, const Registry<ExecSpace>& regist
   const detail::Call check(exec, "trackgen::check_stage");
   const auto stages = detail::Access::parts(registry).stages_after_generator(settings);
   if (std::all_of(stages.begin(), stages.end(), [](const detail::StageEntry* stage) { return stage->is_builtin; })) {
-    check.fail("the settings run no stage of yours", "width.profile, relax.method or NAME.enable to be set");
+    check.fail("the settings run no stage of yours", "a profile, relax.method or NAME.enable to be set");
   }
   StageReport report{check_generator(exec, registry, settings)};
   const auto made_by = [&](Runner runner) {

@@ -1,5 +1,7 @@
 #include "pipeline/idle_settings.hpp"
 
+#include <trackgen/detail/pipeline/stages/hills.hpp>
+
 #include <algorithm>
 #include <initializer_list>
 
@@ -21,6 +23,11 @@ std::string switch_of(const Settings& settings, const std::string& key) {
   }
   for (const char* own : {".enable", ".range"}) {
     if (settings.has(table + own)) return table + own;
+  }
+  for (const char* choice : {"elevation.profile", "banking.profile"}) {
+    if (!settings.has(choice)) continue;
+    const std::vector<std::string>& names = settings.at(choice).choices;
+    if (std::count(names.begin(), names.end(), table) > 0 || choice == table + ".profile") return choice;
   }
   return key;
 }
@@ -46,6 +53,9 @@ std::vector<IdleSetting> idle_settings(const Settings& settings) {
   idle_if(!is_auto("half_width_range"), "half_width_range", {"half_width"});
   idle_if(is_auto("width.left") && is_auto("width.right"), "width.left", {"width.corners", "width.span"});
   idle_if(!is("width.profile", std::string("random")), "width.profile", {"width.corners", "width.span"});
+  const auto has_profile = [&](const char* profile) { return is("elevation.profile", std::string(profile)); };
+  idle_if(std::none_of(Hills::profiles.begin(), Hills::profiles.end(), has_profile), "elevation.profile",
+          {"elevation.span"});
   idle_if(is("relax.enable", false), "relax.enable", {"relax.iters", "relax.method"});
   idle_if(is("relax.enable", false) && !draws("circuit"), "relax.enable", {"relax.margin"});
   idle_if(!is("relax.method", std::string("springs")), "relax.method", {"relax.iters"});

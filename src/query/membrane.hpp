@@ -109,7 +109,8 @@ class MembraneSolver {
       const Span<float> far = coarse.row(beside(y, coarse.height));
       const auto column = [&](int x) TRACKGEN_INLINE_LAMBDA { return near[x] + 0.25F * (far[x] - near[x]); };
       for (int x = 0; x < fine.width; ++x) {
-        if (!fine.holds(x, y)) fine.row(y)[x] = column(x / 2) + 0.25F * (column(beside(x, coarse.width)) - column(x / 2));
+        if (!fine.holds(x, y))
+          fine.row(y)[x] = column(x / 2) + 0.25F * (column(beside(x, coarse.width)) - column(x / 2));
       }
     });
   }

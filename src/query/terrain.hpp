@@ -21,7 +21,8 @@ KOKKOS_INLINE_FUNCTION void hold_road(const TrackView& track, Lattice lattice, c
     return min(one, other) > lattice.step.y ? 1 : max(one, other) < -lattice.step.y ? -1 : 0;
   };
   const auto column_at = [&](float x) {
-    return static_cast<int>(floor(clamp((x - lattice.origin.x) / lattice.step.x, -2, static_cast<float>(ground.width))));
+    return static_cast<int>(
+        floor(clamp((x - lattice.origin.x) / lattice.step.x, -2, static_cast<float>(ground.width))));
   };
   ground.release_row(y);
   TRACKGEN_GPU_UNROLL(1)

@@ -91,7 +91,7 @@ class Draft {
     state_.set_spline(curve.controls, curve.arc, tightest);
   }
 
-  // For a channel or a check stage: the sound road, in the direction of travel, just as it will be stored.
+  // For the later kinds of stage: the sound road, in the direction of travel, just as it will be stored.
 
   KOKKOS_FORCEINLINE_FUNCTION int count() const { return road().center.size; }
   /// These three take i from -2 to count() + 1, and the rest from 0 to count() - 1.
@@ -102,8 +102,29 @@ class Draft {
   KOKKOS_FORCEINLINE_FUNCTION float curvature(int i) const {
     return detail::menger_curvature(center(i - 1), center(i), center(i + 1));
   }
+  /// For a channel or a check stage, these two are within their limits. Before that, they are what was asked for.
+  KOKKOS_FORCEINLINE_FUNCTION float elevation(int i) const { return heights_at(i).x; }
+  KOKKOS_FORCEINLINE_FUNCTION float banking(int i) const { return heights_at(i).y; }
   /// Whether the road is driven against the direction in which it was drawn.
   KOKKOS_FORCEINLINE_FUNCTION bool reversed() const { return road().reversed; }
+
+  /// Asks for the elevation height(i) at each point. It is scaled to elevation.rise if that is set, and then brought
+  /// within the limits. A value that is not finite rejects the attempt, and so does an elevation stage that does not
+  /// call this.
+  template <class Team, class Height>
+  KOKKOS_FORCEINLINE_FUNCTION void set_elevation(const Team& team, Height height) {
+    require(kind_ == StageKind::elevation, "trackgen: set_elevation() is for an elevation stage");
+    ask_for(team, road().heights.x, height);
+    state_.road.has_elevation = true;
+  }
+
+  /// The same for a banking stage, in radians that are positive where the left side is higher.
+  template <class Team, class Bank>
+  KOKKOS_FORCEINLINE_FUNCTION void set_banking(const Team& team, Bank bank) {
+    require(kind_ == StageKind::banking, "trackgen: set_banking() is for a banking stage");
+    ask_for(team, road().heights.y, bank);
+    state_.road.has_banking = true;
+  }
 
   /// The value at point i of the channel that StageSetup::channel_index gave this index.
   KOKKOS_FORCEINLINE_FUNCTION float channel(int index, int i) const {
@@ -137,8 +158,22 @@ class Draft {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION const detail::Road& road() const {
-    require(kind_ > StageKind::road, "trackgen: only a channel or a check stage sees the road");
+    require(kind_ > StageKind::road, "trackgen: a width or a relax stage does not see the road");
     return state_.road;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Vec2 heights_at(int i) const {
+    return road().heights.size > 0 ? road().heights.at(i) : Vec2{0, 0};
+  }
+
+  template <class Team, class Value>
+  KOKKOS_FORCEINLINE_FUNCTION void ask_for(const Team& team, Span<float> row, Value value) {
+    reject_any(team, count(), [&](int i) TRACKGEN_INLINE_LAMBDA {
+      const float given = value(i);
+      row[i] = detail::clamp(detail::finite_or_zero(given), -1e8F, 1e8F);
+      return !detail::is_finite(given);
+    });
+    detail::close(team, road().heights);
   }
 
   // Calls is_bad(i) once for each i.
@@ -177,7 +212,9 @@ KOKKOS_FORCEINLINE_FUNCTION void run_stage(const Stage& stage, int channel, cons
     state.fail(TrackStatus::rejected);
   }
   const bool left_undone = (Stage::kind == StageKind::channel && !state.road.has_channel(channel)) ||
-                           (Stage::kind == StageKind::width && !state.width.is_set());
+                           (Stage::kind == StageKind::width && !state.width.is_set()) ||
+                           (Stage::kind == StageKind::elevation && !state.road.has_elevation) ||
+                           (Stage::kind == StageKind::banking && !state.road.has_banking);
   if (left_undone) state.fail(TrackStatus::rejected);
   team.barrier();
 }

@@ -50,8 +50,9 @@ class Registry {
   /// Adds a stage. Channel stages, and then check stages, run in the order in which they were added.
   template <class Stage>
   Registry& add_stage() {
-    static_assert(Stage::kind != StageKind::generator && Stage::kind != StageKind::road,
-                  "trackgen: a stage's kind must be width, relax, channel or check");
+    static_assert(
+        Stage::kind != StageKind::generator && Stage::kind != StageKind::road && Stage::kind != StageKind::limits,
+        "trackgen: a stage's kind must be width, relax, elevation, banking, channel or check");
     catalog_.add("trackgen::Registry::add_stage", detail::entry_of<Stage, on_cpu>());
     return *this;
   }

@@ -17,6 +17,9 @@ enum class StageKind : std::uint8_t {
   width,      ///< chosen by width.profile
   relax,      ///< chosen by relax.method
   road,       ///< lays the road and tests it; these cannot be replaced
+  elevation,  ///< chosen by elevation.profile
+  banking,    ///< chosen by banking.profile
+  limits,     ///< brings those two within their limits; this cannot be replaced
   channel,    ///< makes the channel of its name, if NAME.enable is set
   check,      ///< may refuse the track, if NAME.enable is set
 };
@@ -28,6 +31,7 @@ struct SetupData {
   const CenterlineArrays* lines;  // null if a generator draws them
   RoadPlan largest{};             // not yet known to a generator
   bool width_varies = false;
+  bool has_heights = false;
   int num_channels = 0;
   Channels earlier_channels{};
 };

@@ -88,9 +88,8 @@ TRACKGEN_OUT_OF_LINE int piece_nearest_in_height(const TrackView& track, Vec2 po
 
 // Whether a car has stayed on its hint's stretch. After a leap, a search may come to either level of a bridge.
 KOKKOS_FORCEINLINE_FUNCTION bool has_stayed(const TrackView& track, const Location& hint, const Location& at) {
-  return belongs(hint, track) &&
-         abs(track.way_between(hint.arclength, at.arclength)) <=
-             2 * (track.left_width(at.segment) + track.right_width(at.segment));
+  return belongs(hint, track) && abs(track.way_between(hint.arclength, at.arclength)) <=
+                                     2 * (track.left_width(at.segment) + track.right_width(at.segment));
 }
 
 // For a point that is not on the road near its hint.

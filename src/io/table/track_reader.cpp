@@ -38,7 +38,8 @@ const char* find_damage(const TrackRef& track) {
            track.curvature[i];
     if (!track.has_heights()) continue;
     sum += double{track.elevation[i]} + track.banking[i];
-    if (std::isfinite(sum) && std::abs(track.banking[i]) > detail::steepest_bank) return "is banked by over 1.4 radians";
+    if (std::isfinite(sum) && std::abs(track.banking[i]) > detail::steepest_bank)
+      return "is banked by over 1.4 radians";
     if (std::isfinite(sum) && std::abs(track.elevation[i]) > 1e8F) return "has an elevation beyond 1e8";
   }
   if (track.bridges < 0) return "has a negative number of bridges";
@@ -108,7 +109,9 @@ struct TrackReader::State {
     datasets.valid.open(file, tracks);
     detail::for_each_stored_column(
         [&](auto column, auto& dataset) {
-          if (column.in_file == detail::InFile::heights ? format_version >= 2 : column.in_file == detail::InFile::required || dataset.exists_in(file))
+          if (column.in_file == detail::InFile::heights
+                  ? format_version >= 2
+                  : column.in_file == detail::InFile::required || dataset.exists_in(file))
             dataset.open(file, column.group == detail::Group::env ? tracks : points);
         },
         datasets.columns);

@@ -5,12 +5,13 @@
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
 
-// The number of pairs of edges, one of `mine` and one of `others`, for which meet(a, b, c, d) holds.
+// The sum of weigh(i, j) over the pairs of edges, i of `mine` and j of `others`, for which meet(a, b, c, d) holds.
 // Only edges whose boxes overlap are asked. Within one loop, neighbours are left out, and each pair
 // counts once.
-template <class Team, class In, class Meet>
-KOKKOS_FORCEINLINE_FUNCTION std::int64_t count_edge_pairs(const Team& team, const EdgeIndex<In>& mine,
-                                                          const EdgeIndex<In>& others, bool same_loop, Meet meet) {
+template <class Team, class In, class Meet, class Weigh>
+KOKKOS_FORCEINLINE_FUNCTION std::int64_t sum_edge_pairs(const Team& team, const EdgeIndex<In>& mine,
+                                                        const EdgeIndex<In>& others, bool same_loop, Meet meet,
+                                                        Weigh weigh) {
   using P = typename Team::Pack;
   const In loop = mine.loop();
   const In other = others.loop();
@@ -22,8 +23,10 @@ KOKKOS_FORCEINLINE_FUNCTION std::int64_t count_edge_pairs(const Team& team, cons
       lanes &= overlap(boxes, others.edge(j));
       if (lanes == 0) return;
       if (same_loop && i == 0 && j == loop.size - 1) lanes &= ~1U;
-      count += count_set_bits(lanes & lane_bits(meet(loop.template at<P>(i), loop.template at<P>(i + 1),
-                                                     broadcast<P>(other.at(j)), broadcast<P>(other.at(j + 1)))));
+      lanes &= lane_bits(meet(loop.template at<P>(i), loop.template at<P>(i + 1), broadcast<P>(other.at(j)),
+                              broadcast<P>(other.at(j + 1))));
+      TRACKGEN_GPU_UNROLL(1)
+      for (; lanes != 0; lanes &= lanes - 1) count += weigh(i + lowest_set_bit(lanes), j);
     };
     int first = 0;
     if (same_loop) {
@@ -56,10 +59,11 @@ template <class Team, class In>
 KOKKOS_FUNCTION int self_intersections(const Team& team, Arena arena, In loop) {
   using Point = BasicVec2<typename Team::Pack>;
   const EdgeIndex index(team, arena, loop);
-  const std::int64_t count =
-      count_edge_pairs(team, index, index, true, [](Point a, Point b, Point c, Point d) TRACKGEN_INLINE_LAMBDA {
-        return straddle(a, b, c, d) && straddle(c, d, a, b);
-      });
+  const std::int64_t count = sum_edge_pairs(
+      team, index, index, true,
+      [](Point a, Point b, Point c, Point d)
+          TRACKGEN_INLINE_LAMBDA { return straddle(a, b, c, d) && straddle(c, d, a, b); },
+      [](int /*i*/, int /*j*/) { return 1; });
   return static_cast<int>(min<std::int64_t>(count, INT32_MAX));
 }
 

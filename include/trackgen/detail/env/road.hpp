@@ -54,15 +54,21 @@ KOKKOS_FUNCTION bool borders_fold(const Team& team, Borders borders) {
          });
 }
 
-constexpr std::size_t borders_touch_bytes(int size) { return 2 * edge_index_bytes(size); }
+constexpr std::size_t border_meetings_bytes(int size) { return 2 * edge_index_bytes(size); }
 
-// Whether a border touches itself or the other. Where rounding leaves a doubt, it does.
+struct BorderMeetings {
+  bool are_as_expected;
+  int edges[2];  // at which the right border passes over itself
+};
+
+// Whether neither border touches itself or the other, but for the four meetings of each bridge: 0 or 1. Where rounding
+// leaves a doubt, they touch.
 //
 // Borders that neither fold nor touch make a sound road. The quadrilaterals then cover each point of
 // the plane as often as the right border winds round it, less the left border's windings. That
 // cannot be negative, so one border encloses the other, and no point is covered twice.
 template <class Team>
-KOKKOS_FUNCTION bool borders_touch(const Team& team, Arena arena, Borders borders) {
+KOKKOS_FUNCTION BorderMeetings border_meetings(const Team& team, Arena arena, Borders borders, int bridges) {
   using Point = BasicVec2<typename Team::Pack>;
   const auto may_meet = [](Point a, Point b, Point c, Point d) TRACKGEN_INLINE_LAMBDA {
     const auto one_side = [](Point from, Point to, Point p, Point q) TRACKGEN_INLINE_LAMBDA {
@@ -73,13 +79,19 @@ KOKKOS_FUNCTION bool borders_touch(const Team& team, Arena arena, Borders border
   };
   const EdgeIndex left(team, arena, borders.left);
   const EdgeIndex right(team, arena, borders.right);
+  // One sum counts the pairs in its high bits, and names a single one in its low bits.
+  constexpr int bits = 20;
+  const auto weigh = [](int i, int j) { return (((std::int64_t{1} << bits) + i) << bits) + j; };
+  std::int64_t sum = 0;
   TRACKGEN_GPU_UNROLL(1)
   for (int pair = 0; pair < 3; ++pair) {
     const EdgeIndex mine = pair < 2 ? left : right;
     const EdgeIndex others = pair < 1 ? left : right;
-    if (count_edge_pairs(team, mine, others, pair != 1, may_meet) > 0) return true;
+    sum = sum_edge_pairs(team, mine, others, pair != 1, may_meet,
+                         [&](int i, int j) { return pair == 2 ? weigh(i, j) : weigh(0, 0); });
+    if (sum >> 2 * bits != (pair == 1 ? 2 : 1) * bridges) return {};
   }
-  return false;
+  return {true, {static_cast<int>(sum >> bits) % (1 << bits), static_cast<int>(sum % (1 << bits))}};
 }
 
 }  // namespace TRACKGEN_ISA

@@ -48,8 +48,13 @@ struct Road {
   Borders borders{};
   Loop half_widths{};  // size 0 where the width is constant
   ArcLengths arc{};
-  int turns = 0;  // of the curve
+  Loop heights{};   // elevation as x and banking as y; size 0 if the pipeline has neither
+  int passes[2]{};  // of a bridge: a point in the overlap for each
+  int turns = 0;    // of the curve
   bool reversed = false;
+  bool has_elevation = false;  // whether a stage has asked for any
+  bool has_banking = false;
+  bool is_only_shape = false;       // whether that elevation has no scale of its own
   std::uint16_t made_channels = 0;  // a bit for each
   Span<float> channels{};
 

@@ -4,9 +4,12 @@
 // either all inlined in one kernel, or each is a kernel of its own. An env runs on a warp.
 
 #include <trackgen/detail/pipeline/recipe.hpp>
+#include <trackgen/detail/pipeline/stages/bank_corners.hpp>
 #include <trackgen/detail/pipeline/stages/check_road.hpp>
 #include <trackgen/detail/pipeline/stages/friction.hpp>
+#include <trackgen/detail/pipeline/stages/hills.hpp>
 #include <trackgen/detail/pipeline/stages/lay_road.hpp>
+#include <trackgen/detail/pipeline/stages/limit_heights.hpp>
 #include <trackgen/detail/pipeline/stages/random_width.hpp>
 #include <trackgen/detail/pipeline/stages/springs.hpp>
 
@@ -46,7 +49,7 @@ struct Inlined<Stage, Later...> {
   }
 };
 
-using BuiltinStages = Inlined<RandomWidth, Springs, LayRoad, CheckRoad, Friction>;
+using BuiltinStages = Inlined<RandomWidth, Springs, LayRoad, CheckRoad, Hills, BankCorners, LimitHeights, Friction>;
 
 inline namespace TRACKGEN_ISA {
 

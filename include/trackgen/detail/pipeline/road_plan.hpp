@@ -34,6 +34,7 @@ struct RoadRules {
   float fixed_spacing = 0;  // 0: it follows the half-width
   Direction direction = Direction::natural;
   bool relax_enable = true;
+  bool has_bridge = false;
   int max_attempts = 64;
   int capacity = 0;
   int max_outline_points = 0;
@@ -106,6 +107,8 @@ struct RoadPlan : RoadRules {
 
   KOKKOS_FORCEINLINE_FUNCTION bool must_reverse(int turns, std::uint32_t seed) const {
     if (direction == Direction::random) return RandomStream(seed, 8887, 53).uniform() < 0.5F;
+    // A figure of eight does not turn. Its larger lobe is drawn counter-clockwise.
+    if (has_bridge) return direction == Direction::cw;
     return (direction == Direction::cw && turns > 0) || (direction == Direction::ccw && turns < 0);
   }
 };

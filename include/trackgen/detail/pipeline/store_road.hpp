@@ -25,7 +25,8 @@ KOKKOS_FUNCTION void store_road(const Team& team, const DraftState& draft, const
   });
 
   // Past the longer of the old and the new track, the row is NaN already.
-  const int stale = read_shared(team, rows.count[env]) - count;
+  const int old_count = read_shared(team, rows.count[env]);
+  const int stale = old_count - count;
   const auto write = [&](auto* column, auto padding, auto value) TRACKGEN_INLINE_LAMBDA {
     const auto row = rows.row(column, env);
     team.for_each(count, [=](int i) TRACKGEN_INLINE_LAMBDA { row[i] = value(i); });
@@ -40,6 +41,15 @@ KOKKOS_FUNCTION void store_road(const Team& team, const DraftState& draft, const
   write_loop(rows.tangent, tangents);
   write(rows.curvature, NAN, [=](int i) TRACKGEN_INLINE_LAMBDA { return curvatures[i]; });
   write(rows.arclength, NAN, [at = road.arc.at](int i) TRACKGEN_INLINE_LAMBDA { return at[i]; });
+  const bool has_heights = road.heights.size > 0;
+  // One flat track after another leaves the zeros where they are.
+  const int kept = has_heights || rows.has_heights(env) ? 0 : min(count, old_count);
+  team.for_each(max(count, old_count) - kept, [&](int k) TRACKGEN_INLINE_LAMBDA {
+    const int i = kept + k;
+    const Vec2 heights = i >= count ? Vec2{NAN, NAN} : has_heights ? road.heights.at(i) : Vec2{0, 0};
+    rows.row(rows.elevation, env)[i] = heights.x;
+    rows.row(rows.banking, env)[i] = heights.y;
+  });
   TRACKGEN_GPU_UNROLL(1)
   for (int index = 0; index < rows.num_channels; ++index) {
     const bool made = road.has_channel(index);
@@ -59,7 +69,8 @@ KOKKOS_FUNCTION void store_road(const Team& team, const DraftState& draft, const
     rows.seed[env] = static_cast<std::int32_t>(draft.attempt.seed);
     rows.attempts[env] = draft.attempt.number;
     rows.status[env] = draft.status;
-    rows.take_fingerprint(env, false);
+    rows.bridges[env] = draft.plan.has_bridge && draft.is_alive() ? 1 : 0;
+    rows.take_fingerprint(env, has_heights);
   });
 }
 

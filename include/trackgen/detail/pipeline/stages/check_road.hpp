@@ -20,17 +20,21 @@ class CheckRoad {
 
   std::size_t arena_bytes() const {
     return 2 * loop_bytes(max_test_points_) + walk_bytes + thickness_bytes(max(max_test_points_, max_points_)) +
-           borders_touch_bytes(max_points_);
+           border_meetings_bytes(max_points_);
   }
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, Arena arena, Draft& draft) const {
     DraftState& state = Access::inner(draft);
-    const Road& road = state.road;
-    if (road.turns != 1 && road.turns != -1) return state.fail(TrackStatus::tangled);
-    if (!is_thick(team, arena, state)) return state.fail(TrackStatus::too_thin);
+    Road& road = state.road;
+    const int bridges = state.plan.has_bridge ? 1 : 0;
+    if (max(road.turns, -road.turns) != 1 - bridges) return state.fail(TrackStatus::tangled);
+    // Thickness has no meaning on a bridge. Only a circuit has one, and that is drawn with room to spare.
+    if (bridges == 0 && !is_thick(team, arena, state)) return state.fail(TrackStatus::too_thin);
     if (borders_fold(team, road.borders)) return state.fail(TrackStatus::borders_fold);
-    if (borders_touch(team, arena, road.borders)) return state.fail(TrackStatus::borders_touch);
+    const BorderMeetings meetings = border_meetings(team, arena, road.borders, bridges);
+    if (!meetings.are_as_expected) return state.fail(TrackStatus::borders_touch);
+    for (int k = 0; k < 2; ++k) road.passes[k] = meetings.edges[k];
     // A corner that would fold a finely sampled border fails at every spacing, so that all keep the same road.
     if (state.curve.tightest > 0.97F) state.fail(TrackStatus::too_thin);
   }

@@ -12,13 +12,14 @@ class LayRoad {
   using Params = NoParams;
 
   LayRoad() = default;
-  LayRoad(const StageSetup& setup, const Params& /*params*/) : num_channels_(Access::parts(setup).num_channels) {}
+  LayRoad(const StageSetup& setup, const Params& /*params*/)
+      : num_channels_(Access::parts(setup).num_channels), has_heights_(Access::parts(setup).has_heights) {}
 
   static std::size_t arena_bytes() { return 0; }
 
   std::size_t kept_bytes(const StageSetup& setup) const {
     const int count = setup.max_points();
-    return 4 * loop_bytes(count) + resample_bytes(count) + Arena::bytes(num_channels_ * count);
+    return (has_heights_ ? 5 : 4) * loop_bytes(count) + resample_bytes(count) + Arena::bytes(num_channels_ * count);
   }
 
   template <class Team>
@@ -43,6 +44,9 @@ class LayRoad {
     road.arc = arc_lengths(team, arena, road.center);
     inflate(team, road.center, state.plan.half_width, road.borders, road.half_widths);
     road.channels = arena.take<float>(num_channels_ * count);
+    if (!has_heights_) return;
+    road.heights = take_loop(arena, count);
+    fill_packs(team, road.heights, [](int /*i*/) { return broadcast<typename Team::Pack>({0, 0}); });
   }
 
  private:
@@ -58,6 +62,7 @@ class LayRoad {
   }
 
   int num_channels_ = 0;
+  bool has_heights_ = false;
 };
 
 }  // namespace trackgen::detail
