@@ -80,6 +80,53 @@ class Smoothing {
   int max_points_;
 };
 
+// Replaces the hills: the road climbs for half of the lap, and comes down again.
+class Ridge {
+ public:
+  static constexpr const char* name = "ridge";
+  static constexpr StageKind kind = StageKind::elevation;
+
+  struct Params {
+    float height = 0.1F;
+
+    void describe(const trackgen::Parameters& p) { p.number("height", height, {0, 1e4}, "of its top"); }
+  };
+
+  Ridge(const StageSetup& /*setup*/, const Params& params) : height_(params.height) {}
+
+  static std::size_t arena_bytes() { return 0; }
+
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team, Arena /*arena*/, Draft& draft) const {
+    const float per_length = ops::constants::TWO_PI / draft.length();
+    draft.set_elevation(
+        team, [&](int i) { return -0.5F * height_ * ops::funcs::direction(per_length * draft.arclength(i)).x; });
+  }
+
+ private:
+  float height_;
+};
+
+// Replaces the banking: the road leans into the infield all round, as far as banking.max lets it.
+class Oval {
+ public:
+  static constexpr const char* name = "oval";
+  static constexpr StageKind kind = StageKind::banking;
+
+  struct Params {
+    static void describe(const trackgen::Parameters& /*p*/) {}
+  };
+
+  Oval(const StageSetup& /*setup*/, const Params& /*params*/) {}
+
+  static std::size_t arena_bytes() { return 0; }
+
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team, Arena /*arena*/, Draft& draft) const {
+    draft.set_banking(team, [&](int /*i*/) { return draft.reversed() ? 2.0F : -2.0F; });
+  }
+};
+
 // Adds a channel of labels: 1 in a left corner, -1 in a right one, and 0 on a straight.
 class Zone {
  public:
@@ -142,7 +189,8 @@ class EnoughStraight {
 
 inline trackgen::Registry<> make_registry() {
   auto registry = trackgen::builtin_generators();
-  registry.add_stage<Waves>().add_stage<Smoothing>().add_stage<Zone>().add_stage<EnoughStraight>();
+  registry.add_stage<Waves>().add_stage<Smoothing>().add_stage<Ridge>().add_stage<Oval>();
+  registry.add_stage<Zone>().add_stage<EnoughStraight>();
   return registry;
 }
 
@@ -151,6 +199,7 @@ inline trackgen::Settings make_settings(const trackgen::Registry<>& registry) {
   settings.set("generator", "voronoi").set("half_width", 0.04);
   settings.set("width.left", trackgen::Interval{0.7, 1.3}).set("width.right", trackgen::Interval{0.7, 1.3});
   settings.set("width.profile", "waves").set("relax.method", "smoothing");
+  settings.set("elevation.profile", "ridge").set("banking.profile", "oval").set("banking.max", 0.1);
   settings.set("zone.enable", true).set("straights.enable", true);
   return settings;
 }

@@ -27,17 +27,20 @@ enum { TRACKGEN_HOST = 0, TRACKGEN_DEVICE = 1 };
 
 /* A batch's arrays. Env e owns the points [e * stride, (e + 1) * stride), which are NaN past its count. */
 enum {
-  TRACKGEN_CENTER = 0,    /* float [envs][stride][2] */
-  TRACKGEN_LEFT = 1,      /* the same */
-  TRACKGEN_RIGHT = 2,     /* the same */
-  TRACKGEN_TANGENT = 3,   /* the same */
-  TRACKGEN_CURVATURE = 4, /* float [envs][stride] */
-  TRACKGEN_ARCLENGTH = 5, /* the same */
-  TRACKGEN_COUNT = 6,     /* int32_t [envs] */
-  TRACKGEN_LENGTH = 7,    /* float [envs] */
-  TRACKGEN_SEED = 8,      /* int32_t [envs] */
-  TRACKGEN_ATTEMPTS = 9,  /* int32_t [envs] */
-  TRACKGEN_STATUS = 10    /* uint8_t [envs] */
+  TRACKGEN_CENTER = 0,     /* float [envs][stride][2] */
+  TRACKGEN_LEFT = 1,       /* the same */
+  TRACKGEN_RIGHT = 2,      /* the same */
+  TRACKGEN_TANGENT = 3,    /* the same */
+  TRACKGEN_CURVATURE = 4,  /* float [envs][stride] */
+  TRACKGEN_ARCLENGTH = 5,  /* the same */
+  TRACKGEN_COUNT = 6,      /* int32_t [envs] */
+  TRACKGEN_LENGTH = 7,     /* float [envs] */
+  TRACKGEN_SEED = 8,       /* int32_t [envs] */
+  TRACKGEN_ATTEMPTS = 9,   /* int32_t [envs] */
+  TRACKGEN_STATUS = 10,    /* uint8_t [envs] */
+  TRACKGEN_ELEVATION = 11, /* float [envs][stride]; 0 on a flat track */
+  TRACKGEN_BANKING = 12,   /* the same */
+  TRACKGEN_BRIDGES = 13    /* int32_t [envs] */
 };
 
 /* The status of a sound track. */
@@ -259,6 +262,40 @@ typedef struct {
 int trackgen_place_obstacles(const TrackgenBatch* batch, int32_t discs, const TrackgenObstacleRules* rules,
                              const int32_t* seeds, TrackgenDisc* out, const int32_t* mask);
 
+/* Hills and bridges, which docs/heights.md describes. */
+
+/* Flagged if the height is NaN. */
+typedef struct {
+  float height, normal[3];
+} TrackgenSurface;
+
+/* trackgen_localize with each car's `z`, float [envs][cars], which chooses the level of a bridge. */
+int trackgen_localize_at_height(const TrackgenBatch* batch, int32_t cars, const TrackgenPose* poses, const float* z,
+                                const TrackgenLocation* hints, TrackgenLocation* out, const int32_t* mask);
+
+/* `points` is float [envs][cars][wheels][2], and `out` has a surface for each. `hints` has one for each car, or is
+ * null. */
+int trackgen_surface(const TrackgenBatch* batch, int32_t cars, int32_t wheels, const float* points,
+                     const TrackgenLocation* hints, TrackgenSurface* out, const int32_t* mask);
+
+/* The ground around each env's road, as width by height texels in the batch's memory. Bake it after each generation. */
+typedef struct TrackgenTerrain TrackgenTerrain;
+int trackgen_terrain_create(const TrackgenBatch* batch, int32_t width, int32_t height, TrackgenTerrain** terrain);
+void trackgen_terrain_destroy(TrackgenTerrain* terrain);
+int trackgen_terrain_bake(TrackgenTerrain* terrain, const TrackgenBatch* batch, const int32_t* mask);
+
+/* `points` is float [envs][count][2], and `out` float [envs][count]. */
+int trackgen_terrain_height(const TrackgenTerrain* terrain, int32_t count, const float* points, float* out,
+                            const int32_t* mask);
+
+/* Texel (i, j) has its centre at origin + (i + 0.5, j + 0.5) times texel. */
+typedef struct {
+  float origin[2], texel[2];
+} TrackgenFrame;
+
+/* float [envs][height][width], and a frame for each env. Either may be null. */
+int trackgen_terrain_arrays(const TrackgenTerrain* terrain, const float** heights, const TrackgenFrame** frames);
+
 /* Racing lines, which docs/racing-line.md describes. */
 
 typedef struct TrackgenLines TrackgenLines;
@@ -277,7 +314,8 @@ enum {
   TRACKGEN_LINE_TOO_NARROW = 2,
   TRACKGEN_LINE_TOO_SPARSE = 3,
   TRACKGEN_LINE_TOO_LONG = 4,
-  TRACKGEN_LINE_NOT_CONVERGED = 5
+  TRACKGEN_LINE_NOT_CONVERGED = 5,
+  TRACKGEN_LINE_TOO_STEEP = 6
 };
 
 typedef struct {
@@ -338,6 +376,11 @@ int trackgen_vehicle_set(TrackgenVehicle* vehicle, const char* name, float value
 int trackgen_integrate(int32_t where, int32_t model, const TrackgenVehicle* vehicle, int32_t count,
                        TrackgenCarState* states, const TrackgenCarInput* inputs, const float* friction, float dt);
 
+/* The same on the surface under each car. Without `surfaces`, the ground is level. */
+int trackgen_integrate_on(int32_t where, int32_t model, const TrackgenVehicle* vehicle, int32_t count,
+                          TrackgenCarState* states, const TrackgenCarInput* inputs, const float* friction,
+                          const TrackgenSurface* surfaces, float dt);
+
 /* A course, which docs/course.md and docs/races.md describe. */
 
 typedef struct TrackgenCourse TrackgenCourse;
@@ -375,7 +418,8 @@ typedef struct {
   TrackgenLineOptions line;
   int32_t line_look_ahead_points; /* 0: none */
   float line_look_ahead_spacing;
-  int32_t follow_line; /* 1, 0, or -1 for whenever there is a line */
+  int32_t follow_line;                   /* 1, 0, or -1 for whenever there is a line */
+  int32_t terrain_width, terrain_height; /* both 0: none */
 } TrackgenCourseOptions;
 
 /* Gives the defaults. Where a call takes options, null stands for these. */
@@ -442,7 +486,7 @@ enum {
   TRACKGEN_BAD_INPUT = 6
 };
 
-/* A course's arrays. Write only to the poses, or in a race to the states and the vehicles. */
+/* A course's arrays. Write only to the poses and the altitudes, or in a race to the states and the vehicles. */
 enum {
   TRACKGEN_COURSE_POSES = 0,             /* TrackgenPose [envs][cars] */
   TRACKGEN_COURSE_LOCATIONS = 1,         /* TrackgenLocation [envs][cars] */
@@ -468,7 +512,11 @@ enum {
   TRACKGEN_COURSE_LINE_SPEEDS = 21,      /* float [envs][stride] */
   TRACKGEN_COURSE_LINE_RESULTS = 22,     /* TrackgenLineResult [envs] */
   TRACKGEN_COURSE_LINE_LOCATIONS = 23,   /* TrackgenLineLocation [envs][cars] */
-  TRACKGEN_COURSE_LINE_LOOK_AHEAD = 24   /* float [envs][cars][points][3] */
+  TRACKGEN_COURSE_LINE_LOOK_AHEAD = 24,  /* float [envs][cars][points][3] */
+  TRACKGEN_COURSE_ALTITUDES = 25,        /* float [envs][cars] */
+  TRACKGEN_COURSE_SURFACES = 26,         /* TrackgenSurface [envs][cars] */
+  TRACKGEN_COURSE_TERRAIN = 27,          /* float [envs][terrain_height][terrain_width] */
+  TRACKGEN_COURSE_TERRAIN_FRAMES = 28    /* TrackgenFrame [envs] */
 };
 
 /* The pointers are good until the course is destroyed. An array that the options leave out has 0 bytes, and `bytes` may

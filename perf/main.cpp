@@ -64,6 +64,7 @@ int main(int argc, char** argv) {
   add_queries();
   add_courses();
   add_lines();
+  add_heights();
   add_rollouts();
 #ifdef TRACKGEN_VOLUME_BENCHMARKS
   add_volumes();

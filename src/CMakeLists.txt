@@ -1,7 +1,7 @@
 # The tuned kernels. The tests compile the first two lists again without SIMD, with the course's.
 set(stages generators/builtin.cpp pipeline/builtin_stages.cpp)
 set(queries fields/texture_kernels.cpp query/batched.cpp query/border_index.cpp query/distance_field.cpp
-  line/queries.cpp vehicle/batched.cpp)
+  query/height_field.cpp query/surface.cpp line/queries.cpp vehicle/batched.cpp)
 set(TRACKGEN_DIGESTED_KERNELS ${stages} ${queries} course/kernel.cpp line/kernel.cpp PARENT_SCOPE)
 set(launchers core/call.cpp exec/launch.cpp io/track.cpp pipeline/runners.cpp pipeline/workers.cpp)
 set(setup
@@ -157,7 +157,7 @@ if(TRACKGEN_ENABLE_C)
   endif()
   set(TRACKGEN_C_TYPE ${type} PARENT_SCOPE)
   trackgen_add_library(trackgen_c c c ${type})
-  trackgen_add_unit(trackgen_c c COLD c/batches.cpp c/cars.cpp c/course.cpp c/lines.cpp c/queries.cpp c/trackgen.cpp)
+  trackgen_add_unit(trackgen_c c COLD c/batches.cpp c/cars.cpp c/course.cpp c/heights.cpp c/lines.cpp c/queries.cpp c/trackgen.cpp)
   target_compile_definitions(trackgen_c PRIVATE TRACKGEN_VERSION="${PROJECT_VERSION}")
   set(beneath trackgen::config)
   if(TRACKGEN_ENABLE_IO)

@@ -6,7 +6,8 @@ target_include_directories(trackgen_test_lax_plugin PRIVATE ${PROJECT_SOURCE_DIR
 target_link_libraries(trackgen_test_lax_plugin PRIVATE trackgen::trackgen)
 target_compile_options(trackgen_test_lax_plugin PRIVATE -O2 -ffp-contract=fast $<$<BOOL:${TRACKGEN_ARCH}>:-march=${TRACKGEN_ARCH}>)
 
-list(APPEND course course/test_allocations.cpp course/test_on_teams.cpp course/test_race.cpp line/test_solver.cpp)
+list(APPEND course course/test_allocations.cpp course/test_on_teams.cpp course/test_race.cpp course/test_slopes.cpp
+  line/test_solver.cpp)
 list(APPEND ops ops/test_properties.cpp)
 list(APPEND pipeline
   pipeline/test_inputs.cpp
@@ -15,6 +16,7 @@ list(APPEND pipeline
   pipeline/test_tracks.cpp
   pipeline/test_widths.cpp)
 set(query
+  pipeline/test_heights.cpp
   query/test_branches.cpp
   query/test_collision.cpp
   query/test_distance_field.cpp
@@ -24,6 +26,7 @@ set(query
   query/test_random_poses.cpp
   query/test_shape_statistics.cpp
   query/test_speed_profile.cpp
+  query/test_surface.cpp
   query/test_sweep.cpp)
 target_link_libraries(trackgen_tests PRIVATE trackgen_test_lax_plugin trackgen::io)
 if(TRACKGEN_ENABLE_VOLUMES)
@@ -80,6 +83,7 @@ if(NOT TRACKGEN_TEST_PYTHON)
 endif()
 
 set(subjects generate bad_input outputs clusters dev tracks circuits gallery merge channels released_files drive line import import_formats import_repairs export recording project compiling spack)
+list(APPEND subjects heights)
 if(TRACKGEN_ENABLE_C AND TRACKGEN_C_TYPE STREQUAL "SHARED" AND TRACKGEN_BUILD_EXAMPLES)
   list(APPEND subjects c_interface)
 endif()

@@ -16,18 +16,17 @@ Vehicle vehicle_with(const std::map<std::string, float>& parameters) {
 
 void bind_cars(nb::module_& module) {
   module.def("vehicle_parameters", [](const std::map<std::string, float>& changed) {
-    const Vehicle vehicle = vehicle_with(changed);
+    Vehicle vehicle = vehicle_with(changed);
     std::vector<std::pair<std::string, float>> values;
-    detail::for_each_parameter(
-        [&](const char* key, float /*least*/, float /*greatest*/, float value) { values.emplace_back(key, value); },
-        vehicle);
+    for (const auto& parameter : detail::parameters_of(vehicle)) values.emplace_back(parameter.name, *parameter.member);
     return values;
   });
   module.def("integrate", [](const Device& device, int model, const std::map<std::string, float>& changed,
                              const ViewOf<CarState>& states, const ViewOf<const CarInput>& inputs, float dt,
-                             const ViewOf<const float>& friction) {
+                             const ViewOf<const float>& friction, const ViewOf<const Surface>& surfaces) {
     device.run([&](const auto& exec) {
-      ops::integrate(exec, static_cast<VehicleModel>(model), vehicle_with(changed), states, inputs, dt, {}, friction);
+      ops::integrate(exec, static_cast<VehicleModel>(model), vehicle_with(changed), states, inputs, dt, {}, friction,
+                     surfaces);
     });
   });
 }

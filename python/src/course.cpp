@@ -3,6 +3,7 @@
 #include "io/trial.hpp"
 
 #include "cars.hpp"
+#include "heights.hpp"
 #include "module.hpp"
 #include "tracks.hpp"
 
@@ -27,7 +28,7 @@ struct AnyCourse {
 
 void require_room(const Device& device, const CourseOptions& options, int num_envs, int stride) {
   const detail::CourseRules rules = detail::rules_of(options, num_envs, true);
-  double bytes = 0;
+  double bytes = 6.0 * rules.terrain_size[0] * rules.terrain_size[1] * num_envs;
   detail::for_each_course_array(rules, stride,
                                 [&](const char* /*name*/, detail::Keep /*keep*/, std::size_t per_env, auto value) {
                                   bytes += static_cast<double>(per_env * sizeof value) * num_envs;
@@ -81,6 +82,7 @@ Arrays arrays_of(const Device& device, const Course<Exec>& course) {
         Elements(device, view, shape, writable).template whole<std::conditional_t<std::is_class_v<T>, float, T>>();
   };
   add("poses", course.poses(), {envs, cars}, true);
+  add("altitudes", course.altitudes(), {envs, cars}, true);
   add("places", course.places(), {envs, cars});
   add("ranges", course.ranges(), {envs, cars, -1});
   add("look_ahead", course.look_ahead(), {envs, cars, -1, LookAhead::values_per_point});
@@ -98,6 +100,9 @@ Arrays arrays_of(const Device& device, const Course<Exec>& course) {
   add("steps", course.steps(), {envs});
   for (int index = 0; index < course.tracks().num_channels(); ++index)
     add(std::string("channels.") + course.tracks().channel_name(index), course.channel(index), {envs, cars});
+
+  arrays.merge(surface_arrays(device, course.surfaces(), {envs, cars}, "surfaces."));
+  if (course.terrain().frames().size() > 0) arrays.merge(terrain_arrays(device, course.terrain(), "terrain."));
 
   const Location l;
   const auto locations = each_car(course.locations());
@@ -146,13 +151,10 @@ Arrays arrays_of(const Device& device, const Course<Exec>& course) {
                  {"progress.best_lap_time", progress.field(p, p.best_lap_time)}});
 
   if (course.vehicles().size() == 0) return arrays;
-  const Vehicle vehicle;
+  Vehicle vehicle;
   const Elements vehicles(device, course.vehicles(), {envs}, true);
-  detail::for_each_parameter(
-      [&](const char* key, float /*least*/, float /*greatest*/, const float& member) {
-        arrays[std::string("vehicles.") + key] = vehicles.field(vehicle, member);
-      },
-      vehicle);
+  for (const auto& parameter : detail::parameters_of(vehicle))
+    arrays[std::string("vehicles.") + parameter.name] = vehicles.field(vehicle, *parameter.member);
   return arrays;
 }
 
@@ -186,6 +188,7 @@ void bind_options(nb::module_& module) {
            })
       .def("follow_line", [](Options& o, bool follows) { o.follow_line(follows); })
       .def("distance_field", [](Options& o, int width, int height) { o.distance_field(width, height); })
+      .def("terrain", [](Options& o, int width, int height) { o.terrain(width, height); })
       .def("race",
            [](Options& o, int model, int substeps, float dt, int laps, int max_steps, int new_track, bool autoreset,
               int drivers, float pace, const std::map<std::string, float>& vehicle) {
@@ -266,6 +269,15 @@ void bind_course(nb::module_& module) {
       .def("race",
            [](Self self, const ViewOf<const Action>& actions) {
              self.course.run([&](const auto& exec, auto& mine) { mine.step(exec, actions); });
+           })
+      .def("surface",
+           [](Self self, const ViewOf<const Vec2>& points, const Extents& shape) {
+             return self.course.run([&](const auto& exec, auto& mine) {
+               const auto out =
+                   detail::filled_view<MemoryOf<decltype(exec)>>(exec, "trackgen::surfaces", points.size, Surface{});
+               ops::surface(exec, mine.tracks(), points, out, mine.locations());
+               return surface_arrays(self.course.device(), out, shape);
+             });
            })
       .def("restart", [](Self self) { self.course.run([](const auto& exec, auto& mine) { mine.restart(exec); }); })
       .def("save",

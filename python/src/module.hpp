@@ -11,6 +11,7 @@ void bind_runtime(nb::module_& module);
 void bind_arrays(nb::module_& module);
 void bind_settings(nb::module_& module);
 void bind_tracks(nb::module_& module);
+void bind_heights(nb::module_& module);
 void bind_lines(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_cars(nb::module_& module);

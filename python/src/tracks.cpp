@@ -174,7 +174,7 @@ void Tracks::put(std::int64_t index, const TrackRef& track) {
 }
 
 void require_room(const Device& device, std::int64_t size, int stride) {
-  constexpr double bytes_of_a_point = 4 * sizeof(Vec2) + 2 * sizeof(float);
+  constexpr double bytes_of_a_point = 4 * sizeof(Vec2) + 4 * sizeof(float);
   detail::Check("trackgen").between("the number of tracks", size, 0, INT_MAX);
   if (device.is_cpu()) require_memory("the tracks", bytes_of_a_point * static_cast<double>(size) * stride);
 }

@@ -31,6 +31,8 @@ from .results import (
     Progress,
     ShapeStatistics,
     Status,
+    Surfaces,
+    Terrain,
 )
 from .rollout import Rollout
 from .textures import Texture, TextureBatch
@@ -68,6 +70,8 @@ __all__ = [
     "SpeedLimits",
     "Start",
     "Status",
+    "Surfaces",
+    "Terrain",
     "Texture",
     "TextureBatch",
     "TrackBatch",

@@ -130,3 +130,11 @@ def seeds(name: str, value: Any, context: LaunchContext, count: int) -> _native.
     memory = anywhere(name, value, context)
     is_unsigned = memory.type == "u4" or (memory.is_on_cpu and memory.type[0] in "iu" and (memory.numpy() >= 0).all())
     return read(name, value, context, np.uint32 if is_unsigned else np.int32, (count,))
+
+
+def widened(floats: _native.Array, context: LaunchContext, before: int, after: int) -> _native.Array:
+    """A copy with zeros at the two ends of its last axis."""
+    whole = _native.Array.allocate(context._native, (*floats.shape[:-1], before + floats.shape[-1] + after), "f", 4)
+    _native.fill(whole, bytes(4))
+    whole.part(4 * before, floats.shape, whole.strides).assign(floats)
+    return whole

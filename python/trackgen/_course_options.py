@@ -53,7 +53,7 @@ def course_options(**given: Any) -> _native.CourseOptions:
             arguments = [_settings.for_line(name, value)]
         elif name == "track_range":
             arguments = _track_range(value)
-        elif name in ("car_size", "distance_field"):
+        elif name in ("car_size", "distance_field", "terrain"):
             arguments = _checks.several(name, value, 2, _checks.number if name == "car_size" else _checks.integer)
         else:
             arguments = [(_checks.integer if name in ("cars", "checkpoints") else _checks.flag)(name, value)]

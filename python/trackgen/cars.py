@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from . import _arguments, _checks, _native
-from .arrays import Array, allocate, wrap
+from .arrays import Array, wrap
 from .context import CPU, Device, LaunchContext, context_of
 
 MODELS = ("kinematic", "dynamic", "saturating")
@@ -38,14 +38,16 @@ def integrate(
     vehicle: Vehicle | None = None,
     *,
     friction: Any = None,
+    normals: Any = None,
     device: Device | None = None,
 ) -> Array:
     """Returns the cars' float32 states one Runge-Kutta step of `dt` seconds on.
 
     `model` is "kinematic", "dynamic" or "saturating". `states` is [n, 7], of x, y, steering angle, speed, heading, yaw
     rate and slip, and for "kinematic" [n, 5]. `inputs` is [n, 2], of steering rate and acceleration. `vehicle` has the
-    parameters that differ from `vehicle_parameters()`, and `friction` [n] scales a saturating car's grip. A car whose
-    state or input is not finite becomes NaN. The default device is that of `states`.
+    parameters that differ from `vehicle_parameters()`, and `friction` [n] scales a saturating car's grip. `normals`
+    [n, 3] are those of the ground, which is otherwise level. A car whose state or input is not finite becomes NaN. The
+    default device is that of `states`.
     """
     kind = _checks.choice("model", model, MODELS)
     context = _context_for(states) if device is None else context_of(device)
@@ -53,9 +55,11 @@ def integrate(
     cars = given.shape[0]
     asked = _arguments.read("inputs", inputs, context, np.float32, (cars, 2))
     grip = _arguments.ABSENT if friction is None else _arguments.read("friction", friction, context, np.float32, (cars,))
-    whole = allocate((cars, max(STATE_SIZES)), np.float32, context)
-    _native.fill(whole, bytes(4))
+    surfaces = _arguments.ABSENT
+    if normals is not None:
+        surfaces = _arguments.widened(_arguments.read("normals", normals, context, np.float32, (cars, 3)), context, 1, 0)
+    whole = _arguments.widened(given, context, 0, max(STATE_SIZES) - STATE_SIZES[kind])
+    dt = _checks.number("dt", dt)
+    _native.integrate(context._native, kind, changed_parameters(vehicle), whole, asked, dt, grip, surfaces)
     used = whole.part(0, given.shape, whole.strides)
-    used.assign(given)
-    _native.integrate(context._native, kind, changed_parameters(vehicle), whole, asked, _checks.number("dt", dt), grip)
     return wrap(used if used.is_contiguous else used.copy_to(context._native), context)

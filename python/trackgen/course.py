@@ -14,7 +14,7 @@ from .cars import Vehicle, vehicle_parameters
 from .context import CPU, Device, context_of, unpickle
 from .files import load
 from .options import Lidar, LookAhead, Obstacles, RaceRules, RacingLine, SpeedLimits, Start
-from .results import Contacts, LineLocations, Lines, Locations, ObstacleContacts, Outcome, Progress
+from .results import Contacts, LineLocations, Lines, Locations, ObstacleContacts, Outcome, Progress, Surfaces, Terrain
 from .tracks import TrackBatch, moved
 
 
@@ -41,6 +41,7 @@ class Course:
         racing_line: keeps a line for each env. The built-in driver follows it, unless `follow_line` is False.
         line_look_ahead: points of that line. In a race, they and the `line_locations` are observed too.
         distance_field: a width and height in texels. Contacts with the borders then come from it, and are not exact.
+        terrain: a width and height in texels, for the ground around each road.
         obstacles: their number for each env, or an Obstacles.
         opponents, lidar_sees_traffic: whether cars meet each other, and rays meet them. By default only in a race.
         vehicle: in a race, the parameters that differ from `vehicle_parameters()`.
@@ -49,7 +50,7 @@ class Course:
 
     Attributes:
         tracks: the present TrackBatch.
-        locations, contacts, progress: arrays [N, cars] of each field.
+        locations, surfaces, contacts, progress: arrays [N, cars] of each field.
         ranges: float32 [N, cars, rays].
         look_ahead: float32 [N, cars, points, 5].
         obstacles: float32 [N, obstacles, 3], of x, y and radius. Those that found no room are NaN.
@@ -74,6 +75,7 @@ class Course:
         line_look_ahead: LookAhead | None = None,
         follow_line: bool | None = None,
         distance_field: tuple[int, int] | None = None,
+        terrain: tuple[int, int] | None = None,
         obstacles: int | Obstacles = 0,
         opponents: bool | None = None,
         lidar_sees_traffic: bool | None = None,
@@ -94,6 +96,7 @@ class Course:
             line_look_ahead=line_look_ahead,
             follow_line=follow_line,
             distance_field=distance_field,
+            terrain=terrain,
             obstacles=obstacles,
             opponents=opponents,
             lidar_sees_traffic=lidar_sees_traffic,
@@ -136,6 +139,7 @@ class Course:
         self.cars: int = self.poses.shape[1]
         self.tracks = TrackBatch(self._native.tracks(), self._context, changes=True)
         self.locations = Locations(**self._group("locations"))
+        self.surfaces = Surfaces(**self._group("surfaces"))
         self.contacts = Contacts(**self._group("contacts"))
         self.progress = Progress(**self._group("progress"))
         self.channels = self._group("channels")
@@ -170,6 +174,27 @@ class Course:
     @poses.setter
     def poses(self, values: Any) -> None:
         self.poses[...] = wrap(self._per_car("poses", values, 3).copy_to(self._context._native), self._context)
+
+    @property
+    def altitudes(self) -> Array:
+        """Each car's z, which chooses the level of a bridge: float32 [N, cars]. You may write them. NaN says nothing."""
+        return self._arrays["altitudes"]
+
+    @altitudes.setter
+    def altitudes(self, values: Any) -> None:
+        memory = _arguments.read("altitudes", values, self._context, np.float32, (self.num_envs, self.cars))
+        self.altitudes[...] = wrap(memory.copy_to(self._context._native), self._context)
+
+    @property
+    def terrain(self) -> Terrain:
+        """The ground around the present tracks."""
+        return Terrain(**self._optional("terrain", "terrain"))
+
+    def surface(self, points: Any) -> Surfaces:
+        """The road at some points [N, cars, k, 2] near each car, such as its wheels, and on that car's level."""
+        self._require_tracks()
+        memory = _arguments.read("points", points, self._context, np.float32, (self.num_envs, self.cars, "k", 2))
+        return Surfaces(**wrap_all(self._native.surface(memory, memory.shape[:-1]), self._context))
 
     @property
     def obstacle_contacts(self) -> ObstacleContacts:

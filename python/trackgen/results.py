@@ -40,6 +40,7 @@ class LineStatus(IntEnum):
     too_sparse = 3
     too_long = 4
     not_converged = 5
+    too_steep = 6
 
     def explain(self) -> str:
         """The cause in words, with the settings that bear on it."""
@@ -85,6 +86,26 @@ class Locations(_Arrays):
     heading_error: Array
     segment: Array
     shortcut: Array
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Surfaces(_Arrays):
+    """The road's `height` at some points, and its upward unit `normal` there. Both are NaN for a point without a place."""
+
+    height: Array
+    normal: Array
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Terrain(_Arrays):
+    """The ground around each road: `heights` [N, rows, columns], with `origin` and `texel` [N, 2].
+
+    Element [e, j, i] lies at x = origin[e, 0] + (i + 0.5) * texel[e, 0], and at y likewise with j.
+    """
+
+    heights: Array
+    origin: Array
+    texel: Array
 
 
 @dataclass(frozen=True, repr=False, eq=False)

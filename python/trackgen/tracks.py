@@ -14,7 +14,7 @@ from ._checks import PathLike
 from .arrays import Array, in_range, to_numpy, wrap, wrap_all
 from .context import CPU, Device, LaunchContext, context_of, unpickle
 from .options import RacingLine
-from .results import DriveResults, ImportRemarks, Lines, LineStatus, ShapeStatistics, Status
+from .results import DriveResults, ImportRemarks, Lines, LineStatus, ShapeStatistics, Status, Surfaces, Terrain
 
 
 class TrackBatch:
@@ -26,7 +26,9 @@ class TrackBatch:
     Attributes:
         center, left, right, tangent: float32 [N, stride, 2].
         curvature, arclength: float32 [N, stride]. Curvature is positive turning left.
+        elevation, banking: float32 [N, stride], and 0 on a flat track. Banking is positive with the left side higher.
         length: float32 [N].
+        bridges: int32 [N].
         count, seed, attempts: int32 [N]. The seed is that of the attempt that was kept.
         status: uint8 [N], each a Status.
         channels: float32 [N, stride] for each name, such as "friction".
@@ -43,6 +45,7 @@ class TrackBatch:
         self.tangent, self.curvature, self.arclength = columns["tangent"], columns["curvature"], columns["arclength"]
         self.length, self.count, self.seed = columns["length"], columns["count"], columns["seed"]
         self.attempts, self.status = columns["attempts"], columns["status"]
+        self.elevation, self.banking, self.bridges = columns["elevation"], columns["banking"], columns["bridges"]
         self.channels = {name: wrap(memory, context) for name, memory in native.channels()}
         lines = wrap_all(_native.lines_of(native), context)
         self.lines = Lines(**lines) if lines else None
@@ -102,6 +105,20 @@ class TrackBatch:
     def statistics(self) -> ShapeStatistics:
         """Measures each track's shape, for example to sort them by difficulty."""
         return ShapeStatistics(**wrap_all(self._native.statistics(), self._context))
+
+    def surface(self, points: Any, z: Any = None) -> Surfaces:
+        """Each road at its points [N, k, 2]. On a bridge that is the level nearest to `z` [N, k], or else the lower one."""
+        places = _arguments.read("points", points, self._context, np.float32, (len(self), "k", 2))
+        shape, poses, heights = places.shape[:-1], _arguments.ABSENT, _arguments.ABSENT
+        if z is not None:
+            heights = _arguments.read("z", z, self._context, np.float32, tuple(shape))
+            poses = _arguments.widened(places, self._context, 0, 1)
+        return Surfaces(**wrap_all(_native.surface_of(self._native, places, shape, poses, heights), self._context))
+
+    def terrain(self, width: int, height: int) -> Terrain:
+        """Bakes the ground around each road, in this many texels along x and along y."""
+        size = _checks.integer("width", width, 2), _checks.integer("height", height, 2)
+        return Terrain(**wrap_all(_native.terrain_of(self._native, *size), self._context))
 
     def with_lines(self, line: RacingLine | None = None) -> "TrackBatch":
         """The same tracks with racing `lines`, for files, exports and pictures too. It warns of any that got none."""

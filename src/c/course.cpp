@@ -33,6 +33,7 @@ CourseOptions options_of(const TrackgenCourseOptions* pointer) {
       limits.lateral != 0 || limits.acceleration != 0 || limits.braking != 0 || limits.top_speed != 0)
     options.speed_limits(limits);
   if (given.field_width != 0 || given.field_height != 0) options.distance_field(given.field_width, given.field_height);
+  if (given.terrain_width != 0 || given.terrain_height != 0) options.terrain(given.terrain_width, given.terrain_height);
   check.between("opponents", given.opponents, -1, 1);
   check.between("lidar_sees_traffic", given.lidar_sees_traffic, -1, 1);
   if (given.opponents >= 0) options.opponents(given.opponents == 1);
@@ -183,8 +184,9 @@ int trackgen_course_array(const TrackgenCourse* course, std::int32_t which, void
               own.places(), own.ranges(), own.look_ahead(), own.obstacles(), own.speeds(), own.ideal_lap_times(),
               own.states(), own.outcomes(), own.observations(), own.vehicles(), own.rewards(), own.terminated(),
               own.truncated(), own.steps(), own.lines().points(), own.lines().speeds(), own.lines().results(),
-              own.line_locations(), own.line_look_ahead());
-    a.check.between("which", which, 0, TRACKGEN_COURSE_LINE_LOOK_AHEAD);
+              own.line_locations(), own.line_look_ahead(), own.altitudes(), own.surfaces(),
+              own.terrain().textures().texels(), own.terrain().frames());
+    a.check.between("which", which, 0, TRACKGEN_COURSE_TERRAIN_FRAMES);
     required(data, "data") = detail::address_as<void>(arrays.at(which));
     if (bytes != nullptr) *bytes = arrays.at(which).bytes;
   });

@@ -1,53 +1,9 @@
-#include <trackgen/query/batched.hpp>
-
-#include "arguments.hpp"
+#include "query.hpp"
 
 using namespace trackgen;
 using namespace trackgen::c;
 
-struct TrackgenIndex {
-  std::variant<BorderIndex<Host::memory_space>, BorderIndex<Device::memory_space>> any;
-};
-
-struct TrackgenField {
-  std::variant<DistanceField<Host::memory_space>, DistanceField<Device::memory_space>> any;
-};
-
 namespace {
-
-template <class MemorySpace>
-int envs_of(const TrackBatch<MemorySpace>& tracks) {
-  return tracks.num_envs();
-}
-
-template <class MemorySpace>
-int envs_of(const DistanceField<MemorySpace>& field) {
-  return field.textures().count();
-}
-
-template <class MemorySpace>
-int envs_of(const BorderIndex<MemorySpace>& index) {
-  return detail::Access::inner(index).tracks.num_envs;
-}
-
-// Runs launch(arguments, roads) where the handle's data is.
-template <class Handle, class Launch>
-int query(const char* call, const Handle* handle, std::int32_t cars, Launch launch) {
-  const auto on = [&](const auto& roads) {
-    using Exec = typename std::decay_t<decltype(roads)>::memory_space::execution_space;
-    const std::size_t envs = envs_of(roads);
-    const Arguments<Exec> arguments{{}, detail::Check(call), envs, envs * cars};
-    arguments.check.between("cars", cars, 0, 1 << 16);
-    launch(arguments, roads);
-    arguments.exec.fence();
-  };
-  return with_kokkos([&] {
-    std::visit(on, required(handle, std::is_same_v<Handle, TrackgenField>   ? "field"
-                                    : std::is_same_v<Handle, TrackgenIndex> ? "index"
-                                                                            : "batch")
-                       .any);
-  });
-}
 
 template <class Handle>
 int collide_shapes(const char* call, const Handle* handle, std::int32_t cars, std::int32_t kind, const void* shapes,
@@ -232,22 +188,14 @@ int trackgen_index_collide(const TrackgenIndex* index, std::int32_t cars, std::i
 }
 
 int trackgen_field_create(const TrackgenBatch* batch, std::int32_t width, std::int32_t height, TrackgenField** field) {
-  return create(field, "field", [&] {
-    const AnyBatch& any = required(batch, "batch").any;
-    const int envs = std::visit([](const auto& tracks) { return tracks.num_envs(); }, any);
-    return make_in<decltype(TrackgenField::any)>(
-        "trackgen_field_create", static_cast<int>(any.index()), [&](const auto& exec) {
-          return DistanceField<typename std::decay_t<decltype(exec)>::memory_space>(exec, envs, width, height);
-        });
-  });
+  return create(field, "field",
+                [&] { return field_for<DistanceField>("trackgen_field_create", batch, width, height); });
 }
 
 void trackgen_field_destroy(TrackgenField* field) { destroy(field); }
 
 int trackgen_field_bake(TrackgenField* field, const TrackgenBatch* batch, const std::int32_t* mask) {
-  return query("trackgen_field_bake", field, 1, [&](const auto& a, const auto& own) {
-    std::visit([&](const auto& tracks) { own.bake(a.exec, tracks, a.mask(mask)); }, required(batch, "batch").any);
-  });
+  return bake_field("trackgen_field_bake", field, batch, mask);
 }
 
 int trackgen_field_collide(const TrackgenField* field, std::int32_t cars, std::int32_t shape, const void* shapes,

@@ -47,9 +47,12 @@ ExitStatus generate(const GenerateOptions& options, bool is_root, bool allows_th
     outputs.emplace(options.output, options.gallery, unless_forced(Replace::same_format, options.force),
                     request.settings, request.count);
   });
+  // The summary has the tracks' rise.
+  const bool has_heights = request.settings.in_use("elevation.max_grade") || request.settings.in_use("banking.max");
   mpi::gather_tracks(
       MPI_COMM_WORLD, request.settings, request.seeds, request.count,
-      [&](const TrackRef& track) { outputs->add(track); }, is_root ? outputs->tracks_with_points() : 0);
+      [&](const TrackRef& track) { outputs->add(track); },
+      has_heights || !is_root ? INT64_MAX : outputs->tracks_with_points());
   return is_root ? finish(options, *outputs, watch) : done;
 }
 

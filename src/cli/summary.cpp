@@ -37,6 +37,17 @@ void Summary::add(const TrackRef& track) {
   min_length_ = std::min(min_length_, track.length);
   max_length_ = std::max(max_length_, track.length);
   total_length_ += track.length;
+  if (!track.has_heights() || track.count == 0) return;
+  has_heights_ = true;
+  float lowest = track.elevation[0];
+  float highest = lowest;
+  for (int i = 0; i < track.count; ++i) {
+    lowest = std::min(lowest, track.elevation[i]);
+    highest = std::max(highest, track.elevation[i]);
+  }
+  max_rise_ = std::max(max_rise_, highest - lowest);
+  total_rise_ += highest - lowest;
+  bridges_ += track.bridges;
 }
 
 void Summary::print_causes(std::ostream& out) const {
@@ -58,6 +69,8 @@ void Summary::print(std::ostream& out) const {
   out << "retries   " << retries_ << '\n';
   if (valid_ > 0)
     out << "length    min " << min_length_ << ", mean " << mean_length() << ", max " << max_length_ << '\n';
+  if (has_heights_) out << "rise      mean " << mean_rise() << ", max " << max_rise_ << '\n';
+  if (bridges_ > 0) out << "bridges   " << bridges_ << '\n';
   for (const ChannelSpec& channel : channels_)
     out << "channel   " << channel.name << ", " << name(channel.interpolation) << '\n';
   if (lines_ == 0 && without_line_.empty()) return;
@@ -72,6 +85,10 @@ void Summary::print_json(const std::vector<Field>& more) const {
       {"count", count_},   {"valid", valid_},   {"first_try_valid", first_try_valid_},        {"retries", retries_},
       {"points", points_}, {"length", nullptr}, {"invalid", nlohmann::ordered_json::object()}};
   if (valid_ > 0) object["length"] = {{"min", min_length_}, {"mean", mean_length()}, {"max", max_length_}};
+  if (has_heights_) {
+    object["rise"] = {{"mean", mean_rise()}, {"max", max_rise_}};
+    object["bridges"] = bridges_;
+  }
   for (const auto& [status, tracks] : invalid_)
     object["invalid"][name(status)] = object["invalid"].value(name(status), std::int64_t{0}) + tracks;
   for (const ChannelSpec& channel : channels_) object["channels"][channel.name] = name(channel.interpolation);

@@ -36,6 +36,7 @@ class Summary {
 
  private:
   double mean_length() const { return total_length_ / static_cast<double>(valid_); }
+  double mean_rise() const { return total_rise_ / static_cast<double>(valid_); }
 
   std::int64_t count_ = 0;
   std::int64_t valid_ = 0;
@@ -45,6 +46,10 @@ class Summary {
   float min_length_ = std::numeric_limits<float>::max();
   float max_length_ = 0;
   double total_length_ = 0;
+  bool has_heights_ = false;
+  float max_rise_ = 0;
+  double total_rise_ = 0;
+  std::int64_t bridges_ = 0;
   Channels channels_;
   std::int64_t lines_ = 0;
   std::int64_t timed_lines_ = 0;

@@ -144,6 +144,10 @@ Course<ExecSpace>::Course(const ExecSpace& exec, const TrackBatch<memory_space>&
     index_ = {exec, tracks_};
     rows_.index = detail::Access::inner(index_);
   }
+  if (rules.has_terrain()) {
+    terrain_ = {exec, num_envs(), rules.terrain_size[0], rules.terrain_size[1]};
+    terrain_.bake(exec, tracks_);
+  }
   if (rules.has_line != 0) {
     lines_ = {exec, tracks_, rules.line};
     rows_.lines = lines_.ref().lines;
@@ -197,6 +201,9 @@ void Course<ExecSpace>::launch(const ExecSpace& exec, const char* call, const de
   if (rows_.rules.has_line != 0 && may_have_new_tracks && !(job.pool.has_pool() && job.draws_tracks()))
     lines_.launch(exec, job.restarts() ? detail::Selection(rows_.wants_track) : job.mask);
   detail::launch_course(exec, call, job);
+  if (!rows_.rules.has_terrain() || !may_have_new_tracks) return;
+  // Only that launch has put a pool's tracks in place, and it has cleared the wishes for them.
+  detail::bake_heights(exec, detail::Access::parts(terrain_), rows_.tracks(), job.mask, job.restarts());
 }
 
 template <class ExecSpace>

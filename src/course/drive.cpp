@@ -15,12 +15,14 @@ struct FitCar {
   TrackRows tracks;
   float lock;
   Vehicle* vehicles;
+  float* gravities;
   Pose* poses;
 
   KOKKOS_FUNCTION void operator()(std::int64_t env) const {
     const TrackView track(tracks, static_cast<int>(env));
     if (!track.ok()) return;
     const float unit = Bicycle::unit_for(track);
+    gravities[env] = gravity_for(unit);
     Vehicle& car = vehicles[env];
     car.length = Bicycle::length * unit;
     car.width = Bicycle::width * unit;
@@ -71,8 +73,10 @@ std::vector<DriveResult> drive_each(const ExecSpace& exec, const TrackBatch<type
   if (options.follow_line()) race.racing_line(roomy, /*for_vehicle=*/false);
   Course<ExecSpace> course(exec, tracks, race);
   if (options.follow_line()) course.lines().update(exec);
+  const CourseRef ref = course.ref();
   each_element(exec, check.call(), envs,
-               FitCar{TrackRows(tracks), options.steering_lock(), course.vehicles().data(), course.poses().data()});
+               FitCar{TrackRows(tracks), options.steering_lock(), course.vehicles().data(),
+                      Access::inner(ref).gravities, course.poses().data()});
   course.reset(exec, {}, course.poses());
 
   const int num_paths = min(options.paths(), envs);

@@ -74,7 +74,7 @@ class EpisodeStart {
   }
 
   TRACKGEN_OUT_OF_LINE void profile_speeds() const {
-    rows_.lap_times[env_] = speed_profile(track_, rows_.limits[env_], rows_.speeds_of(env_));
+    rows_.lap_times[env_] = speed_profile(track_, rows_.limits[env_], rows_.speeds_of(env_), rows_.gravities[env_]);
     for (int i = track_.count(); i < rows_.tracks().stride; ++i) rows_.speeds_of(env_)[i] = NAN;
   }
 
@@ -86,7 +86,15 @@ class EpisodeStart {
       const float here = track_.channel(job_.friction_channel, i);
       if (is_finite(here)) friction = clamp(here, 1e-3F, friction);
     }
-    return limits_at_pace(rows_.vehicles[env_], rules_.race.pace, friction);
+    SpeedLimits limits = limits_at_pace(rows_.vehicles[env_], rules_.race.pace, friction);
+    // Whatever its pace, it uses as much of the car as the steepest hill takes.
+    float steepest = 0;
+    for (int i = 0; i < track_.count() && track_.has_heights(); ++i) steepest = max(steepest, abs(grade_of(track_, i)));
+    const float needed =
+        min(1.25F * rows_.gravities[env_] * steepest / length(Vec2{1, steepest}), rows_.vehicles[env_].a_max);
+    limits.acceleration = max(limits.acceleration, needed);
+    limits.braking = max(limits.braking, needed);
+    return limits;
   }
 
   TRACKGEN_OUT_OF_LINE Location slot(StartKind kind, int car, std::uint32_t seed, float shift = 0) const {

@@ -116,12 +116,12 @@ class CourseGroup {
     for_each_pack(team_, cars_, [&](int k) { move_cars<P>(job_, first_car_ + k, first_car_ + cars_); });
   }
 
-  template <class Block, class Rows>
-  KOKKOS_FORCEINLINE_FUNCTION void in_blocks(const Rows& rows) const {
+  template <class Block, class Rows, class Takes>
+  KOKKOS_FORCEINLINE_FUNCTION void in_blocks(const Rows& rows, Takes takes) const {
     for (int first = first_car_; first < first_car_ + cars_; first += Block::capacity) {
       Block::run(rows, [&](auto visit) TRACKGEN_INLINE_LAMBDA {
         for (int car = first, end = min(first + Block::capacity, first_car_ + cars_); car < end; ++car) {
-          if (rows_.turns[car] != Turn::rests) visit(env_of(car), car);
+          if (rows_.turns[car] != Turn::rests && takes(car)) visit(env_of(car), car);
         }
       });
     }
@@ -129,17 +129,34 @@ class CourseGroup {
 
   KOKKOS_FORCEINLINE_FUNCTION void locate() const {
     if constexpr (has_lanes) {
-      in_blocks<LocalizeBlock<P>>(LocalizeRows{rows_.tracks(), rows_.poses, rows_.locations, rows_.locations});
+      in_blocks<LocalizeBlock<P>>(LocalizeRows{rows_.tracks(), rows_.poses, rows_.locations, rows_.locations},
+                                  [&](int car) { return !has_altitude(car); });
     } else {
       each_active_car([&](int env, int car) TRACKGEN_INLINE_LAMBDA {
-        rows_.locations[car] = localize({rows_.tracks(), env}, rows_.poses[car], rows_.locations[car]);
+        if (!has_altitude(car))
+          rows_.locations[car] = localize({rows_.tracks(), env}, rows_.poses[car], rows_.locations[car]);
       });
     }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION bool has_altitude(int car) const { return is_finite(rows_.altitudes[car]); }
+
+  // The rest of locate(), and the road under the car.
+  TRACKGEN_OUT_OF_LINE void find_ground(int env, int car) const {
+    const TrackView track(rows_.tracks(), env);
+    Location& at = rows_.locations[car];
+    if (has_altitude(car)) at = localize(track, rows_.poses[car], rows_.altitudes[car], at);
+    rows_.surfaces[car] = at.ok() ? surface(track, rows_.poses[car].position, at) : Surface{};
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void place_boxes() const {
     each_active_car([&](int env, int car) TRACKGEN_INLINE_LAMBDA {
       Location& at = rows_.locations[car];
+      if (has_altitude(car) || rows_.tracks().has_heights(env)) {
+        find_ground(env, car);
+      } else {
+        rows_.surfaces[car] = at.ok() ? Surface{0, {0, 0, 1}} : Surface{};
+      }
       // As a search without a hint would leave it.
       if (rows_.turns[car] == Turn::begins) at.road_width = 0;
       const Vec2 size = rows_.size_of(env);
@@ -158,7 +175,8 @@ class CourseGroup {
       each_active_car([&](int env, int car)
                           TRACKGEN_INLINE_LAMBDA { rows_.contacts[car] = contact_by_field(rows_, env, car); });
     } else if constexpr (has_lanes) {
-      in_blocks<BoxBlock<P>>(BoxRows{rows_.index, rows_.boxes, rows_.locations, rows_.contacts});
+      in_blocks<BoxBlock<P>>(BoxRows{rows_.index, rows_.boxes, rows_.locations, rows_.contacts},
+                             [](int /*car*/) { return true; });
     } else {
       each_active_car([&](int env, int car) TRACKGEN_INLINE_LAMBDA {
         rows_.contacts[car] = exact_contact(rows_, env, rows_.boxes[car], rows_.locations[car]);

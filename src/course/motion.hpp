@@ -19,9 +19,12 @@ TRACKGEN_OUT_OF_LINE void move_cars(const CourseJob& job, int first, int end) {
   const int per_env = rows.rules.cars;
   std::uint32_t wanted = 0;
   std::uint32_t usable = 0;
+  bool has_heights = false;
+  const auto env_of = [&](int car) TRACKGEN_INLINE_LAMBDA { return per_env == 1 ? car : car / per_env; };
   for (int k = 0; k < Cars::width && first + k < end; ++k) {
     if (rows.turns[first + k] != Turn::moves) continue;
     wanted |= 1U << k;
+    has_heights = has_heights || rows.tracks().has_heights(env_of(first + k));
     const Action action = rows.actions[first + k];
     if (within(action.steering, INFINITY) && within(action.throttle, INFINITY)) usable |= 1U << k;
   }
@@ -29,13 +32,19 @@ TRACKGEN_OUT_OF_LINE void move_cars(const CourseJob& job, int first, int end) {
   Cars cars(usable, [&](int k) TRACKGEN_INLINE_LAMBDA {
     const int car = first + k;
     const float friction = job.friction_channel >= 0 ? rows.channel_at(job.friction_channel, car) : 1;
-    return typename Cars::Car{rows.vehicles + (per_env == 1 ? car : car / per_env),
+    return typename Cars::Car{rows.vehicles + env_of(car),
                               rows.states + car,
                               {rows.actions[car].steering, rows.actions[car].throttle},
                               is_finite(friction) ? clamp(friction, 0, 1e3F) : 1};
   });
 
-  const SingleTrack<P, P> model(race.model, cars.vehicle, cars.friction);
+  SingleTrack<P, P> model(race.model, cars.vehicle, cars.friction);
+  if (has_heights) {
+    model.stand_on(cars.grounds([&](int k) {
+      const int env = env_of(first + k);
+      return ground_under(rows, {rows.tracks(), env}, env, first + k);
+    }));
+  }
   const P steering = clamp(cars.controls.x, -1, 1) * cars.vehicle.s_max;
   const P acceleration = clamp(cars.controls.y, -1, 1) * cars.vehicle.a_max;
   const auto has_spun = [&]() TRACKGEN_INLINE_LAMBDA { return abs(cars.state.slip) > pi / 2; };

@@ -72,6 +72,10 @@ CourseRules rules_of(const CourseOptions& options, int num_envs, bool draws_trac
     check.between("the distance field's width", rules.field_size[0] = given.field->first, 2, max_texture_axis);
     check.between("the distance field's height", rules.field_size[1] = given.field->second, 2, max_texture_axis);
   }
+  if (given.terrain) {
+    check.between("the terrain's width", rules.terrain_size[0] = given.terrain->first, 2, max_texture_axis);
+    check.between("the terrain's height", rules.terrain_size[1] = given.terrain->second, 2, max_texture_axis);
+  }
   check.between("obstacles", rules.obstacles = given.obstacles, 0, max_obstacles);
   check_option(check, rules.obstacle_rules = given.obstacle_rules);
 

@@ -18,7 +18,8 @@ void detail::check_option(const Check& check, const LineOptions& options) {
 }
 
 const char* name(LineStatus status) {
-  constexpr const char* names[] = {"no_track", "found", "too_narrow", "too_sparse", "too_long", "not_converged"};
+  constexpr const char* names[] = {"no_track", "found",         "too_narrow", "too_sparse",
+                                   "too_long", "not_converged", "too_steep"};
   return static_cast<std::size_t>(status) < std::size(names) ? names[static_cast<int>(status)] : "unknown";
 }
 
@@ -32,6 +33,8 @@ const char* explain(LineStatus status) {
              "about half its half-width";
     case LineStatus::too_long:
       return "the lap has 65,536 points or more, and is longer than the limit of 7000 road widths";
+    case LineStatus::too_steep:
+      return "the car cannot climb a hill, or hold itself on a descent; raise line.acceleration or line.braking";
     case LineStatus::not_converged: return "the solver did not converge; smooth the road, or lower line.margin";
   }
   return "the cause is unknown";

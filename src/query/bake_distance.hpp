@@ -2,8 +2,7 @@
 
 #include <trackgen/query/distance_field.hpp>
 
-#include "ops/per_env.hpp"
-#include "query/border_distance.hpp"
+#include "query/field_frame.hpp"
 
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
@@ -19,27 +18,11 @@ struct BakeDistance {
     const int count = track.count();
     const int width = field.layout.size[0];
     const int height = field.layout.size[1];
-    const Rows<float> texels{reinterpret_cast<float*>(field.layout.texels), width * height};
-    if (!track.ok()) {
-      team.single([&] {
-        field.frames[env] = {{0, 0}, {1, 1}};
-        field.sources[env] = {tracks, 0};
-      });
-      return texels.pad(team, env, 0, NAN);
-    }
+    const Rows<float> texels = texels_of(field);
+    if (!track.ok()) return clear_field(team, field, tracks, env);
     const Row<const Vec2> one = track.left();
     const Row<const Vec2> other = track.right();
-    const auto bound = [&](auto op) TRACKGEN_INLINE_LAMBDA {
-      using Op = decltype(op);
-      return Vec2{reduce_packs(team, op, count, [&](int i) { return Op::join(one.at<P>(i).x, other.at<P>(i).x); }),
-                  reduce_packs(team, op, count, [&](int i) { return Op::join(one.at<P>(i).y, other.at<P>(i).y); })};
-    };
-    const Vec2 lo = bound(Min{});
-    const Vec2 size = bound(Max{}) - lo;
-    const float rim = field.margin * max(size.x, size.y);
-    const Lattice lattice{
-        lo - Vec2{rim, rim},
-        {(size.x + 2 * rim) / static_cast<float>(width), (size.y + 2 * rim) / static_cast<float>(height)}};
+    const Lattice lattice = lattice_around(team, field, track);
     const float narrowest =
         reduce_packs(team, Min{}, count, [&](int i) { return length(one.at<P>(i) - other.at<P>(i)); });
     team.single([&] {

@@ -240,7 +240,7 @@ struct MarkBorder {
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(int env, std::size_t /*env_again*/) const {
     counts[env] = mark_border({rows, env}, side, spacing, marks.of(env), marks.stride);
-    for (int k = counts[env]; k < marks.stride; ++k) marks.of(env)[k] = {{NAN, NAN}, NAN, NAN};
+    for (int k = counts[env]; k < marks.stride; ++k) marks.of(env)[k] = {{NAN, NAN}, NAN, NAN, NAN};
   }
 };
 

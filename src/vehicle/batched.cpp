@@ -16,6 +16,7 @@ struct IntegrateCars {
   CarState* states;
   const CarInput* inputs;
   const float* friction;
+  const Surface* surfaces;
   float dt;
 
   KOKKOS_FORCEINLINE_FUNCTION void operator()(Items items, std::int64_t index) const {
@@ -36,7 +37,9 @@ struct IntegrateCars {
                        {inputs[car].steering_rate, inputs[car].acceleration},
                        friction != nullptr ? friction[car] : 1};
     });
-    cars.state = integrate(model, cars.vehicle, cars.state, {cars.controls.x, cars.controls.y}, dt, cars.friction);
+    SingleTrack<HostPack, HostPack> equations(model, cars.vehicle, cars.friction);
+    if (surfaces != nullptr) equations.stand_on(cars.grounds([&](int k) { return ground_of(surfaces[first + k]); }));
+    cars.state = equations.step(cars.state, {cars.controls.x, cars.controls.y}, dt);
     cars.unpack([&](int k, const CarState& state) TRACKGEN_INLINE_LAMBDA {
       if ((wanted >> k & 1) == 0) return;
       states[first + k] = (cars.sound >> k & 1) != 0 ? state : CarState{NAN, NAN, NAN, NAN, NAN, NAN, NAN};
@@ -49,12 +52,13 @@ struct IntegrateCars {
 template <class ExecSpace>
 void integrate_cars(const ExecSpace& exec, const QueryCall<ExecSpace>& call, IntegrateCars kernel,
                     const ViewOf<CarState>& states, const ViewOf<const CarInput>& inputs,
-                    const ViewOf<const float>& friction) {
+                    const ViewOf<const float>& friction, const ViewOf<const Surface>& surfaces) {
   check_option(call.check, kernel.model);
   call.check.number("dt", kernel.dt, 0, 1e3F);
   call.required({"inputs", inputs});
   call.per_car({"friction", friction});
-  call.launch(exec, {"states", states}, {{"inputs", inputs}, {"friction", friction}}, kernel);
+  call.per_car({"surfaces", surfaces});
+  call.launch(exec, {"states", states}, {{"inputs", inputs}, {"friction", friction}, {"surfaces", surfaces}}, kernel);
 }
 
 }  // namespace detail
@@ -62,30 +66,35 @@ void integrate_cars(const ExecSpace& exec, const QueryCall<ExecSpace>& call, Int
 template <class ExecSpace>
 void ops::integrate(const ExecSpace& exec, VehicleModel model, const Vehicle& vehicle, const ViewOf<CarState>& states,
                     const ViewOf<const CarInput>& inputs, float dt, const EnvMask& mask,
-                    const ViewOf<const float>& friction) {
+                    const ViewOf<const float>& friction, const ViewOf<const Surface>& surfaces) {
   const auto cars = static_cast<int>(std::min<std::size_t>(states.size, INT_MAX));
   const detail::QueryCall<ExecSpace> call(exec, "trackgen::ops::integrate", cars, {}, {"states", states}, mask);
   detail::check_option(call.check, vehicle);
-  detail::integrate_cars(exec, call, {model, vehicle, nullptr, states.data, inputs.data, friction.data, dt}, states,
-                         inputs, friction);
+  detail::integrate_cars(exec, call,
+                         {model, vehicle, nullptr, states.data, inputs.data, friction.data, surfaces.data, dt}, states,
+                         inputs, friction, surfaces);
 }
 
 template <class ExecSpace>
 void ops::integrate_each(const ExecSpace& exec, VehicleModel model, const ViewOf<const Vehicle>& vehicles,
                          const ViewOf<CarState>& states, const ViewOf<const CarInput>& inputs, float dt,
-                         const EnvMask& mask, const ViewOf<const float>& friction) {
+                         const EnvMask& mask, const ViewOf<const float>& friction,
+                         const ViewOf<const Surface>& surfaces) {
   const auto envs = static_cast<int>(std::min<std::size_t>(vehicles.size, INT_MAX));
   const detail::QueryCall<ExecSpace> call(exec, "trackgen::ops::integrate_each", envs, {}, {"states", states}, mask);
   call.check.usable({"vehicles", vehicles});
-  detail::integrate_cars(exec, call, {model, {}, vehicles.data, states.data, inputs.data, friction.data, dt}, states,
-                         inputs, friction);
+  detail::integrate_cars(exec, call,
+                         {model, {}, vehicles.data, states.data, inputs.data, friction.data, surfaces.data, dt}, states,
+                         inputs, friction, surfaces);
 }
 
 #define TRACKGEN_INSTANTIATE_VEHICLES(Space)                                                                           \
   template void ops::integrate(const Space&, VehicleModel, const Vehicle&, const ViewOf<CarState>&,                    \
-                               const ViewOf<const CarInput>&, float, const EnvMask&, const ViewOf<const float>&);      \
+                               const ViewOf<const CarInput>&, float, const EnvMask&, const ViewOf<const float>&,       \
+                               const ViewOf<const Surface>&);                                                          \
   template void ops::integrate_each(const Space&, VehicleModel, const ViewOf<const Vehicle>&, const ViewOf<CarState>&, \
-                                    const ViewOf<const CarInput>&, float, const EnvMask&, const ViewOf<const float>&);
+                                    const ViewOf<const CarInput>&, float, const EnvMask&, const ViewOf<const float>&,  \
+                                    const ViewOf<const Surface>&);
 TRACKGEN_FOR_EACH_SPACE(TRACKGEN_INSTANTIATE_VEHICLES)
 
 }  // namespace trackgen

@@ -56,6 +56,18 @@ class CarPack {
     friction = max(checked(Lanes<P>::make([&](int k) { return lanes[k].friction; }), 0, 1e3F, 1), P(1e-3F));
   }
 
+  // ground_of(lane) gives the Ground of each real car.
+  template <class GroundOf>
+  KOKKOS_FORCEINLINE_FUNCTION BasicGround<P> grounds(GroundOf ground_of) const {
+    Ground lanes[width];
+    for (std::uint32_t left = sound; left != 0; left &= left - 1)
+      lanes[lowest_set_bit(left)] = ground_of(lowest_set_bit(left));
+    return {{Lanes<P>::make([&](int k) { return lanes[k].slope.x; }),
+             Lanes<P>::make([&](int k) { return lanes[k].slope.y; })},
+            Lanes<P>::make([&](int k) { return lanes[k].dip; }),
+            Lanes<P>::make([&](int k) { return lanes[k].gravity; })};
+  }
+
   // visit(lane, its state) for each lane.
   template <class Visit>
   KOKKOS_FORCEINLINE_FUNCTION void unpack(Visit visit) const {

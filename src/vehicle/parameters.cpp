@@ -2,20 +2,11 @@
 #include <trackgen/detail/core/text.hpp>
 #include <trackgen/vehicle/vehicle.hpp>
 
-#include <array>
-
 namespace trackgen {
 namespace {
 
-struct VehicleParameter {
-  const char* name;
-  float least;
-  float greatest;
-  float* member;
-};
-
 // nvcc lets a device function call no lambda of the host's.
-KOKKOS_INLINE_FUNCTION void list_parameters(Vehicle& vehicle, VehicleParameter* out) {
+KOKKOS_INLINE_FUNCTION void list_parameters(Vehicle& vehicle, detail::VehicleParameter* out) {
   detail::for_each_parameter(
       [&](const char* name, float least, float greatest, float& member) {
         *out++ = {name, least, greatest, &member};
@@ -23,13 +14,13 @@ KOKKOS_INLINE_FUNCTION void list_parameters(Vehicle& vehicle, VehicleParameter* 
       vehicle);
 }
 
-auto parameters_of(Vehicle& vehicle) {
+}  // namespace
+
+std::array<detail::VehicleParameter, sizeof(Vehicle) / sizeof(float)> detail::parameters_of(Vehicle& vehicle) {
   std::array<VehicleParameter, sizeof(Vehicle) / sizeof(float)> all{};
   list_parameters(vehicle, all.data());
   return all;
 }
-
-}  // namespace
 
 void detail::check_option(const Check& check, const Vehicle& vehicle) {
   Vehicle copy = vehicle;
@@ -48,7 +39,7 @@ void set_parameter(Vehicle& vehicle, std::string_view name, float value) {
   const detail::Check check("trackgen::set_parameter");
   const std::string wanted = detail::lower_case(name) == "inertia" ? "i" : detail::lower_case(name);
   std::vector<std::string> names;
-  for (const auto& [own, least, greatest, member] : parameters_of(vehicle)) {
+  for (const auto& [own, least, greatest, member] : detail::parameters_of(vehicle)) {
     names.emplace_back(own);
     if (detail::lower_case(own) != wanted) continue;
     check.number(own, value, least, greatest);

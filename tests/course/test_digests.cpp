@@ -1,6 +1,7 @@
 #include "courses.hpp"
 #include "races.hpp"
 #include "support/digests.hpp"
+#include "support/variants.hpp"
 
 using namespace trackgen;
 using namespace trackgen::test;
@@ -44,7 +45,9 @@ void check_course_digests() {
   ops::mark_border(Space(), circuits.tracks(), BorderSide::left, {2, 0.02F}, marks, counts);
   Kokkos::fence();
   check_digest<Space>("shapes", digest(bytes_in(shapes)));
-  check_digest<Space>("marks", digest(bytes_in(marks)));
+  std::string in_plan;
+  for (std::size_t k = 0; k < marks.size(); ++k) in_plan += bytes_in(marks, k, 1).substr(0, offsetof(BorderMark, z));
+  check_digest<Space>("marks", digest(in_plan));
 
   hash = 0;
   for (const LineObjective objective : {LineObjective::time, LineObjective::curvature}) {
@@ -59,6 +62,17 @@ void check_course_digests() {
     }
   }
   check_digest<Space>("lines", hash);
+
+  hash = 0;
+  for (const VehicleModel model : {VehicleModel::kinematic, VehicleModel::dynamic, VehicleModel::saturating}) {
+    Course<Space> race(Space(), hilly("f1tenth", "terrain", 1), envs, busy_race(model).terrain(50, 37).racing_line());
+    race.generate(Space(), SeedRange{2026});
+    race_on(race, 0, 0, 50);
+    hash = digest(results_of(race, 1) + bytes_in(on_host(race.observations())) + bytes_in(on_host(race.surfaces())) +
+                      bytes_in(on_host(race.terrain().textures().texels())) + bytes_in(on_host(race.lines().speeds())),
+                  hash);
+  }
+  check_digest<Space>("slopes", hash);
 }
 
 }  // namespace

@@ -83,7 +83,7 @@ TEST_CASE("the border checks find every crossing, and pass only sound roads") {
       inflate(team, loop, half_width, borders);
       const reference::Polygon left(points_of(borders.left));
       const reference::Polygon right(points_of(borders.right));
-      const bool touch = borders_touch(team, bench.arena(), borders);
+      const bool touch = !border_meetings(team, bench.arena(), borders, 0).are_as_expected;
       CHECK(touch == reference::borders_cross(left, right));
       crossed += touch ? 1 : 0;
       if (touch || borders_fold(team, borders)) continue;
@@ -102,9 +102,9 @@ TEST_CASE("borders that meet in one point touch, and borders turned inside out f
   const Loop inner = bench.loop({{1, 1}, {3, 1}, {3, 3}, {1, 3}});
   const Loop grazing = bench.loop({{1, 1}, {3, 0}, {3, 3}, {1, 3}});
   const Loop inside_out = bench.loop({{3, 3}, {1, 3}, {1, 1}, {3, 1}});
-  CHECK_FALSE(borders_touch(team, bench.arena(), {inner, outer}));
+  CHECK(border_meetings(team, bench.arena(), {inner, outer}, 0).are_as_expected);
   CHECK_FALSE(borders_fold(team, {inner, outer}));
-  CHECK(borders_touch(team, bench.arena(), {grazing, outer}));
+  CHECK(!border_meetings(team, bench.arena(), {grazing, outer}, 0).are_as_expected);
   CHECK(borders_fold(team, {inside_out, outer}));
   CHECK(borders_fold(team, {outer, inner}));
 }

@@ -38,6 +38,12 @@ void check_track_digests() {
     apply_preset(settings, preset);
     check_digest<Space>(preset, digest(from_own_seeds<Space>(settings, 20)));
   }
+  hash = digest(from_own_seeds<Space>(hilly("formula-student", "flat", 1), 10));
+  for (const std::string& profile : hill_profiles) {
+    hash = digest(from_own_seeds<Space>(hilly("default", profile), 20), hash);
+    hash = digest(from_own_seeds<Space>(hilly("grand-prix", profile, 1), 5), hash);
+  }
+  check_digest<Space>("heights", hash);
 }
 
 }  // namespace

@@ -24,6 +24,8 @@ Registry<Host> registry_with_kernels() {
   Catalog catalog = with_builtin_generators<false, Emulated>(compile_builtin_stages<false, Emulated>());
   catalog.add("test", entry_of<own_stages::Waves, false, Emulated>());
   catalog.add("test", entry_of<own_stages::Smoothing, false, Emulated>());
+  catalog.add("test", entry_of<own_stages::Ridge, false, Emulated>());
+  catalog.add("test", entry_of<own_stages::Oval, false, Emulated>());
   catalog.add("test", entry_of<own_stages::Zone, false, Emulated>());
   catalog.add("test", entry_of<own_stages::EnoughStraight, false, Emulated>());
   return Access::make<Registry<Host>>(catalog);
@@ -65,6 +67,11 @@ TEST_CASE("each generator's kernels give the CPU's bytes on warps of 8 to 64 lan
     for (const Settings& settings : variants) check_settings({32, 64}, {Runner::fastest}, settings);
     check_settings({8, 16}, {Runner::fastest}, variants[0]);
   }
+}
+
+TEST_CASE("hills and bridges have the CPU's bytes on warps", "[warp]") {
+  for (const std::string& profile : hill_profiles) check_settings({32}, {Runner::fastest}, hilly("default", profile));
+  check_settings({32, 64}, {Runner::fastest, Runner::rounds}, hilly("deepracer", "terrain", 1).set("max_attempts", 2));
 }
 
 TEST_CASE("the kernels of a user's stages give the CPU's bytes on warps", "[warp]") {

@@ -128,7 +128,7 @@ def replace(file, name, change):
     [
         (lambda f: f.attrs.pop("format"), "not a track file"),
         (lambda f: f.attrs.update(format="other"), "not a track file"),
-        (lambda f: f.attrs.update(format_version=2), "newer trackgen"),
+        (lambda f: f.attrs.update(format_version=3), "newer trackgen"),
         (lambda f: f.attrs.update(format_version="1"), "not an integer"),
         (lambda f: f.attrs.update(config=[1, 2]), "not a string"),
         (lambda f: f.pop("points"), "no dataset /points/center"),

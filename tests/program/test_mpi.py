@@ -93,7 +93,8 @@ def test_a_rank_that_is_killed_leaves_no_file_that_looks_complete():
 
 def test_no_rank_grows_with_the_count():
     # A small parent, since a child's peak starts from its parent's.
-    meter = "import os, sys; print(os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)[2].ru_maxrss, 'KiB')"
+    meter = "import os, sys; usage = os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)[2]"
+    meter += "; os.write(1, b'\\n%d KiB\\n' % usage.ru_maxrss)"  # in one piece, since the ranks share the stream
 
     def peak(count):
         args = [MPI_PROGRAM, "generate", "--generator", "polar", "--count", count, "--output", "a.h5"]

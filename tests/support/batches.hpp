@@ -58,6 +58,9 @@ inline std::string bytes_of(const HostTrackBatch& batch, int env, bool with_padd
     bytes.append(reinterpret_cast<const char*>(view.data() + first), count * sizeof view(0));
   };
   batch.zip_views(batch, [&](auto& view, auto& /*same*/) {
+    // The stored digests of flat tracks are older than heights.
+    const void* const heights[] = {batch.elevation().data(), batch.banking().data(), batch.bridges().data()};
+    if (!with_padding && !batch.has_heights(env) && std::count(heights, heights + 3, view.data()) > 0) return;
     if (view.size() == static_cast<std::size_t>(batch.num_envs())) {
       append(view, env, 1);
     } else {

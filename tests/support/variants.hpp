@@ -9,6 +9,14 @@ inline Settings with_varying_width(const std::string& generator) {
   return settings.set("width.left", Interval{0.5, 1.5}).set("width.right", Interval{0.3, 0.6});
 }
 
+inline const std::vector<std::string> hill_profiles{"terrain", "uniform", "random_walk", "noise"};
+
+inline Settings hilly(const std::string& preset, const std::string& profile = "noise", int bridges = 0) {
+  Settings settings = default_settings();
+  apply_preset(settings, preset);
+  return settings.set("elevation.profile", profile).set("banking.max", 0.2).set("bridge.count", bridges);
+}
+
 // Settings that between them take every path through one generator and the pipeline.
 inline std::vector<Settings> variants_of(const std::string& generator) {
   const Settings plain = settings_for(generator);

@@ -100,7 +100,11 @@ class Course {
 
   // For each car. A View that the options leave out is empty.
   const View<Pose>& poses() const { return views_.poses; }
+  /// Write a car's z here, and it chooses the level where a road passes over itself. NaN, the default, says nothing.
+  const View<float>& altitudes() const { return views_.altitudes; }
   View<const Location> locations() const { return views_.locations; }
+  /// The road under each car's centre.
+  View<const Surface> surfaces() const { return views_.surfaces; }
   View<const Contact> contacts() const { return views_.contacts; }
   View<const ObstacleContact> obstacle_contacts() const { return views_.obstacle_contacts; }
   View<const ObstacleContact> car_contacts() const { return views_.car_contacts; }
@@ -142,6 +146,8 @@ class Course {
   /// For your own shapes. A course has the index unless it has the field.
   const BorderIndex<memory_space>& border_index() const { return index_; }
   const DistanceField<memory_space>& distance_field() const { return field_; }
+  /// With the option terrain. The course bakes it.
+  const HeightField<memory_space>& terrain() const { return terrain_; }
 
  private:
   Course(const ExecSpace& exec, const TrackBatch<memory_space>& tracks, const CourseOptions& options,
@@ -162,6 +168,7 @@ class Course {
   PipelineMix<ExecSpace> mix_;
   BorderIndex<memory_space> index_;
   DistanceField<memory_space> field_;
+  HeightField<memory_space> terrain_;
   RacingLines<ExecSpace> lines_;
   RacingLines<ExecSpace> pool_lines_;
   detail::CourseArrays<View> views_;

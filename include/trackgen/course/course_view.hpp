@@ -39,6 +39,7 @@ class CourseView {
   // Of one car, as the last step left them.
   KOKKOS_FORCEINLINE_FUNCTION Pose pose(int car) const { return rows_.poses[index(car)]; }
   KOKKOS_FORCEINLINE_FUNCTION const Location& location(int car) const { return rows_.locations[index(car)]; }
+  KOKKOS_FORCEINLINE_FUNCTION const Surface& surface(int car) const { return rows_.surfaces[index(car)]; }
   KOKKOS_FORCEINLINE_FUNCTION const Contact& contact(int car) const { return rows_.contacts[index(car)]; }
   KOKKOS_FORCEINLINE_FUNCTION const ObstacleContact& obstacle_contact(int car) const {
     return rows_.obstacle_contacts[index(car)];
@@ -62,6 +63,10 @@ class CourseView {
   KOKKOS_FORCEINLINE_FUNCTION const CarState& state(int car) const { return rows_.states[index(car)]; }
   KOKKOS_FORCEINLINE_FUNCTION Outcome outcome(int car) const { return rows_.outcomes[index(car)]; }
   KOKKOS_FORCEINLINE_FUNCTION const float* observation(int car) const { return rows_.observation_of(index(car)); }
+  /// What the car's next step integrates on.
+  KOKKOS_FORCEINLINE_FUNCTION Ground ground(int car) const {
+    return detail::ground_under(rows_, track(), env_, index(car));
+  }
   /// What the built-in driver would do with the car. It needs speeds: a course has them with drivers or speed_limits.
   KOKKOS_FORCEINLINE_FUNCTION Action driver_action(int car) const {
     return rows_.rules.has_speeds() ? detail::Driver(rows_, track(), env_, index(car)).action() : Action{NAN, NAN};
@@ -74,6 +79,14 @@ class CourseView {
 
   KOKKOS_FORCEINLINE_FUNCTION Location localize(Pose pose, const Location& hint = {}) const {
     return trackgen::localize(track(), pose, hint);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Location localize(Pose pose, float z, const Location& hint) const {
+    return trackgen::localize(track(), pose, z, hint);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Surface surface(Vec2 point, const Location& hint = {}) const {
+    return trackgen::surface(track(), point, hint);
   }
 
   /// Exactly, with the borders.

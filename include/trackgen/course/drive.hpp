@@ -96,6 +96,11 @@ KOKKOS_FORCEINLINE_FUNCTION SpeedLimits driver_limits(const TrackView& track) {
   return {Bicycle::cornering * unit, Bicycle::acceleration * unit, Bicycle::braking * unit, Bicycle::top_speed * unit};
 }
 
+/// The gravity that this car feels, which is sized to the road too.
+KOKKOS_FORCEINLINE_FUNCTION float driver_gravity(const TrackView& track) {
+  return detail::gravity_for(detail::Bicycle::unit_for(track));
+}
+
 }  // namespace TRACKGEN_ISA
 
 /// Drives one car on each track of a batch in any memory, from rest on the start line. It allocates, and waits for the

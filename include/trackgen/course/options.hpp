@@ -64,6 +64,8 @@ class CourseOptions {
   CourseOptions& speed_limits(SpeedLimits limits) { return set(values_.limits, limits); }
   /// In texels. Contacts with the borders then come from the field, and are no longer exact.
   CourseOptions& distance_field(int width, int height) { return set(values_.field, std::pair(width, height)); }
+  /// In texels. A HeightField is baked with each track.
+  CourseOptions& terrain(int width, int height) { return set(values_.terrain, std::pair(width, height)); }
 
   /// A line for each env, which is renewed with its track. In a race, its automatic values go by the vehicle, unless
   /// `for_vehicle` is false.
@@ -108,6 +110,7 @@ class CourseOptions {
     std::optional<LookAhead> ahead;
     std::optional<SpeedLimits> limits;
     std::optional<std::pair<int, int>> field;
+    std::optional<std::pair<int, int>> terrain;
     std::optional<LineOptions> line;
     bool line_is_for_vehicle = true;
     std::optional<LookAhead> line_ahead;

@@ -12,6 +12,7 @@ enum class LineStatus : std::int32_t {
   too_sparse = 3,
   too_long = 4,
   not_converged = 5,
+  too_steep = 6,
 };
 
 /// The enumerator's name.

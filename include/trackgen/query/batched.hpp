@@ -8,6 +8,7 @@
 #include <trackgen/query/channel.hpp>
 #include <trackgen/query/collision.hpp>
 #include <trackgen/query/field_collision.hpp>
+#include <trackgen/query/height_field.hpp>
 #include <trackgen/query/lidar.hpp>
 #include <trackgen/query/look_ahead.hpp>
 #include <trackgen/query/obstacles.hpp>
@@ -29,6 +30,10 @@ struct Field {
   template <class MemorySpace>
   Field(const DistanceField<MemorySpace>& field) : rows(Access::inner(field)), storage(Access::storage(field)) {}
 };
+
+template <class ExecSpace>
+void read_terrain(const ExecSpace& exec, const FieldRows& field, const ArrayInfo& storage,
+                  const ViewOf<const Vec2>& points, const ViewOf<float>& out, const EnvMask& mask);
 
 void check_option(const Check& check, const Lidar& lidar);
 void check_option(const Check& check, const LookAhead& ahead);
@@ -66,7 +71,26 @@ template <class ExecSpace>
 void localize(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const Pose>& poses,
               const ViewOf<Location>& out, const ViewOf<const Location>& hints = {}, const EnvMask& mask = {});
 
-/// The inverse. It reads each location's arc length, lateral offset and heading error.
+/// The same with each car's z, which chooses the level where a road passes over itself.
+template <class ExecSpace>
+void localize_at_height(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const Pose>& poses,
+                        const ViewOf<const float>& z, const ViewOf<Location>& out,
+                        const ViewOf<const Location>& hints = {}, const EnvMask& mask = {});
+
+/// The road at each point. `hints` is optional, and has a location for each point, or for each equal run of them, such
+/// as a car's four wheels.
+template <class ExecSpace>
+void surface(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const Vec2>& points,
+             const ViewOf<Surface>& out, const ViewOf<const Location>& hints = {}, const EnvMask& mask = {});
+
+/// The height of the ground at each point.
+template <class ExecSpace, class MemorySpace>
+void terrain_height(const ExecSpace& exec, const HeightField<MemorySpace>& field, const ViewOf<const Vec2>& points,
+                    const ViewOf<float>& out, const EnvMask& mask = {}) {
+  detail::read_terrain(exec, detail::Access::inner(field), detail::Access::storage(field), points, out, mask);
+}
+
+/// The inverse of localize. It reads each location's arc length, lateral offset and heading error.
 template <class ExecSpace>
 void place(const ExecSpace& exec, const BatchRef& tracks, const ViewOf<const Location>& locations,
            const ViewOf<Pose>& out, const EnvMask& mask = {});

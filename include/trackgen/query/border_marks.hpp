@@ -16,7 +16,8 @@ struct MarkSpacing {
 struct BorderMark {
   Vec2 position;
   float heading;  ///< of that piece, in radians
-  float length;
+  float length;   ///< in plan view
+  float z;        ///< of the border at `position`
 };
 
 /// Counting stops here.
@@ -60,8 +61,14 @@ KOKKOS_INLINE_FUNCTION BorderPlace next_mark(Row<const Vec2> border, int way, Bo
   return at;
 }
 
-// mark_border, for any closed polygon of usable points.
-KOKKOS_INLINE_FUNCTION int mark_polygon(Row<const Vec2> border, MarkSpacing spacing, BorderMark* marks, int capacity) {
+struct LevelBorder {
+  KOKKOS_FORCEINLINE_FUNCTION float operator()(int /*i*/) const { return 0; }
+};
+
+// mark_border, for any closed polygon of usable points, whose point i is at z_of(i).
+template <class Heights = LevelBorder>
+KOKKOS_INLINE_FUNCTION int mark_polygon(Row<const Vec2> border, MarkSpacing spacing, BorderMark* marks, int capacity,
+                                        Heights z_of = {}) {
   double rest = 0;
   for (int i = 0; i < border.size; ++i) rest += length(border.edge(i));
   const auto third = static_cast<float>(rest / 3);
@@ -69,8 +76,9 @@ KOKKOS_INLINE_FUNCTION int mark_polygon(Row<const Vec2> border, MarkSpacing spac
 
   int count = 0;
   Vec2 position = border.at(0);
+  float z = z_of(0);
   const auto mark_and_go_to = [&](Vec2 next) TRACKGEN_INLINE_LAMBDA {
-    if (count < capacity) marks[count] = {position, angle_of(next - position), length(next - position)};
+    if (count < capacity) marks[count] = {position, angle_of(next - position), length(next - position), z};
     ++count;
     position = next;
   };
@@ -82,6 +90,8 @@ KOKKOS_INLINE_FUNCTION int mark_polygon(Row<const Vec2> border, MarkSpacing spac
     at = is_last && share < farthest.gap ? next_mark(border, 1, at, spacing, share) : farthest;
     rest = is_last ? 0 : rest - at.gap;
     mark_and_go_to(border.at(at.segment) + at.into * unit(border.edge(at.segment)));
+    const int i = at.segment % border.size;
+    z = z_of(i) + at.into / max(length(border.edge(i)), 1e-20F) * (z_of((i + 1) % border.size) - z_of(i));
   }
   mark_and_go_to(border.at(0));
   return count;
@@ -97,7 +107,9 @@ inline namespace TRACKGEN_ISA {
 KOKKOS_INLINE_FUNCTION int mark_border(const TrackView& track, BorderSide side, MarkSpacing spacing, BorderMark* marks,
                                        int capacity) {
   if (!track.ok()) return 0;
-  return detail::mark_polygon(side == BorderSide::left ? track.left() : track.right(), spacing, marks, capacity);
+  const bool on_left = side == BorderSide::left;
+  return detail::mark_polygon(on_left ? track.left() : track.right(), spacing, marks, capacity,
+                              [&](int i) { return on_left ? track.left_elevation(i) : track.right_elevation(i); });
 }
 
 }  // namespace TRACKGEN_ISA

@@ -1,88 +1,13 @@
 #pragma once
 
-#include <trackgen/detail/compat/host_only.hpp>
-#include <trackgen/fields/texture.hpp>
+#include <trackgen/detail/query/baked_field.hpp>
 #include <trackgen/query/collision.hpp>
 
-#include <any>
-#include <map>
-#include <memory>
-
 namespace trackgen {
-
-/// Where an env's texture lies in the world: from `origin`, in texels of this size.
-struct FieldFrame {
-  Vec2 origin;
-  Vec2 texel;
-};
-
 namespace detail {
 
-// The batch that an env was last baked from.
-struct FieldSource {
-  TrackRows rows;
-  std::uint32_t stamp = 0;  // of the track that the texels stand for; 0 if they are too coarse for it
-};
-
-// One env's field.
-struct FieldRef {
-  TextureLayout layout;
-  int env;
-  FieldFrame frame;
-  const FieldSource* source;  // null for an env that there is not
-
-  KOKKOS_FORCEINLINE_FUNCTION TrackView track() const {
-    return source != nullptr ? TrackView(source->rows, env) : TrackView();
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION bool stands_for(const TrackView& track) const {
-    return track.ok() && track.stamp() == source->stamp;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION float distance(Vec2 point) const { return texture().sample(to_texel(point)); }
-
-  KOKKOS_FORCEINLINE_FUNCTION Vec2 gradient(Vec2 point) const {
-    const Vec2 per_texel = texture().gradient(to_texel(point), 1).point;
-    return {per_texel.x / frame.texel.x, per_texel.y / frame.texel.y};
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION Vec2 to_texel(Vec2 point) const {
-    return {(tamed(point.x) - frame.origin.x) / frame.texel.x, (tamed(point.y) - frame.origin.y) / frame.texel.y};
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION Vec2 to_world(Vec2 texel) const {
-    return {frame.origin.x + texel.x * frame.texel.x, frame.origin.y + texel.y * frame.texel.y};
-  }
-
-  // With what is the same for all fields as constants, so that the compiler drops the other cases.
-  KOKKOS_FORCEINLINE_FUNCTION TextureLayout known_layout() const {
-    TextureLayout known{layout.texels, layout.count, {layout.size[0], layout.size[1], 1}};
-    known.normalized = false;
-    return known;
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION TextureRef<2, float> texture() const { return {known_layout(), env}; }
-
-  // Or a huge coordinate would overflow.
-  KOKKOS_FORCEINLINE_FUNCTION static float tamed(float x) { return is_finite(x) ? clamp(x, -1e20F, 1e20F) : x; }
-};
-
-// All envs' fields.
-struct FieldRows {
-  TextureLayout layout{};
-  FieldFrame* frames = nullptr;
-  FieldSource* sources = nullptr;
-  float margin = 0;
-
-  KOKKOS_FORCEINLINE_FUNCTION FieldRef of(int env) const {
-    if (env < 0 || env >= layout.count) return {layout, env, {{0, 0}, {1, 1}}, nullptr};
-    return {layout, env, frames[env], sources + env};
-  }
-};
-
 template <class ExecSpace>
-void bake_distance(const ExecSpace& exec, const FieldRows& field, const ArrayInfo& storage, const BatchRef& tracks,
-                   const EnvMask& mask);
+void bake_distance(const ExecSpace& exec, const FieldRows& field, const TrackRows& tracks, Selection mask);
 
 }  // namespace detail
 
@@ -91,73 +16,37 @@ void bake_distance(const ExecSpace& exec, const FieldRows& field, const ArrayInf
 /// bake, or a texel is over a quarter of its road's least width, the answers come from the track: exact, but slower.
 /// Copies share their data, and keep alive the batches that were baked.
 template <class MemorySpace = Kokkos::DefaultExecutionSpace::memory_space>
-class DistanceField {
+class DistanceField : public detail::BakedField<MemorySpace> {
  public:
-  using memory_space = MemorySpace;
-  using Textures = TextureBatch<2, float, MemorySpace>;
-
   DistanceField() = default;
 
   /// A texture covers its road's bounding box, and on each side `margin` times that box's longer side.
   template <class ExecSpace>
-  DistanceField(const ExecSpace& exec, int num_envs, int width, int height, float margin = 0.05F) {
-    const detail::Call check(exec, "trackgen::DistanceField");
-    check.number("margin", margin, 0, 100);
-    textures_ = {exec, num_envs, {width, height}, TexelType::float32, TextureOptions().normalized(false)};
-    frames_ =
-        detail::filled_view<MemorySpace>(exec, "trackgen::DistanceField::frames", num_envs, FieldFrame{{0, 0}, {1, 1}});
-    sources_ =
-        detail::filled_view<MemorySpace>(exec, "trackgen::DistanceField::sources", num_envs, detail::FieldSource{});
-    Kokkos::deep_copy(exec, textures_.texels(), NAN);
-    rows_ = {detail::Access::inner(textures_), frames_.data(), sources_.data(), margin};
-    *batches_ = std::make_shared<Batches>();
-  }
+  DistanceField(const ExecSpace& exec, int num_envs, int width, int height, float margin = 0.05F)
+      : detail::BakedField<MemorySpace>(exec, "trackgen::DistanceField", num_envs, width, height, margin) {}
 
   /// For all envs, or those that the mask selects. It does not allocate or fence.
   template <class ExecSpace, class TrackSpace>
   void bake(const ExecSpace& exec, const TrackBatch<TrackSpace>& tracks, const EnvMask& mask = {}) const {
-    detail::bake_distance(exec, rows_, storage(), tracks, mask);
-    if (tracks.num_envs() == 0) return;
-    Batches& kept = **batches_;
-    const void* const address = tracks.center().data();
-    if (!mask.given && kept.size() > kept.count(address)) kept.clear();
-    kept.try_emplace(address, tracks);
+    const detail::Call check(exec, "trackgen::DistanceField::bake");
+    this->check_bake(check, tracks, mask);
+    detail::bake_distance(exec, this->inner(), detail::TrackRows(tracks), mask.selection);
+    this->keep_alive(tracks, mask);
   }
 
   /// Bilinear. Beyond the texture, it is the value at the texture's rim.
   KOKKOS_FORCEINLINE_FUNCTION float distance(int env, Vec2 point) const {
-    const detail::FieldRef field = rows_.of(env);
+    const detail::FieldRef field = this->inner().of(env);
     const TrackView track = field.track();
-    return field.stands_for(track) ? field.distance(point) : collide(track, point).clearance;
+    return field.stands_for(track) ? field.value(point) : collide(track, point).clearance;
   }
 
   /// Points away from the nearer edge on the road, and towards it off the road.
   KOKKOS_FORCEINLINE_FUNCTION Vec2 gradient(int env, Vec2 point) const {
-    const detail::FieldRef field = rows_.of(env);
+    const detail::FieldRef field = this->inner().of(env);
     const TrackView track = field.track();
     return field.stands_for(track) ? field.gradient(point) : collide(track, point).normal;
   }
-
-  /// Between the world and the texture's coordinates, in which texel (i, j) has its centre at (i + 0.5, j + 0.5).
-  KOKKOS_FORCEINLINE_FUNCTION Vec2 to_texel(int env, Vec2 point) const { return rows_.of(env).to_texel(point); }
-  KOKKOS_FORCEINLINE_FUNCTION Vec2 to_world(int env, Vec2 texel) const { return rows_.of(env).to_world(texel); }
-
-  KOKKOS_FUNCTION const Textures& textures() const { return textures_; }
-  KOKKOS_FUNCTION const Kokkos::View<FieldFrame*, MemorySpace>& frames() const { return frames_; }
-
- private:
-  friend struct detail::Access;
-
-  using Batches = std::map<const void*, std::any>;
-
-  KOKKOS_FORCEINLINE_FUNCTION const detail::FieldRows& inner() const { return rows_; }
-  detail::ArrayInfo storage() const { return detail::Access::storage(textures_); }
-
-  Textures textures_;
-  Kokkos::View<FieldFrame*, MemorySpace> frames_;
-  Kokkos::View<detail::FieldSource*, MemorySpace> sources_;
-  detail::FieldRows rows_;
-  detail::HostOnly<std::shared_ptr<Batches>> batches_;
 };
 
 }  // namespace trackgen

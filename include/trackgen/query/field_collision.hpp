@@ -21,7 +21,7 @@ KOKKOS_FORCEINLINE_FUNCTION Vec2 onto_field(const FieldRef& field, Vec2 point) {
 TRACKGEN_OUT_OF_LINE Contact collide_field(const FieldRef& field, Vec2 point) {
   if (!is_usable(point)) return {};
   const Vec2 inside = onto_field(field, point);
-  const float clearance = field.distance(inside);
+  const float clearance = field.value(inside);
   if (!is_finite(clearance)) return {};
   const Vec2 normal = unit_or(field.gradient(inside), Vec2{1, 0});
   const Vec2 nearest = inside - clearance * normal;

@@ -19,9 +19,9 @@ namespace detail {
 inline namespace TRACKGEN_ISA {
 
 // The bilinear patch over a piece of road. Its u runs from one cut to the next, and its v from right to left.
-class Cell {
+class RoadCell {
  public:
-  KOKKOS_FORCEINLINE_FUNCTION Cell(const TrackView& track, int piece) {
+  KOKKOS_FORCEINLINE_FUNCTION RoadCell(const TrackView& track, int piece) {
     const int next = track.next(piece);
     const auto corner = [](Vec2 plan, float z) TRACKGEN_INLINE_LAMBDA { return Vec3{plan.x, plan.y, z}; };
     const Vec3 right_end = corner(track.right().points[next], track.right_elevation(next));
@@ -71,7 +71,7 @@ KOKKOS_FORCEINLINE_FUNCTION int piece_beside(const TrackView& track, Vec2 point,
 }
 
 TRACKGEN_OUT_OF_LINE float height_on(const TrackView& track, int piece, Vec2 point) {
-  return Cell(track, piece).at(point).height;
+  return RoadCell(track, piece).at(point).height;
 }
 
 // Of the pieces that hold the point, the one whose height is nearest to z and less than `within` from it.
@@ -131,7 +131,7 @@ KOKKOS_FORCEINLINE_FUNCTION Surface surface(const TrackView& track, Vec2 point, 
   if (!track.has_heights()) return {0, {0, 0, 1}};
   int piece = detail::is_hint_for(hint, track) ? detail::piece_under(track, point, hint.segment) : detail::no_piece;
   if (piece == detail::no_piece) piece = detail::find_piece(track, point, hint);
-  return detail::Cell(track, piece).at(point);
+  return detail::RoadCell(track, piece).at(point);
 }
 
 /// localize() for a car at the height z. Where the road passes over itself, it takes the level that is nearest to z,

@@ -87,9 +87,9 @@ TrackVolume<typename ExecSpace::memory_space> bake_volume(const ExecSpace& exec,
   if (!is_drivable(status))
     check.fail("the status of env " + std::to_string(env) + " is " + name(status), "valid or crossing");
   const int count = read(tracks.count(), env, 1)[0];
-  const detail::HostBand band =
-      detail::bake_band(check, read(tracks.left(), tracks.first_point(env), count),
-                        read(tracks.right(), tracks.first_point(env), count), status == TrackStatus::crossing, options);
+  const detail::HostBand band = detail::bake_band(
+      check, read(tracks.left(), tracks.first_point(env), count), read(tracks.right(), tracks.first_point(env), count),
+      status == TrackStatus::crossing || read(tracks.bridges(), env, 1)[0] > 0, options);
   const auto upload = [&](const char* label, const std::vector<float>& values) {
     return detail::to_view<float, MemorySpace>(exec, label, values.data(), values.size());
   };

@@ -3,14 +3,14 @@
 // The single-track models. docs/cars.md has their equations and source.
 
 #include <trackgen/core/lanes.hpp>
+#include <trackgen/detail/query/incline.hpp>
 #include <trackgen/query/shapes.hpp>
+#include <trackgen/query/surface.hpp>
 #include <trackgen/vehicle/vehicle.hpp>
 
 namespace trackgen {
 namespace detail {
 inline namespace TRACKGEN_ISA {
-
-inline constexpr float gravity = 9.81F;
 
 // A car's equations of motion, with what is the same at each stage worked out once. Param is Real or float.
 template <class Real, class Param>
@@ -24,6 +24,13 @@ class SingleTrack {
         per_wheelbase_(1.0F / (vehicle.lf + vehicle.lr)),
         per_inertia_(vehicle.m / vehicle.inertia),
         friction_(friction) {}
+
+  // Level ground gives the same bytes with this call as without it.
+  KOKKOS_FORCEINLINE_FUNCTION void stand_on(const BasicGround<Real>& ground) {
+    ground_ = ground;
+    upright_ = 1.0F / sqrt(1.0F + squared_length(ground.slope));
+    is_sloped_ = true;
+  }
 
   // Classical Runge-Kutta.
   KOKKOS_FORCEINLINE_FUNCTION State step(const State& from, const BasicCarInput<Real>& input, float dt) const {
@@ -58,29 +65,48 @@ class SingleTrack {
     rate.steering = limited(input.steering_rate, car_.sv_min, car_.sv_max, now.steering, car_.s_min, car_.s_max);
     const Real by_power = car_.a_max * car_.v_switch / max(now.speed, Real(car_.v_switch));
     rate.speed = limited(input.acceleration, -car_.a_max, by_power, now.speed, car_.v_min, car_.v_max);
-    // The rest of the grip is kept for cornering.
-    if (model_ == VehicleModel::saturating) rate.speed = min(max(rate.speed, -0.95F * grip()), 0.95F * grip());
 
-    BasicVec2<Real> travel;
-    if (model_ == VehicleModel::kinematic) {
-      travel = direction(now.heading);
+    const bool is_kinematic = model_ == VehicleModel::kinematic;
+    const auto slips = now.speed >= car_.v_kinematic;
+    BasicVec2<Real> travel = direction(is_kinematic ? now.heading : select(slips, now.heading + now.slip, now.heading));
+    BasicVec2<Real> pitch{1.0F, 0.0F};  // its cosine and sine
+    Real lean = 0.0F;                   // the sine of the roll, positive with the left side higher
+    Real load = gravity;                // on the tyres, for each unit of mass
+    if (is_sloped_) {
+      const auto rise = seen_along(travel, ground_.slope);
+      pitch = (1.0F / sqrt(1.0F + rise.x * rise.x)) * BasicVec2<Real>{1.0F, rise.x};
+      lean = rise.y * upright_;
+      const Real turning = now.speed * ground_.dip * (pitch.x * pitch.x) * upright_ - now.yaw_rate * rise.y * pitch.x;
+      // The car never quite leaves the ground.
+      load = max(ground_.gravity * upright_ + now.speed * turning, 0.1F * ground_.gravity);
+    }
+    // The rest of the grip is kept for cornering.
+    if (model_ == VehicleModel::saturating) rate.speed = min(max(rate.speed, -0.95F * grip(load)), 0.95F * grip(load));
+
+    if (is_kinematic) {
       rate.heading = now.speed * tangent(now.steering) * per_wheelbase_;
     } else {
-      const auto slips = now.speed >= car_.v_kinematic;
-      travel = direction(select(slips, now.heading + now.slip, now.heading));
-      slide(now, rate);
+      slide(now, load, rate);
+      if (is_sloped_)
+        rate.slip = rate.slip - (ground_.gravity * lean * pitch.x / max(now.speed, Real(car_.v_kinematic)) + 0.0F);
       if (any_lane(!slips)) roll(now, !slips, travel, rate);
+    }
+    if (is_sloped_) {
+      rate.speed = limited(rate.speed - (ground_.gravity * pitch.y + 0.0F), -FLT_MAX, FLT_MAX, now.speed, car_.v_min,
+                           car_.v_max);
+      rate.heading = rate.heading / upright_;
+      travel = pitch.x * travel;
     }
     rate.x = now.speed * travel.x;
     rate.y = now.speed * travel.y;
     return rate;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION Real grip() const { return car_.mu * gravity * friction_; }
+  KOKKOS_FORCEINLINE_FUNCTION Real grip(Real load) const { return car_.mu * load * friction_; }
 
   KOKKOS_FORCEINLINE_FUNCTION static Real tangent(Real angle) { return tangent_of(clamp(angle, -1.57F, 1.57F)); }
 
-  KOKKOS_FORCEINLINE_FUNCTION void slide(const State& now, State& rate) const {
+  KOKKOS_FORCEINLINE_FUNCTION void slide(const State& now, Real load, State& rate) const {
     const Real per_speed = 1.0F / max(now.speed, Real(car_.v_kinematic));
     const Real curvature = now.yaw_rate * per_speed;
     // Each axle's force, as a share of mu times its load.
@@ -88,14 +114,14 @@ class SingleTrack {
     Real rear = car_.c_sr * (car_.lr * curvature - now.slip);
     Real shift = rate.speed * car_.h;
     if (model_ == VehicleModel::saturating) {
-      const Real used = rate.speed / grip();
+      const Real used = rate.speed / grip(load);
       const Real per_square = 1.0F / (friction_ * friction_ * (1.0F - used * used));
       front = front / sqrt(1.0F + front * front * per_square);
       rear = rear / sqrt(1.0F + rear * rear * per_square);
-      shift = min(max(shift, Real(-gravity * car_.lf)), Real(gravity * car_.lr));
+      shift = min(max(shift, -load * car_.lf), load * car_.lr);
     }
-    front = front * (car_.mu * per_wheelbase_) * (gravity * car_.lr - shift);
-    rear = rear * (car_.mu * per_wheelbase_) * (gravity * car_.lf + shift);
+    front = front * (car_.mu * per_wheelbase_) * (load * car_.lr - shift);
+    rear = rear * (car_.mu * per_wheelbase_) * (load * car_.lf + shift);
     rate.heading = now.yaw_rate;
     rate.yaw_rate = (car_.lf * front - car_.lr * rear) * per_inertia_;
     rate.slip = (front + rear) * per_speed - now.yaw_rate;
@@ -123,6 +149,9 @@ class SingleTrack {
   Param per_wheelbase_;
   Param per_inertia_;
   Real friction_;
+  BasicGround<Real> ground_;
+  Real upright_ = 1.0F;  // the z of the ground's normal
+  bool is_sloped_ = false;
 };
 
 }  // namespace TRACKGEN_ISA
@@ -138,6 +167,25 @@ KOKKOS_FORCEINLINE_FUNCTION BasicCarState<Real> integrate(VehicleModel model, co
                                                           const BasicCarInput<Real>& input, float dt,
                                                           decltype(Real() + Real()) friction = 1.0F) {
   return detail::SingleTrack<Real, Param>(model, vehicle, friction).step(state, input, dt);
+}
+
+/// The same on ground that is not level. x, y and the heading stay in plan view, and the speed is along the ground.
+template <class Real, class Param>
+KOKKOS_FORCEINLINE_FUNCTION BasicCarState<Real> integrate(VehicleModel model, const BasicVehicle<Param>& vehicle,
+                                                          const BasicCarState<Real>& state,
+                                                          const BasicCarInput<Real>& input, float dt,
+                                                          decltype(Real() + Real()) friction,
+                                                          const BasicGround<Real>& ground) {
+  detail::SingleTrack<Real, Param> equations(model, vehicle, friction);
+  equations.stand_on(ground);
+  return equations.step(state, input, dt);
+}
+
+/// The ground that a surface is, without its dip. A flagged one is level.
+KOKKOS_FORCEINLINE_FUNCTION Ground ground_of(const Surface& surface) {
+  const Vec3 up = surface.normal;
+  if (!detail::within(up.x, 1) || !detail::within(up.y, 1) || !detail::within(up.z, 2)) return {};
+  return {(-1 / detail::max(up.z, 0.01F)) * Vec2{up.x, up.y}};
 }
 
 /// The centre of mass.

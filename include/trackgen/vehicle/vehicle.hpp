@@ -4,6 +4,7 @@
 
 #include <trackgen/detail/core/math.hpp>
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 
@@ -57,6 +58,15 @@ struct BasicCarInput {
   Real acceleration = 0.0F;
 };
 
+/// The road under a car. By default it is level.
+template <class Real>
+struct BasicGround {
+  BasicVec2<Real> slope{0.0F, 0.0F};  ///< the rise for each unit of x and of y
+  Real dip = 0.0F;                    ///< how fast the slope grows along the car's way; negative on a crest
+  Real gravity = 9.81F;
+};
+
+using Ground = BasicGround<float>;
 using Vehicle = BasicVehicle<float>;
 using CarState = BasicCarState<float>;
 using CarInput = BasicCarInput<float>;
@@ -71,6 +81,16 @@ class Check;
 
 void check_option(const Check& check, const Vehicle& vehicle);
 void check_option(const Check& check, VehicleModel model);
+
+struct VehicleParameter {
+  const char* name;
+  float least;
+  float greatest;
+  float* member;
+};
+
+// For the host, whose lambdas nvcc does not let for_each_parameter call.
+std::array<VehicleParameter, sizeof(Vehicle) / sizeof(float)> parameters_of(Vehicle& vehicle);
 
 // visit(name, least, greatest, member...) for each parameter, with that member of each of the vehicles.
 template <class Visit, class... Vehicles>

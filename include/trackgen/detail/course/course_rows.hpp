@@ -8,6 +8,7 @@
 #include <trackgen/line/line_view.hpp>
 #include <trackgen/query/field_collision.hpp>
 #include <trackgen/query/progress.hpp>
+#include <trackgen/vehicle/single_track.hpp>
 
 namespace trackgen::detail {
 
@@ -30,6 +31,7 @@ struct CourseRules {
   std::int32_t has_opponents = 0;
   std::int32_t sees_traffic = 0;
   std::int32_t field_size[2] = {0, 0};
+  std::int32_t terrain_size[2] = {0, 0};
   std::int32_t obstacles = 0;
   ObstacleRules obstacle_rules;
   TrackRange range;
@@ -40,6 +42,7 @@ struct CourseRules {
   LookAhead line_ahead{0};
 
   KOKKOS_FORCEINLINE_FUNCTION bool has_field() const { return field_size[0] > 0; }
+  KOKKOS_FORCEINLINE_FUNCTION bool has_terrain() const { return terrain_size[0] > 0; }
   KOKKOS_FORCEINLINE_FUNCTION bool has_limits() const { return limits.lateral > 0; }
   KOKKOS_FORCEINLINE_FUNCTION bool has_speeds() const { return has_limits() || race.drivers > 0; }
   KOKKOS_FORCEINLINE_FUNCTION bool has_places() const { return cars <= max_opponents; }
@@ -87,6 +90,7 @@ struct CourseArrays {
   Array<bool> wants_track{};
   Array<Disc> obstacles{};
   Array<RoadPlace> obstacle_places{};
+  Array<float> gravities{};  // which only drive() changes
   Array<SpeedLimits> limits{};
   Array<float> speeds{};
   Array<float> lap_times{};
@@ -95,10 +99,12 @@ struct CourseArrays {
   Array<Turn> turns{};
   Array<Action> actions{};  // with the built-in driver's
   Array<Pose> poses{};
+  Array<float> altitudes{};
   Array<Box> boxes{};  // NaN once its race is over
   Array<Pose> ways{};
   Array<Trail> trails{};
   Array<Location> locations{};
+  Array<Surface> surfaces{};
   Array<Contact> contacts{};
   Array<ObstacleContact> obstacle_contacts{};
   Array<ObstacleContact> car_contacts{};
@@ -133,16 +139,19 @@ void for_each_course_array(const CourseRules& rules, int stride, Visit visit, Ar
   visit("wants_track", Keep::saved, race, false, arrays.wants_track...);
   visit("obstacles", Keep::saved, rules.obstacles, Disc{{NAN, NAN}, NAN}, arrays.obstacles...);
   visit("obstacle_places", Keep::saved, rules.obstacles, RoadPlace{}, arrays.obstacle_places...);
+  visit("gravities", Keep::derived, 1, gravity, arrays.gravities...);
   visit("limits", Keep::saved, speeds, SpeedLimits{1, 1, 1, 1}, arrays.limits...);
   visit("speeds", Keep::derived, speeds * stride, NAN, arrays.speeds...);
   visit("ideal_lap_times", Keep::derived, speeds, NAN, arrays.lap_times...);
   visit("turns", Keep::derived, cars, Turn::rests, arrays.turns...);
   visit("actions", Keep::derived, race * cars, Action{}, arrays.actions...);
   visit("poses", Keep::saved, cars, nowhere, arrays.poses...);
+  visit("altitudes", Keep::saved, cars, NAN, arrays.altitudes...);
   visit("boxes", Keep::saved, cars, Box{nowhere, 0, 0}, arrays.boxes...);
   visit("ways", Keep::derived, cars * rules.legs(), nowhere, arrays.ways...);
   visit("trails", Keep::saved, cars, Trail{}, arrays.trails...);
   visit("locations", Keep::saved, cars, Location{}, arrays.locations...);
+  visit("surfaces", Keep::saved, cars, Surface{}, arrays.surfaces...);
   visit("contacts", Keep::saved, cars, Contact{}, arrays.contacts...);
   visit("obstacle_contacts", Keep::saved, rules.obstacles > 0 ? cars : 0, ObstacleContact{},
         arrays.obstacle_contacts...);
@@ -203,6 +212,14 @@ inline namespace TRACKGEN_ISA {
 KOKKOS_FORCEINLINE_FUNCTION LineView line_of(const CourseRows& rows, const TrackView& track, int env) {
   const std::size_t first = rows.tracks().first_point(env);
   return {track, rows.lines.points + first, rows.lines.speeds + first, rows.lines.results[env]};
+}
+
+// Under a car, as the last step left it.
+KOKKOS_FORCEINLINE_FUNCTION Ground ground_under(const CourseRows& rows, const TrackView& track, int env, int car) {
+  if (!track.has_heights() || !is_hint_for(rows.locations[car], track)) return {};
+  const float along = direction(rows.locations[car].heading_error).x;
+  return {ground_of(rows.surfaces[car]).slope, along * along * dip_at(track, rows.locations[car].segment),
+          rows.gravities[env]};
 }
 
 KOKKOS_FORCEINLINE_FUNCTION Traffic traffic_of(const CourseRows& rows, const TrackView& track, int env) {

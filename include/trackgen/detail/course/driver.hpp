@@ -42,12 +42,12 @@ class Driver {
     Plan plan =
         has_line && is_usable(rows_.poses[car_]) ? along_line(limits, speed * time, reach) : Plan{{0, 0}, FLT_MAX};
     if (!has_line || !is_free) {
-      plan = {aim(reach, is_free),
-              min(plan.speed, speed_at(track_, limits, rows_.speeds_of(env_), at_.arclength + speed * time))};
+      plan = {aim(reach, is_free), min(plan.speed, speed_at(track_, limits, rows_.speeds_of(env_),
+                                                            at_.arclength + speed * time, rows_.gravities[env_]))};
     }
     const float target = min(plan.speed, speed_for_traffic(limits));
     return {steering(limits, max(speed, 0.0F), plan.aim, has_line),
-            clamp((target - speed) / time, -limits.braking, limits.acceleration) / vehicle_.a_max};
+            clamp((target - speed) / time + pull(), -limits.braking, limits.acceleration) / vehicle_.a_max};
   }
 
  private:
@@ -57,6 +57,13 @@ class Driver {
   };
 
   KOKKOS_FORCEINLINE_FUNCTION float wheelbase() const { return vehicle_.lf + vehicle_.lr; }
+
+  // What gravity takes from the car's acceleration.
+  KOKKOS_FORCEINLINE_FUNCTION float pull() const {
+    if (!track_.has_heights() || !is_usable(rows_.poses[car_])) return -0.0F;
+    const float rise = dot(facing(rows_.poses[car_].heading), ground_of(rows_.surfaces[car_]).slope);
+    return rows_.gravities[env_] * rise / length(Vec2{1, rise});
+  }
 
   // Tyres that slip answer later.
   KOKKOS_FORCEINLINE_FUNCTION bool slips() const { return rows_.rules.race.model != VehicleModel::kinematic; }

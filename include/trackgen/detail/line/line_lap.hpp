@@ -45,6 +45,8 @@ class LineLap {
     result.margin = chosen(options.margin, options.relative_margin);
     result.limits = {chosen(options.lateral, 3), chosen(options.acceleration, 1.5F), chosen(options.braking, 3),
                      chosen(options.top_speed, 15)};
+    if (max(options.lateral, max(options.acceleration, options.braking)) < 0)
+      gravity_ = gravity_for(max(least, 1e-9F) / 2);
 
     const bool is_too_long = min(static_cast<float>(track.count()), 3 * even_stations()) >= most_stations;
     const float room = least - 2 * result.margin;
@@ -121,11 +123,12 @@ class LineLap {
     const bool is_in_order = keeps_order(line, push_span);
     if (!keeps_margin(line, push_span) || !is_in_order) return;
 
-    result.status = LineStatus::found;
     // On a rough road, or far between knots, the curvature is not linear, and strong brakes follow its every change.
     const float longest = (is_uneven_ ? 0.03F : track_.longest_run() > 0.5F * width_ ? 0.125F : 0.6F) * width_;
-    const LineSpeeds speeds(line, result.limits,
+    const LineSpeeds speeds(track_, line, result.limits, gravity_,
                             longest * min(1.5F * result.limits.lateral / result.limits.braking, 1.0F), samples);
+    result.status = speeds.stalls() ? LineStatus::too_steep : LineStatus::found;
+    if (speeds.stalls()) return;
     result.lap_time = speeds.for_each_span([&](int k, const auto& speed_at) TRACKGEN_INLINE_LAMBDA {
       for_each_point(line, k, [&](int i, float t) TRACKGEN_INLINE_LAMBDA { speeds_[i] = speed_at(t); });
     });
@@ -253,6 +256,7 @@ class LineLap {
   Vec2* points_ = nullptr;
   float* speeds_ = nullptr;
   float width_ = 1;  // the mean
+  float gravity_ = gravity;
   int stations_ = 0;
   bool is_uneven_ = false;  // or twisted, so the stations are evenly spaced, and the points are checked
   bool is_worth_solving_ = false;

@@ -176,7 +176,7 @@ class LineSolver {
       const int lane = lowest_set_bit(open);
       LineLap& lap = laps[lane];
       lap.finish(stations_, lane, knots_, samples_, [&](int i, float by) { tighten(stations_[i], lane, by); });
-      if (!lap.result.ok()) again |= 1U << lane;
+      if (!lap.result.ok() && lap.result.status != LineStatus::too_steep) again |= 1U << lane;
     }
     return again;
   }
