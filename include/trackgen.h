@@ -81,6 +81,13 @@ int trackgen_batch_from_arrays(int32_t num_envs, int32_t stride, const int32_t* 
                                int32_t sides, const float* left, const float* right, int32_t where,
                                TrackgenBatch** batch);
 
+/* The same, with the centerline's `elevation`, and its `banking` in radians, which is positive if the left side is
+ * higher. Both are float [envs][stride], or null for zeros. A road that crosses itself is valid if its levels are
+ * `clearance` apart, or one half-width if that is 0. */
+int trackgen_batch_from_arrays_3d(int32_t num_envs, int32_t stride, const int32_t* counts, const float* center,
+                                  int32_t sides, const float* left, const float* right, const float* elevation,
+                                  const float* banking, float clearance, int32_t where, TrackgenBatch** batch);
+
 void trackgen_batch_destroy(TrackgenBatch* batch);
 
 int trackgen_batch_shape(const TrackgenBatch* batch, int32_t* num_envs, int32_t* stride);

@@ -59,9 +59,11 @@ if(TRACKGEN_ENABLE_IO OR TRACKGEN_ENABLE_C)
   # Laying and judging a given road, which io and c both need.
   trackgen_add_unit(trackgen_config roads COLD
     io/frame.cpp
+    io/import/bridges.cpp
     io/import/circuit.cpp
     io/import/finish_road.cpp
     io/import/lap.cpp
+    io/import/overlaps.cpp
     io/import/survey.cpp
     io/import/sweep.cpp
     OPTIONS ${host_only})
@@ -110,7 +112,10 @@ if(TRACKGEN_ENABLE_IO)
     io/import/cone_colours.cpp
     io/import/cone_order.cpp
     io/import/cone_road.cpp
+    io/import/heights.cpp
+    io/import/lift.cpp
     io/import/log.cpp
+    io/import/logged_heights.cpp
     io/import/mend.cpp
     io/import/narrow.cpp
     io/import/repair.cpp
@@ -127,6 +132,7 @@ if(TRACKGEN_ENABLE_IO)
     io/import/formats/picture.cpp
     io/import/formats/readers.cpp
     io/import/formats/table.cpp
+    io/import/formats/table_heights.cpp
     io/import/formats/table_layout.cpp
     io/import/formats/unnamed_widths.cpp
     io/import/formats/ways.cpp

@@ -32,6 +32,9 @@ struct RoadArrays {
   const float* center;
   bool has_borders;
   std::array<const float*, 2> sides;
+  const float* elevation;  // either may be null
+  const float* banking;
+  float clearance;
 
   // Judged as an import is, but with its points left where they are.
   ImportedTrack track(int env, int count) const {
@@ -41,10 +44,10 @@ struct RoadArrays {
     exchange::ImportCircuit circuit;
     circuit.part = std::string(check.call()) + ": env " + std::to_string(env);
     circuit.given = has_borders ? Given::borders : Given::widths;
+    circuit.clearance = clearance;
     for (int i = 0; i < count; ++i) {
       const std::size_t k = static_cast<std::size_t>(env) * stride + i;
-      const auto checked = [&](const char* name, float value, bool is_width) {
-        constexpr auto reach = static_cast<float>(exchange::greatest_reach);
+      const auto checked = [&](const char* name, float value, bool is_width, float reach = exchange::greatest_reach) {
         if (!detail::within(value, reach) || (is_width && value < 0)) {
           const std::string place = name + (" of env " + std::to_string(env)) + " at point " + std::to_string(i);
           check.number(place.c_str(), value, is_width ? 0 : -reach, reach);
@@ -62,11 +65,39 @@ struct RoadArrays {
       } else {
         gate.width = {checked("left", sides[0][k], true), checked("right", sides[1][k], true)};
       }
+      if (elevation != nullptr) gate.elevation = checked("elevation", elevation[k], false);
+      if (banking != nullptr) gate.banking = checked("banking", banking[k], false, detail::steepest_bank);
+      circuit.has_heights = circuit.has_heights || gate.elevation != 0 || gate.banking != 0;
     }
     exchange::finish_road(circuit);
     return exchange::track_from(circuit);
   }
 };
+
+AnyBatch batch_from_arrays(const char* call, int num_envs, int stride, const std::int32_t* counts, const float* center,
+                           int sides, const float* left, const float* right, const float* elevation,
+                           const float* banking, float clearance, int where) {
+  const detail::Check check(call);
+  check.between("num_envs", num_envs, 1, INT32_MAX);
+  check.between("stride", stride, detail::exchange::least_points, detail::exchange::most_points);
+  check.between("sides", sides, TRACKGEN_HALF_WIDTHS, TRACKGEN_BORDERS);
+  check.number("clearance", clearance, 0, detail::exchange::greatest_reach);
+  const RoadArrays roads{check,
+                         stride,
+                         &required(center, "center"),
+                         sides == TRACKGEN_BORDERS,
+                         {&required(left, "left"), &required(right, "right")},
+                         elevation,
+                         banking,
+                         clearance};
+  return by_way_of_host(call, where, [&] {
+    HostTrackBatch tracks(Host(), num_envs, stride);
+    Host().fence();
+    for (int env = 0; env < num_envs; ++env)
+      put_track(tracks, env, roads.track(env, counts != nullptr ? counts[env] : stride).ref());
+    return tracks;
+  });
+}
 
 }  // namespace
 }  // namespace trackgen::c
@@ -92,21 +123,17 @@ int trackgen_batch_from_arrays(std::int32_t num_envs, std::int32_t stride, const
                                const float* center, std::int32_t sides, const float* left, const float* right,
                                std::int32_t where, TrackgenBatch** batch) {
   return create(batch, "batch", [&] {
-    const detail::Check check("trackgen_batch_from_arrays");
-    check.between("num_envs", num_envs, 1, INT32_MAX);
-    check.between("stride", stride, detail::exchange::least_points, detail::exchange::most_points);
-    check.between("sides", sides, TRACKGEN_HALF_WIDTHS, TRACKGEN_BORDERS);
-    const RoadArrays roads{check,
-                           stride,
-                           &required(center, "center"),
-                           sides == TRACKGEN_BORDERS,
-                           {&required(left, "left"), &required(right, "right")}};
-    return by_way_of_host(check.call(), where, [&] {
-      HostTrackBatch tracks(Host(), num_envs, stride);
-      Host().fence();
-      for (int env = 0; env < num_envs; ++env)
-        put_track(tracks, env, roads.track(env, counts != nullptr ? counts[env] : stride).ref());
-      return tracks;
-    });
+    return batch_from_arrays("trackgen_batch_from_arrays", num_envs, stride, counts, center, sides, left, right,
+                             nullptr, nullptr, 0, where);
+  });
+}
+
+int trackgen_batch_from_arrays_3d(std::int32_t num_envs, std::int32_t stride, const std::int32_t* counts,
+                                  const float* center, std::int32_t sides, const float* left, const float* right,
+                                  const float* elevation, const float* banking, float clearance, std::int32_t where,
+                                  TrackgenBatch** batch) {
+  return create(batch, "batch", [&] {
+    return batch_from_arrays("trackgen_batch_from_arrays_3d", num_envs, stride, counts, center, sides, left, right,
+                             elevation, banking, clearance, where);
   });
 }

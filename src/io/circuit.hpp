@@ -23,8 +23,28 @@ struct Gate {
   std::array<Xy, 2> border{};
   int row = 0;     // in the file that it was read from
   int sample = 0;  // which of a channel's values is its own
+  double elevation = 0;
+  double banking = 0;  // positive if the left side is higher
 
   double full_width() const { return width[left_side] + width[right_side]; }
+
+  double border_height(int side) const {
+    return elevation + (side == left_side ? 1 : -1) * norm(border[side] - center) * std::tan(banking);
+  }
+
+  // Sets the elevation and the bank that put the borders at these heights.
+  void rest_on(double left_height, double right_height) {
+    const double to_right = norm(border[right_side] - center);
+    const double across = to_right + norm(border[left_side] - center);
+    elevation = right_height + (across > 0 ? to_right / across : 0.5) * (left_height - right_height);
+    banking = std::atan2(left_height - right_height, across);
+  }
+
+  void swap_sides() {
+    std::swap(width[left_side], width[right_side]);
+    std::swap(border[left_side], border[right_side]);
+    banking = -banking;
+  }
 
   void measure_widths() {
     for (const int side : {left_side, right_side}) width[side] = norm(border[side] - center);

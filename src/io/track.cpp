@@ -57,6 +57,9 @@ TrackRef ImportedTrack::ref() const {
                  frame};
   for (const ImportedChannel& channel : channels)
     track.channels.push_back({channel.name, channel.interpolation, channel.values.data()});
+  if (!elevation.empty()) track.elevation = elevation.data();
+  if (!banking.empty()) track.banking = banking.data();
+  track.bridges = bridges;
   return track;
 }
 

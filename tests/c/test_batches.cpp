@@ -93,6 +93,39 @@ TEST_CASE("a batch from arrays keeps the points, and flags the roads that are no
   trackgen_batch_destroy(batch);
 }
 
+TEST_CASE("arrays with heights make a bridge of a crossing that clears", "[c]") {
+  const GivenRoads roads = GivenRoads().add(64, 50, 2, 2).add(64, 50, 2, 2);
+  std::vector<float> elevation;
+  for (const float rise : {4.0F, 0.5F}) {
+    for (int i = 0; i < 64; ++i) elevation.push_back(rise * std::sin(0.3F + 6.2831853F * static_cast<float>(i) / 64));
+  }
+  std::vector<float> banking(128, 0.05F);
+  TrackgenBatch* batch = nullptr;
+  const auto make = [&](const float* heights, const float* banks, float clearance) {
+    return trackgen_batch_from_arrays_3d(2, GivenRoads::stride, nullptr, roads.center.data(), TRACKGEN_HALF_WIDTHS,
+                                         roads.left.data(), roads.right.data(), heights, banks, clearance,
+                                         TRACKGEN_HOST, &batch);
+  };
+  const auto statuses = [&](const float* heights, const float* banks, float clearance) {
+    REQUIRE(make(heights, banks, clearance) == TRACKGEN_OK);
+    std::vector<std::uint8_t> found = array_of<std::uint8_t>(batch, TRACKGEN_STATUS, 2);
+    trackgen_batch_destroy(batch);
+    return found;
+  };
+  using Statuses = std::vector<std::uint8_t>;
+  constexpr std::uint8_t crossing = 11;
+  CHECK(statuses(elevation.data(), banking.data(), 0) == Statuses{1, crossing});
+  CHECK(statuses(elevation.data(), nullptr, 0.9F) == Statuses{1, 1});
+  CHECK(statuses(elevation.data(), banking.data(), 0.9F) == Statuses{1, crossing});  // The bank takes 0.15.
+  CHECK(statuses(nullptr, banking.data(), 0) == Statuses{crossing, crossing});
+
+  check_failure(make(elevation.data(), nullptr, -1), "clearance is -1");
+  banking[70] = 1.5F;
+  check_failure(make(nullptr, banking.data(), 0), "banking of env 1 at point 6 is 1.5");
+  elevation[3] = NAN;
+  check_failure(make(elevation.data(), nullptr, 0), "elevation of env 0 at point 3 is nan");
+}
+
 TEST_CASE("bad arrays are refused with their cause", "[c]") {
   TrackgenBatch* batch = nullptr;
   const auto spoiled = [&](auto spoil) {

@@ -36,6 +36,7 @@ ImportOptions options_for(std::size_t size) {
   options.max_gap = bit(5) ? 1e6F : 0;
   options.mirror = bit(6);
   options.start = bit(7) ? -33 : 0;
+  options.lift = bit(8) ? ImportOptions::Lift::later : ImportOptions::Lift::none;
   return options;
 }
 
@@ -53,6 +54,7 @@ void require_finite(const ImportCircuit& circuit) {
     for (const Xy point : {gate.center, gate.border[left_side], gate.border[right_side]}) {
       if (!std::isfinite(point.x + point.y) || as_stored(point) != point) std::abort();
     }
+    if (!std::isfinite(gate.elevation + gate.banking) || std::abs(gate.banking) > greatest_bank) std::abort();
     for (const SampledChannel& channel : circuit.channels) {
       if (!std::isfinite(channel.values.at(gate.sample))) std::abort();
     }

@@ -18,6 +18,12 @@ def csv_seeds():
         yield rows.encode()
         yield f"Title\r\n# x_m,y_m,w_tr_right_m,w_tr_left_m\r\n{rows}".encode("utf-16")
         yield ('"X (m)";Y;right_width;left_width\n' + rows.replace(",", ";").replace(".", ",")).encode("utf-8-sig")
+    for points, rise in ((OVAL, 1), (EIGHT, 1), (EIGHT, 9)):
+        rows = "".join(f"{x},{y},{rise * np.sin(t):.1f},4,2\n" for (x, y), t in zip(points, ANGLES))
+        yield ("x,y,z,width,bank_deg\n" + rows).encode()
+    drive = np.arange(0, 14, 0.2)
+    rows = "".join(f"{9 + np.cos(t) / 1e3:.5f},{45 + np.sin(t) / 1e3:.5f},{k % 3 + 9 * np.sin(t):.0f}\n" for k, t in enumerate(drive))
+    yield ("lon,lat,alt\n" + rows).encode()
     laps = np.concatenate([OVAL + 0.1 * lap for lap in range(4)])[3:]
     yield (
         "t,GPS Lat,gps_lon\ns,deg,deg\n0,,\n" + "".join(f"1,{45 + y / 1e4:.5f},{9 + x / 1e4:.5f}\n" for x, y in laps)

@@ -13,6 +13,7 @@ from scipy.spatial import cKDTree
 from program import TESTS, datasets, run, sets
 
 sys.path.insert(0, str(TESTS / "tools"))
+import check_3d  # noqa: E402
 import check_tracks  # noqa: E402
 
 CIRCUITS = TESTS.parent.parent / "shared/circuits"
@@ -31,7 +32,10 @@ def imported(*files, status=0, **settings):
     if done.returncode == 2:
         return [], said
     with h5py.File("out.h5") as file:
-        assert {check_tracks.fault(track, None) for track in check_tracks.valid_tracks(file)} <= {None}
+        if file.attrs["format_version"] == 1:
+            assert {check_tracks.fault(track, None) for track in check_tracks.valid_tracks(file)} <= {None}
+        else:
+            assert {road.fault(check_3d.Limits()) for _, road in check_3d.contents(file)[1]} <= {None}
     data = datasets("out.h5")
     offset = data.pop("tracks/offset")
     tracks = [

@@ -32,6 +32,11 @@ struct ImportedTrack {
   float length = 0;
   TrackStatus status = TrackStatus::not_generated;
 
+  /// Both are empty for a flat track. See TrackBatch for these three.
+  std::vector<float> elevation;
+  std::vector<float> banking;
+  std::int32_t bridges = 0;
+
   /// Why the track is not valid, and where. Empty if it is.
   std::string fault;
   /// One line for each change to the file's points or widths, with its place. Past a thousand, a last line counts the
@@ -51,7 +56,7 @@ struct ImportedTrack {
   TrackRef ref() const;
 };
 
-/// The defaults, which keep a file's points and widths as they are.
+/// The defaults, which keep a file's points, widths and heights as they are.
 Settings import_settings();
 
 /// The tracks of one file, of which GeoJSON, GPX and KML can hold several.

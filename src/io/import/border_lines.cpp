@@ -15,8 +15,12 @@ std::vector<TrackCone> subdivided(const std::vector<TrackCone>& line, double lon
   std::vector<TrackCone> points;
   for (int i = 0; i < lap.size(); ++i) {
     const int parts = static_cast<int>(lap.step(i) / longest_step) + 1;
-    for (int k = 0; k < parts; ++k)
-      points.push_back({mix(line[i].at, around(line, i + 1).at, static_cast<double>(k) / parts), line[i].row});
+    const TrackCone& next = around(line, i + 1);
+    for (int k = 0; k < parts; ++k) {
+      const double fraction = static_cast<double>(k) / parts;
+      points.push_back({mix(line[i].at, next.at, fraction), line[i].row,
+                        line[i].height + fraction * (next.height - line[i].height)});
+    }
   }
   return points;
 }
@@ -35,11 +39,12 @@ void repair_line(ImportCircuit& circuit, int k, double width, double max_gap) {
   std::vector<TrackCone>& points = circuit.cones.sides[k];
   const std::string part = circuit.part;
   circuit.part += (part.empty() ? "" : ": ") + std::string(k == 0 ? "the first border" : "the second border");
-  for (const TrackCone& point : points) circuit.gates.push_back({point.at, {width / 2, width / 2}, {}, point.row});
+  for (const TrackCone& point : points)
+    circuit.gates.push_back({point.at, {width / 2, width / 2}, {}, point.row, 0, point.height});
   repair_loop(circuit, max_gap);
   require_points(circuit);
   points.clear();
-  for (const Gate& gate : circuit.gates) points.push_back({gate.center, gate.row});
+  for (const Gate& gate : circuit.gates) points.push_back({gate.center, gate.row, gate.elevation});
   circuit.gates.clear();
   circuit.part = part;
 }
@@ -76,6 +81,9 @@ void pave_lines(ImportCircuit& circuit, double max_gap) {
   if (leftness < 0) std::swap(lines[0], lines[1]);
   circuit.cones.cars = {start};
   pave_between(circuit, lines, 1);
+  if (!circuit.has_heights || !circuit.has_rough_heights) return;
+  for (Gate& gate : circuit.gates) gate.banking = 0;
+  circuit.notes.add([] { return "the road has no bank, since its borders' heights are too rough to give one"; });
 }
 
 }  // namespace trackgen::detail::exchange

@@ -92,10 +92,7 @@ void give_widths(ImportCircuit& circuit, const ImportOptions& options) {
 }
 
 void swap_sides(ImportCircuit& circuit) {
-  for (Gate& gate : circuit.gates) {
-    std::swap(gate.width[left_side], gate.width[right_side]);
-    std::swap(gate.border[left_side], gate.border[right_side]);
-  }
+  for (Gate& gate : circuit.gates) gate.swap_sides();
 }
 
 void scale_and_mirror(ImportCircuit& circuit, double scale, bool mirror) {
@@ -109,6 +106,7 @@ void scale_and_mirror(ImportCircuit& circuit, double scale, bool mirror) {
   double widest = 0;
   for (Gate& gate : circuit.gates) {
     for (double& width : gate.width) width *= scale;
+    gate.elevation *= scale;
     widest = std::max(widest, gate.full_width());
   }
   if (std::max(bounds_of(circuit).reach(), widest) > greatest_reach)
@@ -145,6 +143,14 @@ void reshape(ImportCircuit& circuit, const ImportOptions& options) {
   swap_sides(circuit);
 }
 
+void bridge_crossing(ImportCircuit& circuit, const ImportOptions& options) {
+  if (options.lift != ImportOptions::Lift::none) {
+    if (circuit.status == TrackStatus::crossing || circuit.bridges > 0) lift_pass(circuit, options);
+    if (!is_drivable(circuit.status)) circuit.fault += "; until that is mended, bridge.lift raises nothing";
+  }
+  if (circuit.status == TrackStatus::crossing) explain_crossing(circuit);
+}
+
 }  // namespace
 
 void build_track(ImportCircuit& circuit, const ImportOptions& options) {
@@ -153,6 +159,8 @@ void build_track(ImportCircuit& circuit, const ImportOptions& options) {
   if (has_gates) require_points(circuit);
   if (circuit.source.empty()) keep_source(circuit);
   if (circuit.source.empty()) circuit.refuse("it has no points on its borders");
+  options.flatten ? drop_heights(circuit) : find_heights(circuit);
+  circuit.clearance = options.clearance;
   move_to_frame(circuit, options.scale);
   if (given == Given::cones) pave_cones(circuit, options.max_gap);
   if (given == Given::lines) pave_lines(circuit, options.max_gap);
@@ -163,6 +171,7 @@ void build_track(ImportCircuit& circuit, const ImportOptions& options) {
 
   scale_and_mirror(circuit, options.scale, options.mirror);
   require_metres(circuit);
+  require_possible_heights(circuit);
   reshape(circuit, options);
   finish_road(circuit);
   if (!is_drivable(circuit.status)) mend_road(circuit, options);
@@ -174,6 +183,7 @@ void build_track(ImportCircuit& circuit, const ImportOptions& options) {
     finish_road(circuit);
     if (!is_drivable(status) && circuit.status == status) circuit.fault = fault;
   }
+  bridge_crossing(circuit, options);
   if (circuit.says_start) {
     circuit.notes.add([&] {
       return "the lap starts at " + circuit.coordinates(circuit.gates[0].center) + " and runs " +

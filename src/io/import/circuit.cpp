@@ -42,7 +42,8 @@ void pair_as_borders(ImportCircuit& first, const ImportCircuit& second) {
   if (first.frame.kind != second.frame.kind) first.refuse("one border is in degrees, and the other in metres");
   if (!first.channels.empty()) first.refuse("channels cannot come from two borders");
   for (const int k : {0, 1}) {
-    for (const Gate& gate : (k == 0 ? first : second).gates) first.cones.sides[k].push_back({gate.center, gate.row});
+    for (const Gate& gate : (k == 0 ? first : second).gates)
+      first.cones.sides[k].push_back({gate.center, gate.row, gate.elevation});
   }
   first.gates.clear();
   first.given = ImportCircuit::Given::lines;

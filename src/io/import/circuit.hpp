@@ -20,10 +20,15 @@ inline constexpr int most_lines = 10000;
 inline constexpr int least_points = 4;
 inline constexpr double greatest_number = 1e9;
 inline constexpr double greatest_reach = 1e6;  // of a track from its origin
+inline constexpr double greatest_bank = 1.4;
+
+// The end of each refusal of a file's heights.
+inline constexpr const char* or_flatten = "; --set flatten=true drops heights and banks";
 
 struct TrackCone {
   Xy at{};
   int row = 0;
+  double height = 0;
 };
 
 struct ConeMap {
@@ -62,12 +67,17 @@ struct ImportCircuit : Circuit {
   Given given = Given::centerline;
   bool repeats_first_point = false;  // whether the format marks a loop in that way
   bool is_recorded = false;          // from a drive, so its noise is taken out unasked
+  bool is_log = false;               // from which one lap was cut
+  bool has_heights = false;          // of which a missing one is NaN, until settle_heights refuses it
+  bool has_rough_heights = false;    // which the import had to mend
   bool has_rough_widths = false;     // measured by the import, which may then narrow them
   bool says_start = false;           // since the file does not plainly give it
   bool uses_half_width = false;
   std::string why_no_widths;
   std::vector<SampledChannel> channels;
   ConeMap cones;
+  double clearance = 0;  // under a bridge; 0 for one half-width
+  int bridges = 0;
 
   Remarks repairs;
   Remarks notes;

@@ -13,6 +13,7 @@ class ConeBorder {
       : points_(places_of(cones)), lap_(points_), bulges_(cones.size()) {
     for (int i = 0; i < size(); ++i) {
       const auto [low, high] = std::minmax({curvature_at(points_, i), curvature_at(points_, wrapped(i + 1, size()))});
+      heights_.push_back(cones[i].height);
       bulges_[i] = std::clamp(std::clamp(0.0, low, high) * lap_.step(i) / 2, -0.6, 0.6);
     }
   }
@@ -25,11 +26,13 @@ class ConeBorder {
     const double aside = bulges_[spot.edge] * spot.fraction * (1 - spot.fraction);
     return value_at(points_, spot) - aside * to_left(point(spot.edge + 1) - point(spot.edge));
   }
+  double height_at(Lap::Spot spot) const { return value_at(heights_, spot); }
 
  private:
   std::vector<Xy> points_;
   Lap lap_;
   std::vector<double> bulges_;
+  std::vector<double> heights_;
 };
 
 // Which points of the two borders face each other. A station is the sum of their arc lengths.
@@ -96,10 +99,12 @@ class Pairing {
 
   Gate gate_of(Xy marks) const {
     const Lap::Spot left = borders_[left_side].lap().locate(marks.x);
+    const Lap::Spot right = borders_[right_side].lap().locate(marks.y);
     Gate gate;
-    gate.border = {borders_[left_side].at(left), borders_[right_side].at(borders_[right_side].lap().locate(marks.y))};
+    gate.border = {borders_[left_side].at(left), borders_[right_side].at(right)};
     gate.center = mix(gate.border[left_side], gate.border[right_side], 0.5);
     gate.width.fill(norm(gate.border[left_side] - gate.center));
+    gate.rest_on(borders_[left_side].height_at(left), borders_[right_side].height_at(right));
     gate.row = rows_[left_side][left.edge].row;
     return gate;
   }
@@ -166,7 +171,7 @@ void pave_between(ImportCircuit& circuit, const ConeRows& rows, int gates_per_pa
   for (int k = 0; k < count; ++k) {
     Gate& gate = circuit.gates[k];
     gate = pairing.at(first + (is_reversed ? -k : k) * pairing.length() / count);
-    if (is_reversed) std::swap(gate.border[left_side], gate.border[right_side]);
+    if (is_reversed) gate.swap_sides();
   }
   circuit.given = ImportCircuit::Given::borders;
   circuit.cones = {};

@@ -47,6 +47,9 @@ void store_and_judge(ImportCircuit& circuit) {
   for (Gate& gate : circuit.gates) {
     gate.center = as_stored(gate.center);
     for (Xy& point : gate.border) point = as_stored(point);
+    // Smoothing may overshoot a bank that is at the limit. The sum turns -0 into 0.
+    const Xy heights = as_stored({gate.elevation + 0.0, std::clamp(gate.banking, -greatest_bank, greatest_bank) + 0.0});
+    std::tie(gate.elevation, gate.banking) = std::pair(heights.x, heights.y);
   }
   judge_road(circuit);
 }

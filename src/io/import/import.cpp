@@ -70,7 +70,15 @@ std::string image_beside(const std::string& path, const std::filesystem::path& n
   return image.string();
 }
 
-void require_agreement(const ImportOptions& options) {
+// These are in a file's config only if they are set, so a flat track's file has none of them.
+bool is_about_heights(const std::string& key) { return key == "flatten" || key.find('.') != std::string::npos; }
+
+void require_agreement(const ImportOptions& options, const Settings& settings) {
+  for (const char* key : {"elevation.max_grade", "elevation.min_radius"}) {
+    if (options.lift == ImportOptions::Lift::none && settings.at(key).origin != Setting::Origin::built_in)
+      throw std::invalid_argument(key + std::string(" shapes only the ramps of bridge.lift, which is not set; "
+                                                    "a file's own heights are kept without limits"));
+  }
   if (options.reverse && options.direction != ImportOptions::Direction::given)
     throw std::invalid_argument("reverse and direction are both set, expected one of them");
   if (options.replace_widths && options.half_width == 0)
@@ -86,6 +94,8 @@ void require_all_used(const ImportOptions& options, const std::set<std::string>&
   require(!options.columns.empty(), "columns", "no file is a table in text");
   require(!options.skip.empty(), "skip", "no file is GeoJSON or KML");
   require(options.ring > 0, "ring", "no file is a map");
+  require(options.lift != ImportOptions::Lift::none, "bridge.lift", "no road crosses itself");
+  require(options.clearance > 0, "bridge.clearance", "no road crosses itself");
 }
 
 template <class Job>
@@ -100,8 +110,16 @@ auto naming_file(const std::string& path, Job job) {
 }  // namespace
 
 Settings import_settings() {
+  Settings declared;
+  detail::declare_parameters<ImportOptions>(declared, "");
   Settings settings;
-  detail::declare_parameters<ImportOptions>(settings, "");
+  for (Setting setting : declared.table()) {
+    if (is_about_heights(setting.key))
+      setting.used_if = [key = setting.key](const Settings& all) {
+        return all.at(key).value != all.at(key).default_value;
+      };
+    settings.declare(std::move(setting));
+  }
   return settings;
 }
 
@@ -112,7 +130,7 @@ std::vector<ImportedTrack> import_tracks(const std::string& path, const Settings
 std::vector<ImportedTrack> import_files(const std::vector<std::string>& paths, const Settings& settings) {
   const detail::Region region("trackgen::import_tracks");
   const auto options = detail::load_parameters<ImportOptions>(settings, "");
-  require_agreement(options);
+  require_agreement(options, settings);
   exchange::Source source{options, channels_in(options.channels), {}};
   std::set<std::string> used;
   std::optional<ImportCircuit> first_border;
@@ -138,6 +156,10 @@ std::vector<ImportedTrack> import_files(const std::vector<std::string>& paths, c
         exchange::build_track(circuit, options);
       });
       if (circuit.uses_half_width) used.insert("half_width");
+      // A road with another fault may cross itself too, and is flagged anyway.
+      if (circuit.bridges > 0 || circuit.status != TrackStatus::valid) {
+        for (const char* key : {"bridge.lift", "bridge.clearance"}) used.insert(key);
+      }
       tracks.push_back(exchange::track_from(circuit));
       tracks.back().path = path;
       tracks.back().image_path = image_path;

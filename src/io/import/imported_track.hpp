@@ -11,6 +11,8 @@
 
 namespace trackgen::detail::exchange {
 
+static_assert(static_cast<float>(greatest_bank) == steepest_bank);
+
 inline ImportedTrack track_from(const ImportCircuit& circuit) {
   ImportedTrack track;
   const std::vector<Xy> centers = circuit.centers();
@@ -22,6 +24,11 @@ inline ImportedTrack track_from(const ImportCircuit& circuit) {
     track.arclength.push_back(static_cast<float>(lap.mark(i)));
     track.curvature.push_back(static_cast<float>(curvature_at(centers, i)));
   }
+  for (int i = 0; i < lap.size() && circuit.has_heights; ++i) {
+    track.elevation.push_back(static_cast<float>(circuit.gates[i].elevation));
+    track.banking.push_back(static_cast<float>(circuit.gates[i].banking));
+  }
+  track.bridges = circuit.bridges;
   for (const SampledChannel& channel : circuit.channels) {
     ImportedChannel& kept =
         track.channels.emplace_back(ImportedChannel{channel.spec.name, channel.spec.interpolation, {}});

@@ -44,6 +44,10 @@ inline Xy value_at(const std::vector<Xy>& values, Lap::Spot spot) {
   return mix(values[spot.edge], around(values, spot.edge + 1), spot.fraction);
 }
 
+inline double value_at(const std::vector<double>& values, Lap::Spot spot) {
+  return values[spot.edge] + spot.fraction * (around(values, spot.edge + 1) - values[spot.edge]);
+}
+
 // The turn over the mean of the two steps, which unlike a circle's curvature stays true at a sharp corner.
 inline double curvature_at(const std::vector<Xy>& loop, int i) {
   const Xy in = loop[i] - around(loop, i - 1);

@@ -68,8 +68,13 @@ double window_for_noise(const ImportCircuit& circuit, double at_least) {
 // Slides each border point that is far ahead of its center, or behind it, along its border.
 ImportCircuit squared(ImportCircuit circuit) {
   const double slack = circuit.usual_width() / 4;
+  std::array<std::vector<double>, 2> heights;
+  for (const Gate& gate : circuit.gates) {
+    for (const int side : {left_side, right_side}) heights[side].push_back(gate.border_height(side));
+  }
   for (const int side : {left_side, right_side}) {
     const std::vector<Xy> border = circuit.borders(side);
+    const std::vector<double> old_heights = heights[side];
     const Lap lap(border);
     if (lap.length() == 0) continue;
     PointTree tree(border);
@@ -81,10 +86,16 @@ ImportCircuit squared(ImportCircuit circuit) {
       const double lag = ahead(tree.nearest(gate.center, [&](int k) { return std::abs(ahead(k)) <= reach; }));
       // Part of the way, which keeps the points in order.
       const double slide = 0.75 * (lag - std::clamp(lag, -slack, slack));
-      if (slide != 0) gate.border[side] = value_at(border, lap.locate(lap.mark(i) + slide));
+      if (slide != 0) {
+        const Lap::Spot spot = lap.locate(lap.mark(i) + slide);
+        gate.border[side] = value_at(border, spot);
+        heights[side][i] = value_at(old_heights, spot);
+      }
       gate.width[side] = norm(gate.border[side] - gate.center);
     }
   }
+  for (int i = 0; i < count_of(circuit.gates); ++i)
+    circuit.gates[i].rest_on(heights[left_side][i], heights[right_side][i]);
   finish_road(circuit);
   return circuit;
 }

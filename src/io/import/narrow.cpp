@@ -126,9 +126,7 @@ void narrow_road(ImportCircuit& circuit) {
   for (int round = 0; round < rounds; ++round) {
     const RoadSurvey survey(narrowed);
     if (is_drivable(survey.status())) {
-      narrowed.status = survey.status();
-      narrowed.fault = survey.fault();
-      narrowed.fault_at = survey.fault_at();
+      judge_road(narrowed);
       report(narrowed, circuit.gates);
       circuit = std::move(narrowed);
       return;

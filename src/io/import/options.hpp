@@ -8,12 +8,18 @@ namespace trackgen::detail::exchange {
 
 struct ImportOptions {
   enum class Direction { given, ccw, cw };
+  enum class Lift { none, earlier, later };
 
   // 0 is "auto".
   float half_width = 0;
   float spacing = 0;
   float max_gap = 0;
   int ring = 0;
+  float clearance = 0;
+  float min_radius = 0;
+  double max_grade = 0.15;
+  Lift lift = Lift::none;
+  bool flatten = false;
   bool replace_widths = false;
   double smooth = 0;
   double scale = 1;
@@ -47,6 +53,14 @@ struct ImportOptions {
                     "Columns to keep as channels, such as grip,zone:hold, where hold marks labels");
     parameters.text("skip", skip, "Features of GeoJSON or placemarks of KML to leave out, such as 1,4");
     parameters.number_or_auto("ring", ring, {1, 1000}, "Which of a map's rings of free space is the road");
+    parameters.flag("flatten", flatten, "Drop the file's heights and banks");
+    parameters.choice("bridge.lift", lift, {"none", "earlier", "later"},
+                      "Raise this pass of a single crossing over the other");
+    parameters.number_or_auto("bridge.clearance", clearance, {1e-4, 1e4},
+                              "Least headroom under a bridge, after scale; auto is one half-width");
+    parameters.number("elevation.max_grade", max_grade, {1e-3, 1}, "Steepest grade of the ramps that bridge.lift adds");
+    parameters.number_or_auto("elevation.min_radius", min_radius, {1e-4, 1e6},
+                              "Least vertical radius of those ramps; auto is 50 half-widths");
   }
 };
 

@@ -36,7 +36,17 @@ Xy way_from(const std::vector<Gate>& gates, int i, int direction) {
   return way;
 }
 
+// Only a receiver gives one place two heights. Drone gates do too, but they are no road.
+void require_same_height(const ImportCircuit& circuit, const Gate& dropped, const Gate& kept) {
+  const double apart = std::abs(dropped.elevation - kept.elevation);
+  if (circuit.frame.kind == TrackFrame::Kind::wgs84 || !(apart > kept.full_width() / 2)) return;
+  circuit.refuse(dropped.row, "the point is " + metres(apart) + " straight " +
+                                  (dropped.elevation > kept.elevation ? "above" : "below") + " that of " +
+                                  circuit.place(kept.row) + ", and a road cannot lead there" + or_flatten);
+}
+
 void report(ImportCircuit& circuit, Flaw flaw, const Gate& dropped, const Gate& kept, const char* repeat) {
+  require_same_height(circuit, dropped, kept);
   circuit.repair(dropped.center, [&] {
     const std::string what =
         flaw == Flaw::repeat ? repeat : "a back-step of " + metres(norm(dropped.center - kept.center));
@@ -59,7 +69,10 @@ bool drop_overlap(ImportCircuit& circuit) {
       return circuit.place(gates[again].row) + ": dropped " +
              (count == 1 ? "the repeated closing point" : std::to_string(count) + " points that repeat the first ones");
     });
-    for (int i = count - 1; i >= 0; --i) gates[i].keep_narrower_of(gates[again + i]);
+    for (int i = count - 1; i >= 0; --i) {
+      require_same_height(circuit, gates[again + i], gates[i]);
+      gates[i].keep_narrower_of(gates[again + i]);
+    }
     gates.resize(again);
   }
 }
@@ -162,6 +175,7 @@ void require_all_rows(ImportCircuit& circuit, double max_gap) {
 
 void repair_loop(ImportCircuit& circuit, double max_gap) {
   const double width = circuit.usual_width();
+  const std::vector<Gate> as_read = circuit.has_heights ? circuit.gates : std::vector<Gate>();
   const bool is_line_alone =
       circuit.given != ImportCircuit::Given::widths && circuit.given != ImportCircuit::Given::borders;
   if (is_line_alone) drop_glitches(circuit, width);
@@ -170,6 +184,7 @@ void repair_loop(ImportCircuit& circuit, double max_gap) {
   is_closed = drop_flaws_at_end(circuit) || is_closed;
   const bool is_cut = cut_lap(circuit, width);
   if (is_cut) drop_flaws_at_end(circuit);
+  circuit.is_log = is_cut;
   circuit.is_recorded = is_line_alone && (is_cut || circuit.frame.kind == TrackFrame::Kind::wgs84);
   const std::vector<Gate>& gates = circuit.gates;
   if (count_of(gates) < least_points) return;
@@ -185,6 +200,7 @@ void repair_loop(ImportCircuit& circuit, double max_gap) {
       circuit.notes.add([&] { return "closed a gap of " + metres(gap) + ends; });
   }
   require_all_rows(circuit, max_gap);
+  settle_heights(circuit, as_read);
 }
 
 }  // namespace trackgen::detail::exchange

@@ -15,17 +15,39 @@ class RoundedLine {
 
   // The point that stands for a spot on the polygon.
   Xy at(Lap::Spot spot) const {
+    const auto [before, corner, weight] = cut_at(spot);
+    if (weight == 0) return value_at(points_, spot);
+    const Xy bend = unit(around(points_, corner + 1) - points_[corner]) - unit(points_[corner] - points_[before]);
+    return value_at(points_, spot) + weight * bend;
+  }
+
+  // Crests and dips are cut likewise, or each would be a kink between the new, nearer points.
+  double elevation_at(Lap::Spot spot) const {
+    const auto [before, corner, weight] = cut_at(spot);
+    const double straight = gates_[spot.edge].elevation + spot.fraction * rise(spot.edge);
+    if (weight == 0) return straight;
+    return straight + weight * (rise(corner) / lap_.step(corner) - rise(before) / lap_.step(before));
+  }
+
+ private:
+  // The nearest corner, and how much of the change of direction there counts at a spot.
+  struct Cut {
+    int before;
+    int corner;
+    double weight;
+  };
+
+  double rise(int edge) const { return around(gates_, edge + 1).elevation - gates_[edge].elevation; }
+
+  Cut cut_at(Lap::Spot spot) const {
     const bool is_past = spot.fraction < 0.5;
     const int corner = wrapped(spot.edge + (is_past ? 0 : 1), lap_.size());
     const int before = wrapped(corner - 1, lap_.size());
     const double cut = std::min({lap_.step(before) / 2, lap_.step(corner) / 2, gates_[corner].full_width()});
     const double inside = cut - (is_past ? spot.fraction : 1 - spot.fraction) * lap_.step(spot.edge);
-    if (inside <= 0) return value_at(points_, spot);
-    const Xy bend = unit(around(points_, corner + 1) - points_[corner]) - unit(points_[corner] - points_[before]);
-    return value_at(points_, spot) + (inside * inside / (4 * cut)) * bend;
+    return {before, corner, inside > 0 ? inside * inside / (4 * cut) : 0};
   }
 
- private:
   const std::vector<Gate>& gates_;
   const std::vector<Xy>& points_;
   const Lap& lap_;
@@ -76,6 +98,27 @@ void measure_widths_squarely(std::vector<Gate>& gates) {
   }
 }
 
+// Between border points at a slant, a part of the difference in height is the road's grade.
+void measure_banks_squarely(std::vector<Gate>& gates) {
+  for (int i = 0; i < count_of(gates); ++i) {
+    const Xy ahead = around(gates, i + 1).center - around(gates, i - 1).center;
+    const Xy rung = seen_along(unit(ahead), unit(gates[i].border[left_side] - gates[i].border[right_side]));
+    if (rung.y < 0.3) continue;
+    const double grade = (around(gates, i + 1).elevation - around(gates, i - 1).elevation) / norm(ahead);
+    gates[i].banking = std::atan((std::tan(gates[i].banking) - rung.x * grade) / rung.y);
+  }
+}
+
+void smooth_heights(std::vector<Gate>& gates, const Lap& lap, double window) {
+  std::vector<Xy> heights(gates.size());
+  std::transform(gates.begin(), gates.end(), heights.begin(), [](const Gate& gate) {
+    return Xy{gate.elevation, gate.banking};
+  });
+  heights = lap.smoothed(heights, window);
+  for (int i = 0; i < lap.size(); ++i)
+    std::tie(gates[i].elevation, gates[i].banking) = std::pair(heights[i].x, heights[i].y);
+}
+
 }  // namespace
 
 void move_start(ImportCircuit& circuit, double distance) {
@@ -87,6 +130,8 @@ void move_start(ImportCircuit& circuit, double distance) {
   if (spot.fraction < 1e-4 || spot.fraction > 1 - 1e-4) return;
   Gate first = from;
   first.center = mix(from.center, to.center, spot.fraction);
+  first.elevation += spot.fraction * (to.elevation - from.elevation);
+  first.banking += spot.fraction * (to.banking - from.banking);
   for (const int side : {left_side, right_side}) {
     first.border[side] = mix(from.border[side], to.border[side], spot.fraction);
     first.width[side] += spot.fraction * (to.width[side] - from.width[side]);
@@ -99,7 +144,10 @@ void move_start(ImportCircuit& circuit, double distance) {
 }
 
 void resample_gates(ImportCircuit& circuit, double spacing) {
-  if (circuit.given == ImportCircuit::Given::borders) measure_widths_squarely(circuit.gates);
+  if (circuit.given == ImportCircuit::Given::borders) {
+    measure_widths_squarely(circuit.gates);
+    measure_banks_squarely(circuit.gates);
+  }
   const std::vector<Xy> points = circuit.centers();
   const Lap lap(points);
   const double wanted = std::round(lap.length() / spacing);
@@ -126,6 +174,8 @@ void resample_gates(ImportCircuit& circuit, double spacing) {
     const Gate& to = around(circuit.gates, spot.edge + 1);
     marks[k] = lap.mark(spot);
     gates[k].center = line.at(spot);
+    gates[k].elevation = line.elevation_at(spot);
+    gates[k].banking = from.banking + spot.fraction * (to.banking - from.banking);
     gates[k].row = spot.fraction < 0.5 ? from.row : to.row;
     for (const int side : {left_side, right_side})
       gates[k].width[side] = from.width[side] + spot.fraction * (to.width[side] - from.width[side]);
@@ -148,6 +198,7 @@ void smooth_gates(ImportCircuit& circuit, double window) {
   if (window < 1e-7 * lap.length()) return;
   const std::vector<Xy> points = lap.smoothed(circuit.centers(), window);
   for (int i = 0; i < lap.size(); ++i) circuit.gates[i].center = points[i];
+  if (circuit.has_heights) smooth_heights(circuit.gates, lap, window);
   if (circuit.given != ImportCircuit::Given::borders) return;
   for (const int side : {left_side, right_side}) {
     const std::vector<Xy> border = lap.smoothed(circuit.borders(side), window);

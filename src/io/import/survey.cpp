@@ -1,5 +1,6 @@
 #include "survey.hpp"
 
+#include "bridges.hpp"
 #include "stages.hpp"
 
 namespace trackgen::detail::exchange {
@@ -162,9 +163,11 @@ void RoadSurvey::conclude(TrackStatus status, const std::string& what, Xy point,
 
 void judge_road(ImportCircuit& circuit) {
   const RoadSurvey survey(circuit);
-  circuit.status = survey.status();
-  circuit.fault = survey.fault();
-  circuit.fault_at = survey.fault_at();
+  circuit.bridges = survey.status() == TrackStatus::valid ? 0 : count_bridges(circuit);
+  const bool is_bridged = circuit.bridges > 0;
+  circuit.status = is_bridged ? TrackStatus::valid : survey.status();
+  circuit.fault = is_bridged ? "" : survey.fault();
+  circuit.fault_at = is_bridged ? std::nullopt : survey.fault_at();
 }
 
 }  // namespace trackgen::detail::exchange

@@ -23,6 +23,8 @@ Meanings known_names() {
   add(Meaning::z, {"z", "up"});
   add(Meaning::longitude, {"longitude", "lon", "lng", "long"});
   add(Meaning::latitude, {"latitude", "lat"});
+  add(Meaning::altitude, {"altitude", "alt", "elevation", "elev", "ele", "height", "altitudemsl", "altmsl", "hmsl"});
+  add(Meaning::banking, {"banking", "bank", "bankangle", "bankingangle", "superelevation"});
   add(Meaning::left, {"left", "wtrleft", "leftwidth", "widthleft", "wleft", "wl", "dleft"});
   add(Meaning::right, {"right", "wtrright", "rightwidth", "widthright", "wright", "wr", "dright"});
   add(Meaning::full_width, {"width", "wtr", "trackwidth", "roadwidth", "fullwidth"});
@@ -53,7 +55,7 @@ std::optional<std::pair<Meaning, int>> meaning_without_unit(std::string_view wor
       "global",   "local",    "map",   "track",      "ref",        "car",    "vehicle", "ego"};
   for (int removed = 0; removed < 8; ++removed) {
     if (const auto found = names.find(word); found != names.end()) {
-      if (removed > 0 && found->second > Meaning::latitude) return std::nullopt;
+      if (removed > 0 && found->second > Meaning::banking) return std::nullopt;
       return std::pair(found->second, removed);
     }
     const auto goes = [&](std::string_view owner) { return remove_prefix(word, owner) || remove_suffix(word, owner); };
@@ -70,6 +72,15 @@ std::optional<std::pair<Meaning, int>> meaning_and_rank(std::string_view name) {
     std::string_view rest = word;
     if (!remove_suffix(rest, unit)) continue;
     if (const auto found = meaning_without_unit(rest)) return found;
+  }
+  // Heights and banks are converted, so they may have other units.
+  for (const std::string_view unit : {"ft", "feet", "cm", "mm", "rad", "radians"}) {
+    std::string_view rest = word;
+    const auto found = remove_suffix(rest, unit) ? meaning_without_unit(rest) : std::nullopt;
+    if (!found) continue;
+    const bool is_height = found->first == Meaning::z || found->first == Meaning::altitude;
+    if (unit[0] == 'r' && found->first == Meaning::banking) return found;
+    if (unit[0] != 'r' && is_height) return std::pair(Meaning::altitude, found->second);
   }
   return std::nullopt;
 }
@@ -110,7 +121,7 @@ TableHeader::TableHeader(const Cells& cells) : size(count_of(cells)), names(cell
   }
   for (const auto& [meaning, at] : doubles) {
     const bool is_axis = meaning == first_axis() || meaning == first_axis() + 1;
-    if (is_axis || (meaning > Meaning::latitude && meaning != Meaning::cone)) repeated = cells[at - 1];
+    if (is_axis || (meaning > Meaning::banking && meaning != Meaning::cone)) repeated = cells[at - 1];
   }
 }
 

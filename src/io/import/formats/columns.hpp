@@ -21,6 +21,8 @@ enum class Meaning {
   second_z,
   longitude,
   latitude,
+  altitude,
+  banking,
   left,
   right,
   full_width,
@@ -43,6 +45,7 @@ struct TableHeader {
   std::array<int, static_cast<int>(Meaning::count)> columns{};
   int size = 0;
   std::vector<std::string> names;  // none if the header is implied
+  std::vector<std::string> units;  // from a row of their own
   std::string repeated;            // a name that means what another does
 
   TableHeader() = default;

@@ -112,6 +112,8 @@ class GeoJsonReader {
       if (!position.is_array() || position.size() < 2 || !position[0].is_number() || !position[1].is_number())
         line.refuse(positions_, "expected two numbers, [longitude, latitude]");
       line.gates.push_back({{position[0].get<double>(), position[1].get<double>()}, {}, {}, positions_++});
+      const double height = position.size() > 2 && position[2].is_number() ? position[2].get<double>() : NAN;
+      line.gates.back().elevation = std::abs(height) <= greatest_number ? height : NAN;
     }
   }
 

@@ -86,7 +86,7 @@ void put_left_first(std::vector<Gate>& gates) {
                       gates[i].border[left_side] - gates[i].border[right_side]);
   }
   for (Gate& gate : gates) {
-    if (leftness < 0) std::swap(gate.border[left_side], gate.border[right_side]);
+    if (leftness < 0) gate.swap_sides();
     gate.measure_widths();
   }
 }

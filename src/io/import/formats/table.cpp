@@ -44,6 +44,7 @@ TableReader::TableReader(TableHeader header, const Source& source, const char* r
   if (circuit_.given <= Kind::widths && !source.options.replace_widths &&
       header_.has(Meaning::left) != header_.has(Meaning::right))
     circuit_.refuse("the header names the width on one side only; expected w_tr_right_m and w_tr_left_m");
+  if (!source.options.flatten && circuit_.given != Kind::cones) heights_ = height_columns_of(header_);
   for (const ChannelSpec& channel : source.channels) {
     circuit_.channels.push_back({channel, {}});
     channel_columns_.push_back(column_of(channel));
@@ -69,10 +70,10 @@ void TableReader::add(const Cells& cells, int row) {
   if (in_degrees() && is_missing(Meaning::longitude)) return rows_without_fix_.push_back(row);
   if (circuit_.given == Kind::borders) {
     // One border may have fewer points.
-    if (!is_missing(Meaning::first_x)) add_point(lines_[0], Meaning::first_x);
-    if (!is_missing(Meaning::second_x)) add_point(lines_[1], Meaning::second_x);
+    if (!is_missing(Meaning::first_x)) add_point(0, Meaning::first_x);
+    if (!is_missing(Meaning::second_x)) add_point(1, Meaning::second_x);
   } else {
-    add_point(lines_[0], header_.first_axis());
+    add_point(0, header_.first_axis());
   }
   add_gate();
 }
@@ -88,15 +89,16 @@ void TableReader::refuse(int column, const std::string& cause) const {
                             " is " + (text.empty() ? "empty" : excerpt(text)) + ", " + cause);
 }
 
-double TableReader::number(int column) {
+double TableReader::number(int column, const char* remedy) {
+  const auto reject = [&](const std::string& cause) { refuse(column, cause + remedy); };
   const std::optional<CellNumber> parsed = number_in(cell(column));
-  if (parsed && parsed->flaw != nullptr) refuse(column, parsed->flaw);
-  if (!parsed || !std::isfinite(parsed->value)) refuse(column, "expected a finite number");
-  if (std::abs(parsed->value) > greatest_number) refuse(column, "which is past the limit of 1e9");
+  if (parsed && parsed->flaw != nullptr) reject(parsed->flaw);
+  if (!parsed || !std::isfinite(parsed->value)) refuse(column, std::string("expected a finite number") + remedy);
+  if (std::abs(parsed->value) > greatest_number) reject("which is past the limit of 1e9");
   if (decimal_mark_ == 0) std::tie(decimal_mark_, decimal_mark_row_) = std::pair(parsed->decimal_mark, row_);
   if (parsed->decimal_mark != 0 && parsed->decimal_mark != decimal_mark_) {
-    refuse(column, "which is ambiguous: " + circuit_.place(decimal_mark_row_) + " has a decimal " +
-                       (decimal_mark_ == '.' ? "point" : "comma") + ", so use that mark throughout");
+    reject("which is ambiguous: " + circuit_.place(decimal_mark_row_) + " has a decimal " +
+           (decimal_mark_ == '.' ? "point" : "comma") + ", so use that mark throughout");
   }
   return parsed->value;
 }
@@ -107,13 +109,39 @@ double TableReader::width(Meaning meaning) {
   return value;
 }
 
+// NaN if there is none, which matters only if the row ends up in the lap.
+double TableReader::height(const ScaledColumn& column) {
+  return is_blank(column.column) ? NAN : column.factor * number(column.column, or_flatten);
+}
+
+double TableReader::bank() {
+  const double angle = height(heights_.banking);
+  // A velodrome has that much, so more is likelier to be degrees.
+  if (!heights_.banking.has_unit && std::abs(angle) > half_turn / 4) {
+    refuse(heights_.banking.column,
+           std::string("which is steep for radians; name the column banking_deg or banking_rad, "
+                       "in the header or with --set columns=NAMES") +
+               or_flatten);
+  }
+  if (static_cast<float>(std::abs(angle)) > static_cast<float>(greatest_bank)) {
+    refuse(heights_.banking.column,
+           "which is past the limit of " + shortest(greatest_bank) + " radians for a bank" +
+               (heights_.banking.factor == 1
+                    ? "; if it is in degrees, name the column banking_deg, in the header or with --set columns=NAMES"
+                    : "") +
+               or_flatten);
+  }
+  return std::isnan(angle) ? angle : std::clamp(angle, -greatest_bank, greatest_bank);
+}
+
+bool TableReader::is_blank(int column) const {
+  if (cell(column).find_first_of("0123456789") != std::string_view::npos) return false;
+  const std::string word = word_in(cell(column));
+  return word.empty() || word == "nan" || word == "na" || word == "null" || word == "none";
+}
+
 bool TableReader::is_missing(Meaning first) const {
-  const auto is_blank = [&](Meaning axis) {
-    if (cell(axis).find_first_of("0123456789") != std::string_view::npos) return false;
-    const std::string word = word_in(cell(axis));
-    return word.empty() || word == "nan" || word == "na" || word == "null" || word == "none";
-  };
-  return is_blank(first) && is_blank(first + 1);
+  return is_blank(header_.column(first)) && is_blank(header_.column(first + 1));
 }
 
 bool TableReader::is_set(Meaning flag) const {
@@ -121,15 +149,16 @@ bool TableReader::is_set(Meaning flag) const {
   return parsed ? parsed->value == 1 : word_in(cell(flag)) == "true";
 }
 
-void TableReader::add_point(Line& line, Meaning first) {
-  line.points.push_back({{number(first), number(first + 1)}, row_});
+void TableReader::add_point(int line, Meaning first) {
+  lines_[line].push_back({{number(first), number(first + 1)}, row_, height(heights_.lines[line])});
   if (in_degrees() || !header_.has(first + 2)) return;
-  const std::optional<CellNumber> height = number_in(cell(first + 2));
-  line.heights.push_back(height && std::abs(height->value) <= greatest_number ? height->value : NAN);
+  const std::optional<CellNumber> third = number_in(cell(first + 2));
+  third_axes_[line].push_back(third && std::abs(third->value) <= greatest_number ? third->value : NAN);
 }
 
 void TableReader::add_gate() {
   Gate gate{{}, {}, {}, row_, count_of(circuit_.gates)};
+  gate.banking = bank();
   if (circuit_.given == Kind::widths) {
     if (header_.has(Meaning::left)) {
       gate.width = {width(Meaning::left), width(Meaning::right)};
@@ -157,6 +186,9 @@ void TableReader::add_cone() {
     refuse(header_.column(Meaning::cone),
            "expected blue, yellow, orange, small_orange, big_orange, midpoint or car_start");
   const TrackCone cone{{number(Meaning::x), number(Meaning::y)}, row_};
+  const std::optional<CellNumber> z = number_in(cell(Meaning::z));
+  if (z && z->value != 0 && !source_.options.flatten && !std::exchange(has_raised_cones_, true))
+    circuit_.notes.add([] { return "the road is flat, since the heights of cones are not used"; });
   ConeMap& cones = circuit_.cones;
   switch (*tag) {
     case ConeTag::blue: cones.sides[left_side].push_back(cone); break;
@@ -194,24 +226,31 @@ void TableReader::drop_rows_at_zero() {
 }
 
 // In a game engine, y is the height. No road climbs twice as far as it goes north.
-void TableReader::lay_flat() {
-  const Line& line = lines_[0];
+void TableReader::turn_z_up() {
   Xy travel{};
-  for (std::size_t i = 1; i < line.heights.size(); ++i) {
-    travel = travel + Xy{std::abs(line.points[i].at.y - line.points[i - 1].at.y),
-                         std::abs(line.heights[i] - line.heights[i - 1])};
+  for (std::size_t i = 1; i < third_axes_[0].size(); ++i) {
+    travel = travel + Xy{std::abs(lines_[0][i].at.y - lines_[0][i - 1].at.y),
+                         std::abs(third_axes_[0][i] - third_axes_[0][i - 1])};
   }
-  const auto has_heights = [](const Line& each) {
-    return each.heights.size() == each.points.size() &&
-           std::none_of(each.heights.begin(), each.heights.end(), [](double z) { return std::isnan(z); });
+  const auto has_z = [&](int line) {
+    const std::vector<double>& values = third_axes_[line];
+    return values.size() == lines_[line].size() &&
+           std::none_of(values.begin(), values.end(), [](double z) { return std::isnan(z); });
   };
-  if (!(travel.y > 2 * travel.x) || !has_heights(lines_[0]) || !has_heights(lines_[1])) return;
+  if (!(travel.y > 2 * travel.x) || !has_z(0) || !has_z(1)) return;
+  // Nor is a height that jitters, or has a few wild values, a way north.
+  std::vector<double> ys(lines_[0].size());
+  std::transform(lines_[0].begin(), lines_[0].end(), ys.begin(), [](const TrackCone& point) { return point.at.y; });
+  const auto spread = [](const std::vector<double>& values) { return quantile(values, 0.9) - quantile(values, 0.1); };
+  if (spread(third_axes_[0]) <= spread(ys)) return;
   if (header_.names.empty()) {
     circuit_.refuse(
-        "column 3 changes far more than column 2, so which is y? Say with --set columns=x,-,y or columns=x,y");
+        "column 3 changes far more than column 2, so which is y? Say with --set columns=x,-,y or columns=x,y, "
+        "and with z for a column of heights to keep");
   }
-  for (Line& each : lines_) {
-    for (std::size_t i = 0; i < each.points.size(); ++i) each.points[i].at.y = each.heights[i];
+  for (const int line : {0, 1}) {
+    for (int i = 0; i < count_of(lines_[line]); ++i)
+      lines_[line][i].height = std::exchange(lines_[line][i].at.y, third_axes_[line][i]);
   }
   circuit_.notes.add([] {
     return "y is taken as the height, and the road from x and z; if that is its mirror image, --set mirror=true";
@@ -220,28 +259,44 @@ void TableReader::lay_flat() {
 
 void TableReader::take_borders() {
   std::vector<Gate>& gates = circuit_.gates;
-  const bool are_whole = lines_[0].points.size() == gates.size() && lines_[1].points.size() == gates.size();
+  const bool are_whole = lines_[0].size() == gates.size() && lines_[1].size() == gates.size();
   for (std::size_t i = 0; i < gates.size() && are_whole; ++i) {
-    gates[i].border = {lines_[0].points[i].at, lines_[1].points[i].at};
+    gates[i].border = {lines_[0][i].at, lines_[1][i].at};
     gates[i].center = mix(gates[i].border[0], gates[i].border[1], 0.5);
   }
-  if (are_whole && face_each_other(gates)) return put_left_first(gates);
+  if (are_whole && face_each_other(gates)) {
+    std::vector<double> banks(gates.size());
+    for (std::size_t i = 0; i < gates.size(); ++i) {
+      banks[i] = gates[i].banking;
+      gates[i].rest_on(lines_[0][i].height, lines_[1][i].height);
+    }
+    put_left_first(gates);
+    // A column's bank is to the driver's left, whichever border that is.
+    for (std::size_t i = 0; i < gates.size() && heights_.banking.column > 0; ++i) gates[i].banking = banks[i];
+    return;
+  }
+  if (std::any_of(gates.begin(), gates.end(), [](const Gate& gate) { return std::abs(gate.banking) > 0; }))
+    circuit_.refuse(std::string("a column of banks needs borders that face each other row by row") + or_flatten);
   if (!source_.channels.empty()) refuse_channels("a table whose two borders do not face each other row by row");
   gates.clear();
   circuit_.given = Kind::lines;
-  circuit_.cones.sides = {std::move(lines_[0].points), std::move(lines_[1].points)};
+  circuit_.cones.sides = std::move(lines_);
 }
 
 ImportCircuit TableReader::finish() {
   if (circuit_.given == Kind::cones) return std::move(circuit_);
-  lay_flat();
+  turn_z_up();
   if (circuit_.given == Kind::borders) {
     take_borders();
     return std::move(circuit_);
   }
-  for (Gate& gate : circuit_.gates) gate.center = lines_[0].points[gate.sample].at;
+  for (Gate& gate : circuit_.gates) {
+    gate.center = lines_[0][gate.sample].at;
+    gate.elevation = lines_[0][gate.sample].height;
+  }
   if (in_degrees()) drop_rows_at_zero();
   if (header_.names.empty() && circuit_.given == Kind::widths) judge_unnamed_widths(circuit_, header_, source_.options);
+  if (header_.names.empty() && heights_.lines[0].column > 0) judge_unnamed_heights(circuit_, header_, source_.options);
   return std::move(circuit_);
 }
 

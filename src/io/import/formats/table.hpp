@@ -2,6 +2,7 @@
 
 #include "columns.hpp"
 #include "readers.hpp"
+#include "table_heights.hpp"
 
 namespace trackgen::detail::exchange {
 
@@ -15,39 +16,43 @@ class TableReader {
   ImportCircuit finish();
 
  private:
-  struct Line {
-    std::vector<TrackCone> points;
-    std::vector<double> heights;  // NaN where there is none
-  };
+  using Line = std::vector<TrackCone>;
 
   bool in_degrees() const { return circuit_.frame.kind == TrackFrame::Kind::wgs84; }
   int column_of(const ChannelSpec& channel) const;
   std::string_view cell(int column) const;
   std::string_view cell(Meaning meaning) const { return cell(header_.column(meaning)); }
   [[noreturn]] void refuse(int column, const std::string& cause) const;
-  double number(int column);
+  double number(int column, const char* remedy = "");
   double number(Meaning meaning) { return number(header_.column(meaning)); }
   double width(Meaning meaning);
+  double height(const ScaledColumn& column);
+  double bank();
+  bool is_blank(int column) const;
   bool is_missing(Meaning first) const;
   bool is_set(Meaning flag) const;
 
-  void add_point(Line& line, Meaning first);
+  void add_point(int line, Meaning first);
   void add_gate();
   void add_cone();
 
   void drop_rows_at_zero();
-  void lay_flat();
+  void turn_z_up();
   void take_borders();
 
   TableHeader header_;
   const Source& source_;
   ImportCircuit circuit_;
+  HeightColumns heights_;
+  std::array<std::vector<double>, 2>
+      third_axes_;             // of each line, which may turn out to be its y; NaN where there is none
   std::array<Line, 2> lines_;  // the centerline alone, or the two borders
   std::vector<int> channel_columns_;
   std::vector<int> rows_without_fix_;
   const Cells* cells_ = nullptr;
   int row_ = 0;
   int rows_ = 0;
+  bool has_raised_cones_ = false;
   char decimal_mark_ = 0;
   int decimal_mark_row_ = 0;
   double distance_ = 0;
@@ -55,5 +60,7 @@ class TableReader {
 
 // For a table without names, whose last columns are widths only if they look it.
 void judge_unnamed_widths(ImportCircuit& circuit, const TableHeader& header, const ImportOptions& options);
+// Likewise for its heights, once the widths are judged.
+void judge_unnamed_heights(ImportCircuit& circuit, const TableHeader& header, const ImportOptions& options);
 
 }  // namespace trackgen::detail::exchange

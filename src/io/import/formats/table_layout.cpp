@@ -163,6 +163,14 @@ TableLayout layout_below_header(Lines& lines, const std::vector<Lines>& above, c
       if (!first_row && (separator != 0 || lacks_fix)) first_row = lines;
     }
   }
+  for (const std::string_view title : titles) {
+    Cells units;
+    split(title, separator, units);
+    // Blanks between cells leave no empty one, so a short row's units could be any column's.
+    if (separator == ' ' ? count_of(units) == header->size : units.size() > 1)
+      header->units.assign(units.begin(), units.end());
+    if (!header->units.empty()) break;
+  }
   for (const Lines& line : above) {
     if (count_numbers(cells_of(line, separator)) == header->size) line.refuse("this row is above the header");
     titles.push_back(line.text());

@@ -21,13 +21,18 @@ bool is_heading(const std::vector<Gate>& gates, const std::vector<double>& value
   return false;
 }
 
-// Empty if they may be widths.
-std::string why_no_width(const ImportCircuit& circuit, const std::vector<double>& values) {
+// Empty if they may be widths or heights.
+std::string why_no_length(const ImportCircuit& circuit, const std::vector<double>& values) {
   const auto [least, greatest] = std::minmax_element(values.begin(), values.end());
-  if (*least < 0) return "is negative in " + circuit.place(circuit.gates[least - values.begin()].row);
   if (*least == *greatest || values.size() < 8) return "";
   if (std::adjacent_find(values.begin(), values.end(), std::greater_equal<>()) == values.end()) return "only rises";
   return is_heading(circuit.gates, values) ? "is the heading" : "";
+}
+
+std::string why_no_width(const ImportCircuit& circuit, const std::vector<double>& values) {
+  const auto least = std::min_element(values.begin(), values.end());
+  if (*least < 0) return "is negative in " + circuit.place(circuit.gates[least - values.begin()].row);
+  return why_no_length(circuit, values);
 }
 
 }  // namespace
@@ -83,7 +88,22 @@ void judge_unnamed_widths(ImportCircuit& circuit, const TableHeader& header, con
   if (options.half_width > 0) return take_as_none(column_for(right_side), "varies");
   circuit.refuse("column " + std::to_string(column_for(right_side)) +
                  " has no name and varies, so it may be a width, a speed or a height. If it is the road's width, --set "
-                 "columns=x,y,width; otherwise --set half_width=METRES");
+                 "columns=x,y,width; otherwise --set half_width=METRES, and for a height columns=x,y,z too");
+}
+
+void judge_unnamed_heights(ImportCircuit& circuit, const TableHeader& header, const ImportOptions& options) {
+  std::vector<double> values(circuit.gates.size());
+  std::transform(circuit.gates.begin(), circuit.gates.end(), values.begin(),
+                 [](const Gate& gate) { return gate.elevation; });
+  if (std::none_of(values.begin(), values.end(), [](double value) { return std::abs(value) > 0; })) return;
+  // Five columns are x, y, z and two widths only if the last two are widths.
+  const bool has_widths = circuit.given == ImportCircuit::Given::widths || options.replace_widths || options.borders;
+  if (has_widths && why_no_length(circuit, values).empty()) return;
+  for (Gate& gate : circuit.gates) gate.elevation = 0;
+  circuit.notes.add([&] {
+    return "column " + std::to_string(header.column(Meaning::z)) +
+           ", which has no name, is not taken as the height; if it is one, name it z with --set columns=NAMES";
+  });
 }
 
 }  // namespace trackgen::detail::exchange

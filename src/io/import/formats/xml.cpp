@@ -34,21 +34,24 @@ Elements elements_in(pugi::xml_node top, std::initializer_list<std::string_view>
   return found;
 }
 
-std::string_view own_name(pugi::xml_node node) {
-  return node.find_child([](pugi::xml_node child) { return local_name(child.name()) == "name"; }).text().get();
+std::string_view text_of_child(pugi::xml_node node, std::string_view name) {
+  return node.find_child([=](pugi::xml_node child) { return local_name(child.name()) == name; }).text().get();
 }
 
-TableReader table_of_degrees(const Source& source, const char* row_word) {
-  return {TableHeader({"lon", "lat"}), source, row_word};
+std::string_view own_name(pugi::xml_node node) { return text_of_child(node, "name"); }
+
+// `height` names the third cell.
+TableReader table_of_degrees(const Source& source, const char* row_word, const char* height) {
+  return {TableHeader({"lon", "lat", height}), source, row_word};
 }
 
 ImportCircuit read_gpx_points(const Elements& points, const Source& source) {
   if (count_of(points) > most_points)
     refuse_file("it has more points than the limit of " + std::to_string(most_points));
-  TableReader table = table_of_degrees(source, "point");
+  TableReader table = table_of_degrees(source, "point", "ele");
   Cells cells;
   for (int k = 0; k < count_of(points); ++k) {
-    cells.assign(2, {});
+    cells = {"", "", trimmed(text_of_child(points[k], "ele"))};
     for (const pugi::xml_attribute attribute : points[k].attributes()) {
       const std::string name = local_name(attribute.name());
       if (name == "lon" || name == "lat") cells[name == "lon" ? 0 : 1] = trimmed(attribute.value());
@@ -75,8 +78,8 @@ std::vector<ImportCircuit> read_gpx(pugi::xml_node root, const Source& source) {
 }
 
 // <coordinates> has all points, with commas within each. A gx:Track has a <coord> for each, with blanks.
-void read_kml_line(pugi::xml_node line, const Source& source, WayMap& ways) {
-  TableReader table = table_of_degrees(source, "position");
+void read_kml_line(pugi::xml_node line, bool has_altitudes, const Source& source, WayMap& ways) {
+  TableReader table = table_of_degrees(source, "position", has_altitudes ? "altitude" : "-");
   Cells cells;
   int row = 0;
   for (const pugi::xml_node node : elements_in(line, {"coordinates", "coord"})) {
@@ -110,7 +113,9 @@ std::vector<ImportCircuit> read_kml(pugi::xml_node root, const Source& source) {
       const Elements rings =
           local_name(shape.name()) == "polygon" ? elements_in(shape, {"linearring"}) : Elements{shape};
       if (rings.size() > 2) ways.place().refuse("the Polygon has more than two rings, which would be its borders");
-      for (const pugi::xml_node ring : rings) read_kml_line(ring, source, ways);
+      // Heights above the ground say nothing of the ground's own.
+      const bool is_relative = lower_case(text_of_child(shape, "altitudemode")).find("relative") != std::string::npos;
+      for (const pugi::xml_node ring : rings) read_kml_line(ring, !is_relative, source, ways);
       if (rings.size() == 2) ways.pair_last_lines();
     }
   }
