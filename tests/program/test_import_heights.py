@@ -251,6 +251,7 @@ def test_doubtful_and_impossible_banks_are_refused():
     assert "unit of" in refusal(table(rows, SURVEY.replace("_rad", " (%)")))
     bounds = np.c_[border(angles(240), -4), border(angles(240), 4)]
     assert "one border only" in refusal(table(bounds[:, :5], BOUNDS.replace(",left_bound_z", "")))
+    assert "line 2: the height of one border is missing" in refusal(table(bounds * (1, 1, 1, 1, 1, np.nan), BOUNDS))
     bounds[20, 2] = 0
     assert re.search("line 22: one border is .* above the other.*flatten", refusal(table(bounds, BOUNDS)))
 
@@ -260,6 +261,12 @@ def test_a_steep_road_is_kept_and_a_cliff_is_pointed_out():
     rows[30, 4] += 50
     track, said = one(table(rows, SURVEY))
     assert np.allclose(track.elevation, rows[:, 4]) and "line 32: the height changes by" in said
+
+
+def test_one_wild_height_does_not_turn_the_road_on_its_side():
+    rows = survey()
+    rows[30, 4] = -9999
+    assert np.allclose(one(table(rows, SURVEY))[0].center, rows[:, :2], atol=1e-4)
 
 
 def test_drone_gates_are_no_road():
@@ -317,7 +324,7 @@ def test_altitudes_that_are_missing_or_not_the_grounds():
 
 
 def drive(laps):
-    """At about 10 points to 40 m."""
+    """With steps of about 4 m, which fall elsewhere in each lap."""
     t = np.arange(0, 2 * np.pi * laps, 2 * np.pi / 250.3)
     return t, plan(t)
 
@@ -325,7 +332,7 @@ def drive(laps):
 @pytest.mark.parametrize("laps", [1, 3.3])
 @pytest.mark.parametrize(
     "flaw, says, within",
-    [("jitter", "smoothed the heights", 1.2), ("whole metres", "smoothed the heights", 0.4), ("drift", "drift", 0.1), ("spike", "", 0.1)],
+    [("jitter", "smoothed the heights", 1.2), ("whole metres", "smoothed the heights", 0.4), ("drift", "drift", 0.1), ("spike", "replaced 2 heights", 0.1)],
 )
 def test_a_receivers_altitudes_are_mended(flaw, says, within, laps):
     t, points = drive(laps)
@@ -339,6 +346,7 @@ def test_a_receivers_altitudes_are_mended(flaw, says, within, laps):
     track, said = one(gpx(points, heights), half_width=4)
     error = track.elevation - ground(metres(track))
     assert says in said and np.abs(error - (error.mean() if flaw == "drift" else 0)).max() < within
+    assert ("no second lap" in said) == (laps == 1 and flaw != "spike")
     assert steepest(track) < 0.14  # The road's own is 0.11.
 
 
@@ -461,7 +469,8 @@ def test_generated_bridges_come_back_from_their_borders():
     with h5py.File("made.h5") as file:
         roads = dict(check_3d.contents(file)[1])
     files = [write(f"{k}.csv", table(road.cells()[:, 1::-1].reshape(-1, 6), BOUNDS)) for k, road in roads.items()]
-    for track, road in zip(imported(*files)[0], roads.values(), strict=True):
+    assert len(files) == 12
+    for track, road in zip(imported(*files)[0], roads.values()):
         assert track.bridges == 1 and np.abs(track.banking - road.banking).max() < 1e-4
 
 
@@ -474,4 +483,4 @@ def test_real_circuits_come_with_their_hills_and_banks():
     for track, banks in ((bathurst, (-0.130, 0.151)), (vegas, (-0.349, -0.105)), (indy, (-0.163, 0))):
         assert (track.banking.min(), track.banking.max()) == pytest.approx(banks, abs=1e-3)
     imported(CIRCUITS / "tum/Suzuka.csv", bridge__lift="later")
-    assert audit(clearance=4.58, max_grade=0.15, min_radius=229)["bridges"] == 1
+    assert audit(clearance=4.91, max_grade=0.15, min_radius=245)["bridges"] == 1

@@ -13,6 +13,11 @@ double headroom(const std::vector<Gate>& gates, int upper, int lower) {
   return extremes(upper).first - extremes(lower).second;
 }
 
+Clearance::Clearance(const ImportCircuit& circuit) : gates_(circuit.gates), given_(circuit.clearance) {
+  for (const Gate& gate : gates_) mean_half_width_ += gate.full_width();
+  mean_half_width_ /= 2.0 * count_of(gates_);
+}
+
 int count_bridges(const ImportCircuit& circuit) {
   // A bridge that was built to the limit has lost a little to its file's decimals.
   constexpr double rounding = 1.0009;

@@ -181,7 +181,7 @@ void lift_pass(ImportCircuit& circuit, ImportOptions options) {
   const Deck deck(circuit, upper, overlaps.crossings[0][is_later ? 0 : 1]);
   if (deck.height() == 0) return circuit.notes.add([&] { return pass + " clears the other already"; });
 
-  if (options.min_radius == 0) options.min_radius = static_cast<float>(25 * circuit.usual_width());
+  if (options.min_radius == 0) options.min_radius = static_cast<float>(50 * Clearance(circuit).mean_half_width());
   // With enough to spare for float32.
   const double height = deck.height() + 1e-6 * (deck.height() + std::abs(circuit.gates[upper].elevation));
   const double length = deck.raise(circuit, height, options);

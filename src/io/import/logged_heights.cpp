@@ -89,7 +89,7 @@ class LoggedProfile {
   void take_out_drift(double window) {
     // A long closing step is drawn, and not logged.
     if (lap_.step(size() - 1) > 3 * mean_step()) return;
-    const int reach = std::clamp(static_cast<int>(window / mean_step()), 2, size() / 8);
+    const auto reach = static_cast<int>(std::clamp(window / mean_step(), 2.0, size() / 8.0));
     Trend elsewhere;
     for (int i = reach - 1; i + reach < size(); i += 1 + size() / 200) elsewhere.add(0, mismatch(i, reach));
     const double drift = -mismatch(size() - 1, reach);
@@ -119,8 +119,8 @@ class LoggedProfile {
     return heights.variance();
   }
 
-  // The variance of the other laps' heights about this one's, beyond a steady drift. 0 if they are too short to tell.
-  double variance_between_laps(const std::vector<Gate>& log) const {
+  // The variance of the other laps' heights about this one's, beyond a steady drift, if they are long enough to tell.
+  std::optional<double> variance_between_laps(const std::vector<Gate>& log) const {
     PointTree tree(circuit_.centers());
     const auto [first, last] = std::minmax(gates_.front().row, gates_.back().row);
     const int every = 1 + count_of(log) / 5000;
@@ -135,7 +135,7 @@ class LoggedProfile {
       const double fraction = foot(gates_[i].center, around(gates_, i + 1).center, log[k].center);
       misses.push_back({static_cast<double>(k), log[k].elevation - gates_[i].elevation - fraction * rise(i)});
     }
-    if (every * count_of(misses) < size() / 2) return 0;
+    if (every * count_of(misses) < size() / 2) return std::nullopt;
     return variance_without_spikes(misses);
   }
 
@@ -218,16 +218,23 @@ void mend_logged_heights(ImportCircuit& circuit, const std::vector<Gate>& log) {
   if (window > 1.5 * profile.mean_step()) {
     const double used = std::min(window, profile.length() / 4);
     profile.smooth(used);
-    if (window > used || profile.variance() < 3 * noise * noise * profile.mean_step() / window)
+    if (window > used || profile.variance() < 4 * noise * noise * profile.mean_step() / window)
       return give_up_heights(circuit, "its heights jitter by " + metres(noise) + ", and show no hills beyond that");
     circuit.repairs.add(
         [&] { return "smoothed the heights over " + metres(window) + ", since they jitter by " + metres(noise); });
   }
-  if (!circuit.is_log) return;
-  const double doubt = std::sqrt(std::max(profile.variance_between_laps(log) - noise * noise, 0.0));
+  const std::optional<double> between_laps = circuit.is_log ? profile.variance_between_laps(log) : std::nullopt;
+  if (!between_laps) {
+    if (!circuit.has_rough_heights) return;
+    return circuit.notes.add([] {
+      return std::string("with no second lap to compare, hills of a few metres may be a receiver's error") + or_flatten;
+    });
+  }
+  const double doubt = std::sqrt(std::max(*between_laps - noise * noise, 0.0));
   if (doubt < 0.02 * circuit.usual_width()) return;
   const std::string differ = "the heights differ from lap to lap by about " + metres(doubt);
-  if (doubt * doubt > profile.variance()) return give_up_heights(circuit, differ + ", and show no hills beyond that");
+  if (2 * doubt * doubt > profile.variance())
+    return give_up_heights(circuit, differ + ", and show no hills beyond that");
   circuit.notes.add([&] { return differ + ", so they are no truer than that"; });
 }
 

@@ -39,7 +39,7 @@ Xy way_from(const std::vector<Gate>& gates, int i, int direction) {
 // Only a receiver gives one place two heights. Drone gates do too, but they are no road.
 void require_same_height(const ImportCircuit& circuit, const Gate& dropped, const Gate& kept) {
   const double apart = std::abs(dropped.elevation - kept.elevation);
-  if (circuit.frame.kind == TrackFrame::Kind::wgs84 || !(apart > kept.full_width() / 2)) return;
+  if (circuit.frame.kind == TrackFrame::Kind::wgs84 || !(apart > kept.full_width() / 4)) return;
   circuit.refuse(dropped.row, "the point is " + metres(apart) + " straight " +
                                   (dropped.elevation > kept.elevation ? "above" : "below") + " that of " +
                                   circuit.place(kept.row) + ", and a road cannot lead there" + or_flatten);

@@ -268,7 +268,10 @@ void TableReader::take_borders() {
     std::vector<double> banks(gates.size());
     for (std::size_t i = 0; i < gates.size(); ++i) {
       banks[i] = gates[i].banking;
-      gates[i].rest_on(lines_[0][i].height, lines_[1][i].height);
+      const auto [first, second] = std::pair(lines_[0][i].height, lines_[1][i].height);
+      if (std::isnan(first + second) && (std::abs(first) > 0 || std::abs(second) > 0))
+        circuit_.refuse(gates[i].row, std::string("the height of one border is missing") + or_flatten);
+      gates[i].rest_on(first, second);
     }
     put_left_first(gates);
     // A column's bank is to the driver's left, whichever border that is.

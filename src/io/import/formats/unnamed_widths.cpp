@@ -100,6 +100,7 @@ void judge_unnamed_heights(ImportCircuit& circuit, const TableHeader& header, co
   const bool has_widths = circuit.given == ImportCircuit::Given::widths || options.replace_widths || options.borders;
   if (has_widths && why_no_length(circuit, values).empty()) return;
   for (Gate& gate : circuit.gates) gate.elevation = 0;
+  if (has_widths) return;
   circuit.notes.add([&] {
     return "column " + std::to_string(header.column(Meaning::z)) +
            ", which has no name, is not taken as the height; if it is one, name it z with --set columns=NAMES";
