@@ -5,17 +5,17 @@
 namespace trackgen::detail::exchange {
 namespace {
 
-using Triangle = std::array<Xy, 3>;
+using HalfCell = std::array<Xy, 3>;
 
 // Both run counter-clockwise, unless the cell is folded.
-std::array<Triangle, 2> halves_of_cell(const std::vector<Gate>& gates, int i) {
+std::array<HalfCell, 2> halves_of_cell(const std::vector<Gate>& gates, int i) {
   const auto [a, b] = gates[i].border;
   const auto [d, c] = around(gates, i + 1).border;
   if (cross(b - a, c - a) >= 0 && cross(c - a, d - a) >= 0) return {{{a, b, c}, {a, c, d}}};
   return {{{a, b, d}, {b, c, d}}};
 }
 
-bool lies_beyond_an_edge(const Triangle& own, const Triangle& other) {
+bool lies_beyond_an_edge(const HalfCell& own, const HalfCell& other) {
   for (int k = 0; k < 3; ++k) {
     const auto is_beyond = [&](Xy point) { return cross(own[(k + 1) % 3] - own[k], point - own[k]) < 0; };
     if (std::all_of(other.begin(), other.end(), is_beyond)) return true;
@@ -24,8 +24,8 @@ bool lies_beyond_an_edge(const Triangle& own, const Triangle& other) {
 }
 
 bool cells_meet(const std::vector<Gate>& gates, int i, int j) {
-  for (const Triangle& own : halves_of_cell(gates, i)) {
-    for (const Triangle& other : halves_of_cell(gates, j)) {
+  for (const HalfCell& own : halves_of_cell(gates, i)) {
+    for (const HalfCell& other : halves_of_cell(gates, j)) {
       if (!lies_beyond_an_edge(own, other) && !lies_beyond_an_edge(other, own)) return true;
     }
   }
