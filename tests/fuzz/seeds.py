@@ -22,8 +22,8 @@ def csv_seeds():
         rows = "".join(f"{x},{y},{rise * np.sin(t):.1f},4,2\n" for (x, y), t in zip(points, ANGLES))
         yield ("x,y,z,width,bank_deg\n" + rows).encode()
     drive = np.arange(0, 14, 0.2)
-    rows = "".join(f"{9 + np.cos(t) / 1e3:.5f},{45 + np.sin(t) / 1e3:.5f},{k % 3 + 9 * np.sin(t):.0f}\n" for k, t in enumerate(drive))
-    yield ("lon,lat,alt\n" + rows).encode()
+    fixes = np.c_[9 + np.cos(drive) / 1e3, 45 + np.sin(drive) / 1e3, np.arange(len(drive)) % 3 + 9 * np.sin(drive)]
+    yield ("lon,lat,alt\n" + "".join(f"{x:.5f},{y:.5f},{z:.0f}\n" for x, y, z in fixes)).encode()
     laps = np.concatenate([OVAL + 0.1 * lap for lap in range(4)])[3:]
     yield (
         "t,GPS Lat,gps_lon\ns,deg,deg\n0,,\n" + "".join(f"1,{45 + y / 1e4:.5f},{9 + x / 1e4:.5f}\n" for x, y in laps)

@@ -332,7 +332,12 @@ def drive(laps):
 @pytest.mark.parametrize("laps", [1, 3.3])
 @pytest.mark.parametrize(
     "flaw, says, within",
-    [("jitter", "smoothed the heights", 1.2), ("whole metres", "smoothed the heights", 0.4), ("drift", "drift", 0.1), ("spike", "replaced 2 heights", 0.1)],
+    [
+        ("jitter", "smoothed the heights", 1.2),
+        ("whole metres", "smoothed the heights", 0.4),
+        ("drift", "drift", 0.1),
+        ("spike", "replaced 2 heights", 0.1),
+    ],
 )
 def test_a_receivers_altitudes_are_mended(flaw, says, within, laps):
     t, points = drive(laps)
