@@ -88,7 +88,9 @@ if(TRACKGEN_ENABLE_IO)
   trackgen_add_library(trackgen_io io io)
   trackgen_add_unit(trackgen_io files
     io/export/circuit.cpp
+    io/export/height_grid.cpp
     io/gallery.cpp
+    io/height_shading.cpp
     io/import/import.cpp
     io/line.cpp
     io/png.cpp
@@ -137,12 +139,22 @@ if(TRACKGEN_ENABLE_IO)
     io/export/centerline.cpp
     io/export/cones.cpp
     io/export/exporter.cpp
+    io/export/gltf.cpp
+    io/export/heightfield.cpp
     io/export/map.cpp
+    io/export/mesh/ground.cpp
+    io/export/mesh/mesh.cpp
+    io/export/mesh/road.cpp
+    io/export/mesh/solids.cpp
+    io/export/mesh/terrain.cpp
+    io/export/mesh/walls.cpp
+    io/export/mjcf.cpp
     io/export/names.cpp
     io/export/obj.cpp
     io/export/opendrive.cpp
     io/export/poly_data.cpp
     io/export/raceline.cpp
+    io/export/usd.cpp
     io/export/vtk.cpp
     OPTIONS ${host_only})
   target_link_libraries(trackgen_io PUBLIC trackgen::config PRIVATE HDF5::HDF5 PNG::PNG Threads::Threads)

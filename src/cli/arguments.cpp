@@ -148,8 +148,10 @@ void add_export(CLI::App& app, ExportCommand& options) {
   CLI::App* command = app.add_subcommand("export", "Write tracks in a simulator's format");
   command->add_option("file", options.file, "The track file")->type_name("FILE.h5")->required();
   command
-      ->add_option("--format", options.format,
-                   "tum, f1tenth, eufs, fsds, deepracer, geojson, opendrive, obj, vtk or raceline")
+      ->add_option(
+          "--format", options.format,
+          "tum, f1tenth, eufs, fsds, deepracer, geojson, opendrive, obj, gltf, mjcf, usd, heightfield, bounds, "
+          "vtk or raceline")
       ->type_name("NAME")
       ->required();
   command

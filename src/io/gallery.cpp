@@ -4,6 +4,7 @@
 #include <trackgen/io/gallery.hpp>
 #include <trackgen/io/import.hpp>
 
+#include "height_shading.hpp"
 #include "io/pending_file.hpp"
 #include "picture.hpp"
 
@@ -40,7 +41,19 @@ struct Outline {
   Ring source{};
   Ring repairs{};
   Ring faults{};
+  std::vector<float> elevation{};  // empty if the road is level
+  bool crosses = false;
 };
+
+std::vector<float> drawn_elevation(const TrackRef& track) {
+  std::vector<float> heights;
+  for (int i = 0; track.elevation != nullptr && i < track.count; i += 1 + track.count / most_points_drawn) {
+    if (!std::isfinite(4 * track.elevation[i])) return {};
+    heights.push_back(track.elevation[i]);
+  }
+  if (std::all_of(heights.begin(), heights.end(), [&](float height) { return height == heights[0]; })) return {};
+  return heights;
+}
 
 Outline outline_of(const TrackRef& track, const DriveResult& drive) {
   Outline outline{track.status == TrackStatus::valid, {}, {}, 0, drive};
@@ -63,6 +76,8 @@ Outline outline_of(const TrackRef& track, const DriveResult& drive) {
     for (Vec2& point : *border) point = point - 0.5F * (lo + hi);
   }
   for (PathPoint& point : outline.drive.path) point.position = point.position - 0.5F * (lo + hi);
+  outline.elevation = drawn_elevation(track);
+  outline.crosses = track.bridges > 0 || track.status == TrackStatus::crossing;
   outline.middle = 0.5F * (lo + hi);
   outline.extent = std::max(hi.x - lo.x, hi.y - lo.y);
   return outline;
@@ -125,16 +140,20 @@ void draw_track(Picture& picture, const Outline& outline, Vec2 centre, float sca
   const auto place = [&](Vec2 point) { return centre + scale * Vec2{point.x, -point.y}; };
   Ring left;
   Ring right;
+  const bool is_shaded = outline.valid && !outline.elevation.empty();
   for (std::size_t i = 0; i < outline.left.size(); ++i) {
     const Vec2 middle = 0.5F * (place(outline.left[i]) + place(outline.right[i]));
     const Vec2 side = place(outline.left[i]) - middle;
-    // Never thinner than a line and a half.
-    const float widen = std::max(0.75F / std::max(std::sqrt(dot(side, side)), 1e-6F), 1.0F);
+    // Never thinner than a line and a half, or twice that where it has shades to show.
+    const float widen = std::max((is_shaded ? 1.5F : 0.75F) / std::max(std::sqrt(dot(side, side)), 1e-6F), 1.0F);
     left.push_back(middle + widen * side);
     right.push_back(middle - widen * side);
   }
   picture.shapes.push_back({{left, Ring(right.rbegin(), right.rend())}, outline.valid ? asphalt : flagged});
+  const detail::DrawnRoad road{left, right, outline.elevation};
+  if (is_shaded) detail::shade_heights(picture, road);
   draw_path(picture, outline.drive, place);
+  if (outline.crosses && !outline.elevation.empty()) detail::draw_bridges(picture, road);
   if (!outline.source.empty()) picture.shapes.push_back({{}, opponent});
   for (const Vec2 point : outline.source) picture.shapes.back().rings.push_back(square(place(point), 2));
   draw_start(picture, left[0], right[0]);

@@ -17,6 +17,7 @@ inline constexpr std::uint32_t flagged = 0xD13B3B;
 inline constexpr std::uint32_t paint = 0xFFFFFF;
 inline constexpr std::uint32_t arrow = 0xF5A623;
 inline constexpr std::uint32_t opponent = 0x35A2F5;
+inline constexpr std::uint32_t rail = 0x111111;
 }  // namespace colours
 
 using Ring = std::vector<Vec2>;  // in pixels, y down

@@ -12,7 +12,8 @@ struct DriveResult;
 struct ImportedTrack;
 
 /// A picture of the first 24 tracks added, in reading order and at one scale: filled roads, start
-/// lines and directions, with invalid tracks in red. It appears whole or not at all.
+/// lines and directions, with invalid tracks in red. Hills are lighter than valleys, and a bridge has rails. It appears
+/// whole or not at all.
 class Gallery {
  public:
   static constexpr int most_tracks = 24;

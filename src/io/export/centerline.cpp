@@ -1,10 +1,9 @@
 // The formats that list the centerline's points as they are.
 
+#include "binary.hpp"
 #include "formats.hpp"
 
 #include <nlohmann/json.hpp>
-
-#include <cstring>
 
 namespace trackgen::detail::exchange {
 namespace {
@@ -16,20 +15,6 @@ std::string centerline_csv(const ExportCircuit& circuit, const char* comma) {
             decimal(circuit.width(left_side, i)) + '\n';
   }
   return text;
-}
-
-void append_little_endian(std::string& bytes, std::uint64_t value, unsigned size) {
-  for (unsigned k = 0; k < size; ++k) bytes += static_cast<char>(value >> (8 * k) & 0xFFU);
-}
-
-// NumPy's format 1.0, for float64. The data begins at a multiple of 64 bytes.
-std::string npy_header(std::size_t rows, int columns) {
-  std::string bytes("\x93NUMPY\x01\x00", 8);
-  std::string fields = "{'descr': '<f8', 'fortran_order': False, 'shape': (" + std::to_string(rows) + ", " +
-                       std::to_string(columns) + "), }";
-  fields.append(63 - (bytes.size() + 2 + fields.size()) % 64, ' ') += '\n';
-  append_little_endian(bytes, fields.size(), 2);
-  return bytes + fields;
 }
 
 using OrderedJson = nlohmann::ordered_json;
@@ -51,6 +36,18 @@ ExportedFiles write_tum(const ExportCircuit& circuit, const ExportOptions& /*opt
   return {{circuit.stem + ".csv", centerline_csv(circuit, ",")}};
 }
 
+ExportedFiles write_bounds(const ExportCircuit& circuit, const ExportOptions& /*options*/) {
+  std::string text = "right_bound_x,right_bound_y,right_bound_z,left_bound_x,left_bound_y,left_bound_z\n";
+  for (std::size_t row = 0; row <= circuit.size(); ++row) {
+    const std::size_t i = row % circuit.size();
+    for (const int side : {right_side, left_side}) {
+      text += decimals(circuit.border(side, i) + circuit.shift, ",") + ',' + decimal(circuit.levels[i].border[side]);
+      text += side == right_side ? ',' : '\n';
+    }
+  }
+  return {{circuit.stem + ".csv", text}};
+}
+
 ExportedFiles write_f1tenth(const ExportCircuit& circuit, const ExportOptions& options) {
   const std::string path = circuit.stem + '/' + circuit.stem;
   ExportedFiles files = write_map(circuit, options, path + "_map");
@@ -61,16 +58,12 @@ ExportedFiles write_f1tenth(const ExportCircuit& circuit, const ExportOptions& o
 
 ExportedFiles write_deepracer(const ExportCircuit& circuit, const ExportOptions& /*options*/) {
   const int inner = signed_area(circuit.centers()) > 0 ? left_side : right_side;
-  std::string bytes = npy_header(circuit.size() + 1, 6);
+  std::string bytes = npy_header<double>(circuit.size() + 1, 6);
   for (std::size_t row = 0; row <= circuit.size(); ++row) {
     const Gate& gate = circuit.gates[row % circuit.size()];
     for (const Xy unshifted : {gate.center, gate.border[inner], gate.border[1 - inner]}) {
       const Xy point = unshifted + circuit.shift;
-      for (const double value : {point.x, point.y}) {
-        std::uint64_t bits = 0;
-        std::memcpy(&bits, &value, sizeof bits);
-        append_little_endian(bytes, bits, sizeof bits);
-      }
+      for (const double value : {point.x, point.y}) append_binary(bytes, value);
     }
   }
   return {{circuit.stem + ".npy", bytes}};

@@ -9,6 +9,17 @@
 #include <algorithm>
 
 namespace trackgen::detail::exchange {
+namespace {
+
+GateLevel level_of(const TrackRef& track, const Gate& gate) {
+  if (!track.has_heights()) return {};
+  const double height = track.elevation[gate.sample];
+  const float bank = track.banking[gate.sample];
+  const double slope = within(bank, greatest_angle) ? tangent_of(bank) : NAN;
+  return {height, {height + slope * gate.width[left_side], height - slope * gate.width[right_side]}, bank};
+}
+
+}  // namespace
 
 bool was_line_sought(const TrackRef& track) { return track.line.points != nullptr; }
 
@@ -21,7 +32,10 @@ std::vector<std::string> channel_names_of(const TrackRef& track) {
 }
 
 std::optional<ExportCircuit> circuit_of(const TrackRef& track) {
+  check_heights("trackgen::TrackExporter::add", track);
   ExportCircuit circuit;
+  circuit.source = &track;
+  circuit.has_bridge = track.bridges > 0;
   circuit.name = mended(track.name);
   circuit.status = track.status;
   circuit.frame = track.frame;
@@ -36,6 +50,10 @@ std::optional<ExportCircuit> circuit_of(const TrackRef& track) {
     gate.measure_widths();
     gate.sample = i;
     circuit.gates.push_back(gate);
+    const GateLevel& level = circuit.levels.emplace_back(level_of(track, gate));
+    if (!(std::abs(level.border[left_side]) + std::abs(level.border[right_side]) < greatest_length))
+      return std::nullopt;
+    circuit.is_flat = circuit.is_flat && level.center == 0 && level.bank == 0;
     if (!track.line.ok()) continue;
     circuit.line.push_back(widened(track.line.points[i]));
     circuit.line_speeds.push_back(track.line.speeds[i]);

@@ -18,6 +18,13 @@ struct PointValues {
   const float* values;
 };
 
+// A gate's heights.
+struct GateLevel {
+  double center = 0;
+  std::array<double, 2> border{};
+  double bank = 0;
+};
+
 // It has three gates or more, no center equals the next, and all are in the track's own metres.
 struct ExportCircuit : Circuit {
   std::string stem;  // of its files' names
@@ -29,6 +36,10 @@ struct ExportCircuit : Circuit {
   std::vector<PointValues> channels;
   std::vector<Xy> line;  // the racing line, for each gate, if the track has one
   std::vector<double> line_speeds;
+  std::vector<GateLevel> levels;  // for each gate
+  bool is_flat = true;            // all levels are 0
+  bool has_bridge = false;
+  const TrackRef* source = nullptr;  // what circuit_of was given
 
   std::size_t size() const { return gates.size(); }
   std::size_t next(std::size_t i) const { return i + 1 < size() ? i + 1 : 0; }
@@ -38,6 +49,17 @@ struct ExportCircuit : Circuit {
   double width(int side, std::size_t i) const { return gates[i].width[side]; }
   // For a format that holds a name.
   const std::string& title() const { return name.empty() ? stem : name; }
+
+  // Whether one stretch may lie on another in plan.
+  bool may_overlap() const { return status != TrackStatus::valid || has_bridge; }
+
+  XyBounds bounds() const {
+    XyBounds all;
+    for (const Gate& gate : gates) {
+      for (const Xy point : {gate.center, gate.border[left_side], gate.border[right_side]}) all.add(point);
+    }
+    return all;
+  }
 
   // It is +x where the centerline doubles back.
   Xy tangent(std::size_t i) const {

@@ -25,37 +25,54 @@ using exchange::ExportOptions;
 // What undo_shift does in a format.
 enum class Shifting { by_default, on_request, never };
 
+// What a format has a place for, besides the plan.
+enum class Holding { nothing, heights, heights_and_channels };
+
 struct ExportFormat {
   const char* name;
   exchange::ExportedFiles (*write)(const exchange::ExportCircuit&, const ExportOptions&);
-  std::string_view table{};  // of its settings
+  std::array<std::string_view, 3> tables{};  // of its settings
   Shifting shifting = Shifting::by_default;
+  Holding holding = Holding::nothing;
   bool cuts_names_at_dots = false;  // its simulator does
-  bool holds_channels = false;
 };
 
-constexpr ExportFormat formats[] = {{"tum", exchange::write_tum},
-                                    {"f1tenth", exchange::write_f1tenth, "map", Shifting::by_default, true},
-                                    {"eufs", exchange::write_eufs, "cones", Shifting::by_default, true},
-                                    {"fsds", exchange::write_fsds, "cones", Shifting::never},
-                                    {"deepracer", exchange::write_deepracer},
-                                    {"geojson", exchange::write_geojson, "geojson", Shifting::never},
-                                    {"opendrive", exchange::write_opendrive, "opendrive"},
-                                    // Its readers work in float32.
-                                    {"obj", exchange::write_obj, "obj", Shifting::on_request},
-                                    {"vtk", exchange::write_vtk, "", Shifting::by_default, false, true},
-                                    {"raceline", exchange::write_raceline}};
+constexpr ExportFormat formats[] = {
+    {"tum", exchange::write_tum},
+    {"f1tenth", exchange::write_f1tenth, {"map"}, Shifting::by_default, Holding::nothing, true},
+    {"eufs", exchange::write_eufs, {"cones"}, Shifting::by_default, Holding::nothing, true},
+    {"fsds", exchange::write_fsds, {"cones"}, Shifting::never},
+    {"deepracer", exchange::write_deepracer},
+    {"geojson", exchange::write_geojson, {"geojson"}, Shifting::never},
+    {"opendrive", exchange::write_opendrive, {"opendrive"}, Shifting::by_default, Holding::heights},
+    // The readers of meshes work in float32.
+    {"obj", exchange::write_obj, {"mesh", "terrain", "obj"}, Shifting::on_request, Holding::heights},
+    {"gltf", exchange::write_gltf, {"mesh", "terrain"}, Shifting::on_request, Holding::heights},
+    {"mjcf", exchange::write_mjcf, {"mesh", "terrain"}, Shifting::on_request, Holding::heights},
+    {"usd", exchange::write_usd, {"mesh", "terrain"}, Shifting::on_request, Holding::heights},
+    {"heightfield", exchange::write_heightfield, {"terrain"}, Shifting::by_default, Holding::heights},
+    {"bounds", exchange::write_bounds, {}, Shifting::by_default, Holding::heights},
+    {"vtk", exchange::write_vtk, {}, Shifting::by_default, Holding::heights_and_channels},
+    {"raceline", exchange::write_raceline}};
 
 bool is_changed(const Setting& setting) { return setting.value != setting.default_value; }
 
 void refuse_settings_of_others(const ExportFormat& format, const Settings& settings) {
   for (const Setting& setting : settings.table()) {
+    const std::string table = setting.key.substr(0, setting.key.find('.'));
     const bool applies = setting.key == "undo_shift"
                              ? format.shifting != Shifting::never || setting.value == Value(false)
-                             : setting.key.substr(0, setting.key.find('.')) == format.table;
+                             : std::find(format.tables.begin(), format.tables.end(), table) != format.tables.end();
     if (!applies && is_changed(setting))
       throw std::invalid_argument(setting.key + " has no effect on the format " + format.name + "; leave it out");
   }
+}
+
+void refuse_idle_mesh_settings(const ExportOptions& options) {
+  if (!options.has_terrain && options.terrain_resolution > 0)
+    throw std::invalid_argument("terrain.resolution has no effect with mesh.terrain=false; leave it out");
+  if (options.wall_height > 0 && options.obj_wall_height > 0)
+    throw std::invalid_argument("obj.wall_height is another name for mesh.wall_height; leave one out");
 }
 
 ExportFormat format_named(std::string_view name) {
@@ -111,13 +128,14 @@ std::vector<std::string> export_formats() {
 
 Settings export_settings() {
   Settings settings;
-  settings.declare({"undo_shift",
-                    "Give an imported track its source's coordinates again, such as UTM; auto is true, except for obj",
-                    Setting::Kind::flag,
-                    {},
-                    {},
-                    {},
-                    {}});
+  settings.declare(
+      {"undo_shift",
+       "Give an imported track its source's coordinates again, such as UTM; auto is true, except for meshes",
+       Setting::Kind::flag,
+       {},
+       {},
+       {},
+       {}});
   detail::declare_parameters<ExportOptions>(settings, "");
   return settings;
 }
@@ -130,6 +148,7 @@ struct TrackExporter::State {
   bool undoes_shift = false;
   bool notes_shift = false;  // where the default keeps it
   bool has_shifted = false;
+  bool has_heights = false;
   std::int64_t without_line = 0;  // though one was sought
   bool is_place_unused = false;   // that of geojson.longitude and geojson.latitude
   exchange::FileStems stems;
@@ -157,6 +176,7 @@ TrackExporter::TrackExporter(const std::string& folder, std::string_view format,
   state_->format = format_named(format);
   state_->options = detail::load_parameters<ExportOptions>(settings, "");
   refuse_settings_of_others(state_->format, settings);
+  refuse_idle_mesh_settings(state_->options);
   const Setting& undo_shift = settings.at("undo_shift");
   state_->undoes_shift =
       is_changed(undo_shift) ? std::get<bool>(undo_shift.value) : state_->format.shifting == Shifting::by_default;
@@ -188,6 +208,7 @@ std::vector<std::string> TrackExporter::add(const TrackRef& track) {
     throw std::invalid_argument(stem + " has no racing line; add lines with trackgen line first");
   }
   const TrackFrame frame = circuit->frame;
+  const bool is_flat = circuit->is_flat;
   state.without_line += circuit->line.empty() && exchange::was_line_sought(track) ? 1 : 0;
 
   std::vector<std::string> paths;
@@ -200,6 +221,7 @@ std::vector<std::string> TrackExporter::add(const TrackRef& track) {
     paths.push_back(path);
   }
   state.files.splice(state.files.end(), files);
+  state.has_heights = state.has_heights || !is_flat;
   if (frame.kind == TrackFrame::Kind::plane) {
     state.is_place_unused = false;
     state.has_shifted = state.has_shifted || frame.origin != TrackFrame().origin;
@@ -211,7 +233,9 @@ std::vector<std::string> TrackExporter::add(const TrackRef& track) {
 std::vector<std::string> TrackExporter::notes() const {
   const State& state = open_state();
   std::vector<std::string> notes;
-  if (!state.format.holds_channels && !state.dropped_channels.empty()) {
+  if (state.format.holding == Holding::nothing && state.has_heights)
+    notes.push_back(std::string(state.format.name) + " is flat, so it drops the heights: elevation and banking");
+  if (state.format.holding != Holding::heights_and_channels && !state.dropped_channels.empty()) {
     notes.push_back(std::string(state.format.name) + " has no place for channels, so it leaves out " +
                     detail::join({state.dropped_channels.begin(), state.dropped_channels.end()}));
   }

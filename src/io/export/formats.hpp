@@ -21,7 +21,11 @@ struct ExportOptions {
   double longitude = 0;
   double latitude = 0;
   bool one_way = false;
+  bool has_terrain = true;
+  float mesh_tolerance = 0;
   float wall_height = 0;
+  float terrain_resolution = 0;
+  float obj_wall_height = 0;
   UpAxis up = UpAxis::z;
 
   void describe(const Parameters& p) {
@@ -35,7 +39,13 @@ struct ExportOptions {
     p.number("geojson.longitude", longitude, {-180, 180}, "Of the point (0, 0), for a track that has no degrees");
     p.number("geojson.latitude", latitude, {-85, 85}, "Likewise");
     p.flag("opendrive.one_way", one_way, "One lane across the whole road, in place of one on each side");
-    p.number_or_auto("obj.wall_height", wall_height, lengths, "auto is a tenth of the mean width");
+    p.flag("mesh.terrain", has_terrain, "Whether a mesh has the ground around the road");
+    p.number_or_auto("mesh.tolerance", mesh_tolerance, lengths,
+                     "How far a mesh may stray from the road's surface; auto is 0.2 % of the mean width");
+    p.number_or_auto("mesh.wall_height", wall_height, lengths, "auto is a tenth of the mean width");
+    p.number_or_auto("terrain.resolution", terrain_resolution, lengths,
+                     "Metres per texel; auto is an eighth of the mean width, or more on a very large grid");
+    p.number_or_auto("obj.wall_height", obj_wall_height, lengths, "Another name for mesh.wall_height, in obj alone");
     p.choice("obj.up", up, {"z", "y"}, "The axis that points up");
   }
 };
@@ -55,6 +65,11 @@ ExportedFiles write_deepracer(const ExportCircuit& circuit, const ExportOptions&
 ExportedFiles write_geojson(const ExportCircuit& circuit, const ExportOptions& options);
 ExportedFiles write_opendrive(const ExportCircuit& circuit, const ExportOptions& options);
 ExportedFiles write_obj(const ExportCircuit& circuit, const ExportOptions& options);
+ExportedFiles write_gltf(const ExportCircuit& circuit, const ExportOptions& options);
+ExportedFiles write_mjcf(const ExportCircuit& circuit, const ExportOptions& options);
+ExportedFiles write_usd(const ExportCircuit& circuit, const ExportOptions& options);
+ExportedFiles write_heightfield(const ExportCircuit& circuit, const ExportOptions& options);
+ExportedFiles write_bounds(const ExportCircuit& circuit, const ExportOptions& options);
 ExportedFiles write_vtk(const ExportCircuit& circuit, const ExportOptions& options);
 
 // For a circuit that has a line. TUM measures headings from +y, and F1TENTH from +x.
@@ -75,6 +90,17 @@ inline std::string decimal(double x, int places = 9) {
 
 inline std::string decimals(Xy point, const char* between, int places = 9) {
   return decimal(point.x, places) + between + decimal(point.y, places);
+}
+
+inline std::string decimals(const std::array<double, 3>& vector, const char* between, int places = 9) {
+  return decimals(Xy{vector[0], vector[1]}, between, places) + between + decimal(vector[2], places);
+}
+
+// For a file that keeps an import's shift, and else empty.
+inline std::string origin_remark(const ExportCircuit& circuit) {
+  const Xy origin = Xy{circuit.frame.origin[0], circuit.frame.origin[1]} - circuit.shift;
+  if (circuit.frame.kind != TrackFrame::Kind::plane || origin == Xy{}) return "";
+  return "The origin is at " + decimals(origin, ", ") + " in the source's x and y";
 }
 
 }  // namespace trackgen::detail::exchange

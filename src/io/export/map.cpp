@@ -96,14 +96,6 @@ class Occupancy {
   std::vector<std::uint8_t> pixels_;
 };
 
-XyBounds road_bounds(const ExportCircuit& circuit) {
-  XyBounds bounds;
-  for (const Gate& gate : circuit.gates) {
-    for (const Xy point : {gate.center, gate.border[left_side], gate.border[right_side]}) bounds.add(point);
-  }
-  return bounds;
-}
-
 double rounded_up_to_two_digits(double x) {
   const double scale = std::pow(10, 1 - std::floor(std::log10(x)));
   return as_written(static_cast<float>(std::ceil(x * scale - 0.01) / scale));
@@ -135,7 +127,7 @@ std::string map_yaml(const std::string& image, double resolution, Xy origin) {
 }  // namespace
 
 ExportedFiles write_map(const ExportCircuit& circuit, const ExportOptions& options, const std::string& path) {
-  const auto [low, high] = road_bounds(circuit);
+  const auto [low, high] = circuit.bounds();
   const Xy size = high - low;
   const double resolution = resolution_for(circuit, options, std::max(size.x, size.y));
   const double width = std::ceil(size.x / resolution) + 2 * margin;
@@ -162,7 +154,7 @@ ExportedFiles write_map(const ExportCircuit& circuit, const ExportOptions& optio
     map.clear_triangle({left, next_right, next_left});
   }
   // A border that folds or crosses runs over the road, where it is no wall.
-  for (std::size_t i = 0; circuit.status == TrackStatus::valid && i < circuit.size(); ++i) {
+  for (std::size_t i = 0; !circuit.may_overlap() && i < circuit.size(); ++i) {
     for (const auto& [from, to] : {edge(lefts, i), edge(rights, i)}) map.seal(from, to);
   }
   for (std::size_t i = 0; i < circuit.size(); ++i) {

@@ -175,6 +175,31 @@ void add_widths(pugi::xml_node parent, const ExportCircuit& circuit, const PlanV
   }
 }
 
+// A cubic from each point to the next. The slope is continuous, unless that would take the cubic more than `leeway`
+// from its chord.
+void add_profile(pugi::xml_node parent, const char* record, const ExportCircuit& circuit, const PlanView& plan,
+                 double GateLevel::*value, double leeway) {
+  const auto run = [&](std::size_t i) { return plan.stations()[i + 1] - plan.stations()[i]; };
+  const auto rise = [&](std::size_t i) { return circuit.levels[circuit.next(i)].*value - circuit.levels[i].*value; };
+  for (std::size_t i = 0; i < circuit.size(); ++i) {
+    if (run(i) == 0) continue;
+    const double chord = rise(i) / run(i);
+    // The slope at one end, less the chord's.
+    const auto bend_towards = [&](std::size_t neighbour) {
+      const double slope = (rise(i) + rise(neighbour)) / (run(i) + run(neighbour));
+      return std::clamp(slope - chord, -4 * leeway / run(i), 4 * leeway / run(i));
+    };
+    const double leaving = bend_towards(circuit.previous(i));
+    const double arriving = bend_towards(circuit.next(i));
+    add_element(parent, record,
+                {{"s", xml_number(plan.stations()[i])},
+                 {"a", xml_number(circuit.levels[i].*value)},
+                 {"b", xml_number(chord + leaving)},
+                 {"c", xml_number(-(2 * leaving + arriving) / run(i))},
+                 {"d", xml_number((leaving + arriving) / (run(i) * run(i)))}});
+  }
+}
+
 void add_road_mark(pugi::xml_node lane, const char* type, double width) {
   add_element(
       lane, "roadMark",
@@ -182,8 +207,12 @@ void add_road_mark(pugi::xml_node lane, const char* type, double width) {
 }
 
 void add_lanes(pugi::xml_node road, const ExportCircuit& circuit, const PlanView& plan, bool one_way) {
-  const WidthAt left = [&](std::size_t i) { return circuit.width(left_side, i); };
-  const WidthAt right = [&](std::size_t i) { return circuit.width(right_side, i) + (one_way ? left(i) : 0); };
+  // A lane is measured along its banked surface.
+  const auto sloping = [&](int side, std::size_t i) {
+    return circuit.width(side, i) / std::cos(circuit.levels[i].bank);
+  };
+  const WidthAt left = [&](std::size_t i) { return sloping(left_side, i); };
+  const WidthAt right = [&](std::size_t i) { return sloping(right_side, i) + (one_way ? left(i) : 0); };
   const double paint = std::min(0.15, circuit.narrow_width / 40);
   const pugi::xml_node lanes = add_element(road, "lanes");
   if (one_way) add_widths(lanes, circuit, plan, {0, circuit.size()}, left, "laneOffset", "s");
@@ -224,6 +253,11 @@ ExportedFiles write_opendrive(const ExportCircuit& circuit, const ExportOptions&
   add_element(road, "type", {{"s", "0"}, {"type", "rural"}});
   const PlanView plan(circuit, add_element(road, "planView"));
   road.attribute("length").set_value(xml_number(plan.length()).c_str());
+  if (!circuit.is_flat) {
+    add_profile(add_element(road, "elevationProfile"), "elevation", circuit, plan, &GateLevel::center,
+                0.002 * circuit.mean_width);
+    add_profile(add_element(road, "lateralProfile"), "superelevation", circuit, plan, &GateLevel::bank, 0.002);
+  }
   add_lanes(road, circuit, plan, options.one_way);
   return {{circuit.stem + ".xodr", encode_xml(document)}};
 }

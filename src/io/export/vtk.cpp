@@ -14,9 +14,10 @@ PolyData road_surface(const ExportCircuit& circuit) {
   // The first gate comes again at the end, or the last step would run through every arc length backwards.
   for (std::size_t k = 0; k <= circuit.size(); ++k) {
     const std::size_t i = k % circuit.size();
-    const int left = surface.add_point(circuit.border(left_side, i) + circuit.shift);
-    centerline.push_back(surface.add_point(circuit.center(i) + circuit.shift));
-    surface.add_point(circuit.border(right_side, i) + circuit.shift);
+    const GateLevel& level = circuit.levels[i];
+    const int left = surface.add_point(circuit.border(left_side, i) + circuit.shift, level.border[left_side]);
+    centerline.push_back(surface.add_point(circuit.center(i) + circuit.shift, level.center));
+    surface.add_point(circuit.border(right_side, i) + circuit.shift, level.border[right_side]);
     arclength.values.insert(arclength.values.end(), 3, driven);
     lateral.values.insert(lateral.values.end(), {circuit.width(left_side, i), 0, -circuit.width(right_side, i)});
     driven += norm(circuit.center(circuit.next(i)) - circuit.center(i));

@@ -1,5 +1,7 @@
 #include "figures.hpp"
 
+#include <trackgen/query/surface.hpp>
+
 namespace trackgen::detail::record {
 namespace {
 
@@ -7,12 +9,30 @@ using exchange::PolyData;
 using exchange::VtkArray;
 using exchange::Xy;
 
+// The road's tangent plane beneath a figure.
+struct Footing {
+  Xy place;
+  Surface road;
+
+  double height_at(Xy corner) const {
+    return road.height - dot(Xy{road.normal.x, road.normal.y}, corner - place) / road.normal.z;
+  }
+};
+
+// At a bridge, a car's progress tells its level.
+Footing footing_of(const TrackView& track, Vec2 place, const Progress& race = {}) {
+  Location hint;
+  if (race.stamp == track.stamp() && within(race.arclength, track.length()))
+    hint = {race.arclength, race.lateral, 0, track.station(race.arclength).segment, 0, track.stamp()};
+  return {exchange::widened(place), surface(track, place, hint)};
+}
+
 // `lift` is in road widths. It keeps a polygon from flickering in the road's own plane.
-void add_figure(PolyData& data, const ShownEnv& shown, const std::vector<Xy>& corners, double lift,
-                const std::vector<double>& values) {
+void add_figure(PolyData& data, const ShownEnv& shown, const std::vector<Xy>& corners, const Footing& footing,
+                double lift, const std::vector<double>& values) {
   std::vector<int> points(corners.size());
   for (std::size_t k = 0; k < corners.size(); ++k)
-    points[k] = data.add_point(corners[k] + shown.shift, lift * shown.road_width);
+    points[k] = data.add_point(corners[k] + shown.shift, footing.height_at(corners[k]) + lift * shown.road_width);
   data.polygons.add(points);
   for (std::size_t k = 0; k < values.size(); ++k) data.cell_data.at(k).values.push_back(values[k]);
 }
@@ -45,9 +65,11 @@ PolyData draw_cars(const RunFrame& frame, const std::vector<ShownEnv>& envs) {
       const Xy heading{std::cos(double{pose.heading}), std::sin(double{pose.heading})};
       const Xy ahead = (size.x / 2) * heading;
       const Xy aside = (size.y / 2) * exchange::to_left(heading);
+      const Footing footing =
+          footing_of({frame.tracks, shown.env}, pose.position, frame.progress.empty() ? Progress() : frame.progress[k]);
       add_figure(data, shown,
-                 {middle + ahead - aside, middle + ahead + aside, middle - ahead + aside, middle - ahead - aside}, 0.04,
-                 values);
+                 {middle + ahead - aside, middle + ahead + aside, middle - ahead + aside, middle - ahead - aside},
+                 footing, 0.04, values);
     }
   }
   return data;
@@ -67,7 +89,8 @@ PolyData draw_obstacles(const RunFrame& frame, const std::vector<ShownEnv>& envs
         const double angle = 2 * exchange::half_turn * k / sides;
         corners[k] = exchange::widened(disc.center) + double{disc.radius} * Xy{std::cos(angle), std::sin(angle)};
       }
-      add_figure(data, shown, corners, 0.02, {static_cast<double>(shown.env), static_cast<double>(index)});
+      add_figure(data, shown, corners, footing_of({frame.tracks, shown.env}, disc.center), 0.02,
+                 {static_cast<double>(shown.env), static_cast<double>(index)});
     }
   }
   return data;

@@ -24,14 +24,6 @@ struct RecordedTrack {
   std::optional<ShownEnv> shown;
 };
 
-exchange::XyBounds road_bounds(const exchange::ExportCircuit& circuit) {
-  exchange::XyBounds bounds;
-  for (const exchange::Gate& gate : circuit.gates) {
-    for (const exchange::Xy point : gate.border) bounds.add(point);
-  }
-  return bounds;
-}
-
 // With a gap to the neighbours.
 double side_needed(const exchange::XyBounds& bounds) {
   return 1.1 * std::max(bounds.hi.x - bounds.lo.x, bounds.hi.y - bounds.lo.y);
@@ -71,6 +63,7 @@ struct RunRecorder::State {
     using namespace detail::record;
     namespace exchange = detail::exchange;
     std::vector<std::pair<std::size_t, exchange::ExportCircuit>> roads;
+    std::vector<TrackRef> sources(envs.size());
     double greatest_side = 0;
     for (std::size_t k = 0; k < envs.size(); ++k) {
       const TrackView view(batch, envs[k]);
@@ -78,8 +71,9 @@ struct RunRecorder::State {
       if (last_time && stamp == tracks[k].stamp) continue;
       tracks[k].stamp = stamp;
       tracks[k].shown.reset();
-      if (auto road = view.ok() ? exchange::circuit_of(track_of(batch, envs[k])) : std::nullopt) {
-        greatest_side = std::max(greatest_side, side_needed(road_bounds(*road)));
+      sources[k] = track_of(batch, envs[k]);
+      if (auto road = view.ok() ? exchange::circuit_of(sources[k]) : std::nullopt) {
+        greatest_side = std::max(greatest_side, side_needed(road->bounds()));
         roads.emplace_back(k, std::move(*road));
       } else {
         // An empty file keeps the scene's parts the same at all times.
@@ -89,7 +83,7 @@ struct RunRecorder::State {
     for (auto& [k, road] : roads) {
       RecordedTrack& track = tracks[k];
       if (envs.size() > 1) {
-        const exchange::XyBounds bounds = road_bounds(road);
+        const exchange::XyBounds bounds = road.bounds();
         // The room to spare lets most of an env's later tracks stay in its plot.
         if (side_needed(bounds) > track.plot.side) track.plot = layout.value().take(1.25 * greatest_side);
         road.shift = track.plot.middle - bounds.middle();
