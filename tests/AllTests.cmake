@@ -79,7 +79,7 @@ if(NOT TRACKGEN_TEST_PYTHON)
   message(FATAL_ERROR "The tests need a python3 with h5py, pytest, scipy and shapely")
 endif()
 
-set(subjects generate bad_input outputs clusters dev tracks circuits gallery merge channels released_files drive line import import_formats import_repairs export recording project compiling spack)
+set(subjects generate bad_input outputs clusters dev tracks circuits gallery merge channels released_files drive line import import_formats import_repairs export meshes recording project compiling spack)
 if(TRACKGEN_ENABLE_C AND TRACKGEN_C_TYPE STREQUAL "SHARED" AND TRACKGEN_BUILD_EXAMPLES)
   list(APPEND subjects c_interface)
 endif()

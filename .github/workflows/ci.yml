@@ -21,7 +21,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        lane: [openmp, lint, frameworks, serial, threads, kokkos4, kokkos5, arm64, cuda, hip, sanitize, package, wheel]
+        lane: [openmp, lint, frameworks, simulators, serial, threads, kokkos4, kokkos5, arm64, cuda, hip, sanitize, package, wheel]
     steps:
       - name: Install what the checkout and micromamba need
         run: apt-get update && apt-get install -y --no-install-recommends bzip2 ca-certificates curl git xz-utils

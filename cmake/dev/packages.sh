@@ -33,6 +33,7 @@ declare -A CONDA_LIBRARY_OF=(
 )
 # shellcheck disable=SC2034
 declare -A CONDA_PROGRAM_OF=(
+  [assimp-utils]="assimp assimp=6.0.5"
   [cmake]="cmake,ctest cmake=4.4.4"
   [curl]="curl curl=8.20.0"
   [g++-aarch64-linux-gnu]="aarch64-conda-linux-gnu-g++,aarch64-conda-linux-gnu-gcc gxx_impl_linux-aarch64=14.3.0"

@@ -114,7 +114,7 @@ void draw_bridges(Picture& picture, const DrawnRoad& road) {
       const float sine = std::abs(skew) / (pixels_in(step(upper)) * pixels_in(step(lower)));
       const float reach = 3 + (pixels_in(road.left[lower] - road.right[lower]) + 2) / std::max(sine, 0.25F);
       for (const Ring* border : {&road.left, &road.right}) {
-        picture.shapes.push_back({{rail_beside(*border, middle, upper, on_upper, reach, 0, 3)}, colours::grass});
+        picture.shapes.push_back({{rail_beside(*border, middle, upper, on_upper, reach, 0, 3.7F)}, colours::grass});
         picture.shapes.push_back({{rail_beside(*border, middle, upper, on_upper, reach, 0, 1.2F)}, colours::rail});
       }
     }

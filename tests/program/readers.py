@@ -2,6 +2,8 @@
 
 import importlib
 import os
+import shutil
+import subprocess
 from types import SimpleNamespace
 
 import numpy as np
@@ -19,6 +21,30 @@ def module(name):
         return importlib.import_module(name)
     except ImportError:
         return lacking(name)
+
+
+def tool(*command):
+    """All that it prints."""
+    if not shutil.which(command[0]):
+        lacking(command[0])
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def read_obj(path):
+    """For each group, its triangles' corners and the normal that each states."""
+    vectors, groups = {"v": [], "vn": []}, {}
+    for key, *words in (line.split() for line in path.read_text(encoding="utf-8").splitlines()):
+        assert key in {"#", "o", "g", "v", "vn", "f"}
+        if key in vectors:
+            vectors[key].append([float(word) for word in words])
+        elif key == "g":
+            group = groups[words[0]] = []
+        elif key == "f":
+            corners, normals = zip(*(map(int, word.split("//")) for word in words))
+            group.append([vectors["v"][k - 1] for k in corners] + [vectors["vn"][normals[0] - 1]])
+    return {name: np.array(group) for name, group in groups.items()}
 
 
 def read_vtp(path):

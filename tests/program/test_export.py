@@ -20,21 +20,13 @@ from scipy.spatial import cKDTree
 from shapely.geometry import LinearRing, Point, Polygon
 
 from program import GENERATORS, PROGRAM, TESTS, contents, datasets, generate, run, sets
-from readers import lacking, module, read_vtp
+from readers import module, read_obj, read_vtp, tool
 
 FORMATS = ["tum", "f1tenth", "eufs", "fsds", "deepracer", "geojson", "opendrive", "obj", "vtk"]
+FORMATS += ["gltf", "mjcf", "usd", "bounds"]
 CIRCUITS = TESTS.parent.parent / "shared/circuits"
 UTM = 513000.25 + 5403000.5j
 BORDERS_FOLD, CROSSING = 7, 11
-
-
-def tool(*command):
-    """All that it prints."""
-    if not shutil.which(command[0]):
-        lacking(command[0])
-    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout + done.stderr
 
 
 def pairs(points):
@@ -414,23 +406,8 @@ def test_opendrive_keeps_long_straights_straight():
         assert all((np.diff(edge) / tangent[1:]).real.min() > -1e-9 for edge in (left, right)), "an edge runs backwards"
 
 
-def read_obj(path):
-    """For each group, its triangles' corners and the normal that each states."""
-    vectors, groups = {"v": [], "vn": []}, {}
-    for key, *words in (line.split() for line in path.read_text(encoding="utf-8").splitlines()):
-        assert key in {"#", "o", "g", "v", "vn", "f"}
-        if key in vectors:
-            vectors[key].append([float(word) for word in words])
-        elif key == "g":
-            group = groups[words[0]] = []
-        elif key == "f":
-            corners, normals = zip(*(map(int, word.split("//")) for word in words))
-            group.append([vectors["v"][k - 1] for k in corners] + [vectors["vn"][normals[0] - 1]])
-    return {name: np.array(group) for name, group in groups.items()}
-
-
 def test_obj(roads):
-    for road, path in export(roads, "obj", *sets(obj__wall_height=0.5, undo_shift="true")):
+    for road, path in export(roads, "obj", *sets(obj__wall_height=0.5, mesh__terrain="false", undo_shift="true")):
         groups = read_obj(path)
         surface = Polygon(pairs(road.left + road.shift)).symmetric_difference(Polygon(pairs(road.right + road.shift)))
         areas = {"road": surface.area, "left_wall": abs(steps(road.left)).sum() / 2}
@@ -443,7 +420,7 @@ def test_obj(roads):
             assert np.allclose(normals / sizes[:, None], stated, 0, 1e-4) and sizes.sum() == pytest.approx(areas[name])
             before_it = ((a + b + c) / 3 + stated * 0.01 * road.width.min())[::7]
             assert all(z > 0 and surface.contains(Point(x, y)) for x, y, z in before_it)
-    [(_, path)] = export(roads[-1:], "obj", *sets(obj__wall_height=0.5, obj__up="y"))
+    [(_, path)] = export(roads[-1:], "obj", *sets(obj__wall_height=0.5, mesh__terrain="false", obj__up="y"))
     assert all((triangles[..., [0, 2, 1]] * [1, -1, 1] == groups[name]).all() for name, triangles in read_obj(path).items())
 
 

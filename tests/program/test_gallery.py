@@ -7,6 +7,7 @@ import pytest
 from PIL import Image
 from shapely.geometry import LinearRing, Point, Polygon
 
+from hills import eight
 from program import datasets, generate, run, sets
 
 GRASS, ASPHALT, FLAGGED, ARROW = "#eef3e8", "#3d434d", "#d13b3b", "#f5a623"
@@ -48,3 +49,26 @@ def test_invalid_tracks_are_red_and_info_draws_the_same_picture():
     run("info", "a.h5", "--gallery", "b.svg")
     assert len(shapes("a.svg", FLAGGED)) == (datasets("a.h5")["tracks/valid"][:24] == 0).sum() > 0
     assert Path("a.svg").read_bytes() == Path("b.svg").read_bytes()
+
+
+def drawn(road):
+    """The colours of a gallery at points of its one track."""
+    run("info", road.file, "--gallery", "a.png")
+    image, plan = np.asarray(Image.open("a.png")).astype(int), np.r_[road.left, road.right][:, :2]
+    middle, scale = (plan.min(axis=0) + plan.max(axis=0)) / 2, 0.94 * 220 / np.ptp(plan, axis=0).max()
+    return lambda points: image[tuple((110 + (points[:, :2] - middle) * scale * (1, -1)).astype(int).T[::-1])]
+
+
+def test_a_higher_road_is_lighter():
+    road = eight(5)
+    points = road.center[10:-5][np.hypot(*road.center[10:-5, :2].T) > 15]
+    assert np.corrcoef(drawn(road)(points).sum(axis=1), points[:, 2])[0, 1] > 0.97
+
+
+@pytest.mark.parametrize("clearance", [5, -5])
+def test_the_upper_level_of_a_bridge_is_on_top(clearance):
+    road = eight(clearance)
+    colours, near = drawn(road), np.linspace(-3, 3, 60)
+    lower, upper = (colours(road.at(along + near, 0.5)) for along in road.passes())
+    assert np.ptp(upper, axis=0).max() < 10 and upper.sum(axis=1).min() > lower[0].sum() + 200
+    assert lower[:, 2].max() > 200, "no gap cuts off the lower level"
