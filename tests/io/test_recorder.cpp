@@ -3,6 +3,7 @@
 #include <trackgen/io/recorder.hpp>
 #include <trackgen/io/track.hpp>
 
+#include "support/batches.hpp"
 #include "support/folder.hpp"
 #include "support/refusals.hpp"
 #include "support/roads.hpp"
@@ -10,6 +11,7 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#include <sstream>
 
 using namespace trackgen;
 using namespace trackgen::test;
@@ -84,6 +86,35 @@ TEST_CASE("a recorded race shows each env's own vehicle, and a crash between car
   for (const auto& file : std::filesystem::directory_iterator(folders[1] / "run.frames")) {
     const std::string name = "run.frames/" + file.path().filename().string();
     CHECK((folders[0].read(name) == folders[1].read(name)));
+  }
+}
+
+TEST_CASE("a recorded car stands on the road, and on its own level of a bridge") {
+  RunFrame frame{generate<Host>(settings_for("circuit").set("elevation.profile", "noise").set("bridge.count", 1), 1)};
+  const TrackView track(frame.tracks, 0);
+  REQUIRE((track.ok() && track.crosses()));
+  for (int i = 0; i < track.count(); ++i) {
+    frame.poses.push_back({track.point(i), 0});
+    Progress& race = frame.progress.emplace_back();
+    race.stamp = track.stamp();
+    race.arclength = frame.tracks.arclength()(i);
+  }
+  const Folder folder;
+  RunRecorder recorder(folder / "run.pvd");
+  recorder.add(frame, 0);
+  recorder.commit();
+
+  std::string cars;
+  for (const auto& file : std::filesystem::directory_iterator(folder / "run.frames")) {
+    if (const std::string name = file.path().filename(); name.rfind("cars", 0) == 0)
+      cars = folder.read("run.frames/" + name);
+  }
+  std::istringstream corners(cars.substr(cars.find('>', cars.find("Name=\"points\"")) + 1));
+  for (int i = 0; i < track.count(); ++i) {
+    std::array<double, 12> xyz{};
+    for (double& value : xyz) corners >> value;
+    const double above = (xyz[2] + xyz[8]) / 2 - track.elevation(i);
+    REQUIRE((above > 0 && above < 0.1 * (track.left_width(i) + track.right_width(i))));
   }
 }
 

@@ -45,14 +45,15 @@ std::optional<ExportCircuit> circuit_of(const TrackRef& track) {
     if (!is_usable(track.center[i]) || !is_usable(track.left[i]) || !is_usable(track.right[i])) return std::nullopt;
   }
   for (int i = 0; i < track.count; ++i) {
-    if (widened(track.center[i]) == widened(track.center[(i + 1) % track.count])) continue;
     Gate gate{widened(track.center[i]), {}, {widened(track.left[i]), widened(track.right[i])}};
     gate.measure_widths();
     gate.sample = i;
-    circuit.gates.push_back(gate);
-    const GateLevel& level = circuit.levels.emplace_back(level_of(track, gate));
+    const GateLevel level = level_of(track, gate);
     if (!(std::abs(level.border[left_side]) + std::abs(level.border[right_side]) < greatest_length))
       return std::nullopt;
+    if (gate.center == widened(track.center[(i + 1) % track.count])) continue;
+    circuit.gates.push_back(gate);
+    circuit.levels.push_back(level);
     circuit.is_flat = circuit.is_flat && level.center == 0 && level.bank == 0;
     if (!track.line.ok()) continue;
     circuit.line.push_back(widened(track.line.points[i]));

@@ -32,7 +32,7 @@ std::string mjcf_paint(const HeightGrid& ground, const mesh::Road& road, double 
   for (std::ptrdiff_t south = 0, north = ground.rows - 2; south < north; ++south, --north)
     std::swap_ranges(pixels.begin() + south * width, pixels.begin() + (south + 1) * width,
                      pixels.begin() + north * width);
-  for (std::uint8_t& pixel : pixels) pixel = static_cast<std::uint8_t>(255 - 2 * pixel / 3);
+  for (std::uint8_t& pixel : pixels) pixel = static_cast<std::uint8_t>(255 - 2 * pixel / 5);
   return encode_grey_png(ground.columns - 1, ground.rows - 1, pixels.data());
 }
 
