@@ -13,7 +13,7 @@ from PIL import Image
 from scipy import ndimage
 from scipy.spatial import cKDTree
 
-from hills import by_hand, check_parts, cross, eight, generated, heights_over, terraces
+from hills import Hills, by_hand, check_parts, cross, eight, generated, heights_over, terraces
 from program import run, sets
 from readers import read_obj, read_vtp, tool
 
@@ -110,6 +110,13 @@ def test_bounds():
     assert path.read_text().startswith("right_bound_x,right_bound_y,right_bound_z,left_bound_x,left_bound_y,left_bound_z\n")
     rows = np.loadtxt(path, delimiter=",", skiprows=1)
     assert np.allclose(rows[:-1], np.c_[road.right, road.left], 0, 1e-6) and (rows[0] == rows[-1]).all()
+
+
+def test_import_returns_the_bounds_with_their_bridge():
+    road = generated("grand-prix bridge")
+    run("import", road.export("bounds"), "--output", "back.h5")
+    back = Hills(Path("back.h5"))
+    assert abs(np.c_[back.left, back.right] - np.c_[road.left, road.right]).max() < 1e-3
 
 
 def test_vtk():

@@ -170,6 +170,13 @@ def test_mujoco_has_nothing_on_a_road_that_is_close_to_another(rise):
     World(by_hand(terraces().center * (1, 1, rise), 4)).check_rays()
 
 
+@pytest.mark.parametrize("terrain", ["true", "false"])
+def test_mujoco_loads_a_road_whose_border_folds(terrain):
+    turn = np.linspace(0, 2 * np.pi, 90, endpoint=False)
+    road = by_hand(np.c_[30 * np.cos(turn), 6 * np.sin(turn), np.sin(turn)], 2.5, status=7)
+    assert abs(World(road, status=3, mesh__terrain=terrain).misses(road.center[15:30])).max() < 0.01 * road.width
+
+
 def test_the_examples_car_drives_a_lap_over_a_bridge():
     road = generated("f1tenth bridge")
     command = [sys.executable, "-B", TESTS.parent / "examples/python/mujoco_car.py", road.export("mjcf"), road.export("bounds")]
