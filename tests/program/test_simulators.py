@@ -126,7 +126,12 @@ class World:
         return np.array(path)
 
     def check_rays(self):
-        assert abs(self.misses(self.road.samples(1000))).max() < 0.01 * self.road.width
+        road = self.road
+        assert abs(self.misses(np.r_[road.samples(1000), road.center])).max() < 0.01 * road.width
+        # These aim at the joints of the walls.
+        for start, *ends in zip(road.center[::3] + self.radius * UP, road.left[::3], road.right[::3]):
+            for way in np.array(ends) + self.radius * UP - start:
+                assert abs(self.ray(start, way)[0] - np.linalg.norm(way)) < 0.01 * road.width
 
     def check_balls(self):
         road = self.road
@@ -179,7 +184,8 @@ def test_mujoco_loads_a_road_whose_border_folds(terrain):
 
 def test_the_examples_car_drives_a_lap_over_a_bridge():
     road = generated("f1tenth bridge")
-    command = [sys.executable, "-B", TESTS.parent / "examples/python/mujoco_car.py", road.export("mjcf"), road.export("bounds")]
+    example = TESTS.parent / "examples/python/mujoco_car.py"
+    command = [sys.executable, "-B", example, road.export("mjcf"), road.export("bounds")]
     done = subprocess.run(command, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stdout + done.stderr
     driven, climbed = map(float, re.search(r"drove ([\d.]+) m.* ([\d.]+) m between", done.stdout).groups())

@@ -15,7 +15,7 @@ GateLevel level_of(const TrackRef& track, const Gate& gate) {
   if (!track.has_heights()) return {};
   const double height = track.elevation[gate.sample];
   const float bank = track.banking[gate.sample];
-  const double slope = within(bank, greatest_angle) ? tangent_of(bank) : NAN;
+  const double slope = within(bank, greatest_angle) ? detail::tangent_of(bank) : NAN;
   return {height, {height + slope * gate.width[left_side], height - slope * gate.width[right_side]}, bank};
 }
 

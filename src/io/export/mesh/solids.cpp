@@ -41,8 +41,12 @@ bool has_road_behind(const Panel& panel, const Road& road, double near, double f
 }  // namespace
 
 Solid deck_solid(const Triangle& triangle, double thickness) {
+  const Point middle = (1.0 / 3) * (triangle.corners[0] + triangle.corners[1] + triangle.corners[2]);
   Solid solid;
-  for (const Point corner : triangle.corners) solid.insert(solid.end(), {corner, raised(corner, -thickness)});
+  for (const Point corner : triangle.corners) {
+    const Point beyond = between(middle, corner, 1.001);
+    solid.insert(solid.end(), {beyond, raised(beyond, -thickness)});
+  }
   return solid;
 }
 
@@ -59,8 +63,11 @@ std::vector<Solid> wall_solids(const std::vector<Panel>& panels, const Road& roa
     while (depth > std::max(2 * tolerance, thickness / 100) && has_road_behind(panel, road, 1.5 * tolerance, depth))
       depth /= 2;
     const Point back{depth * to_left(unit(panel.to.plan - panel.from.plan)), 0};
+    const Point overlap = thickness / 200 / length_of(panel.to - panel.from) * (panel.to - panel.from);
+    const Point from = panel.from - overlap;
+    const Point to = panel.to + overlap;
     Solid& solid = solids.emplace_back();
-    for (const Point corner : {panel.from, panel.to, panel.to + back, panel.from + back})
+    for (const Point corner : {from, to, to + back, from + back})
       solid.insert(solid.end(), {corner, raised(corner, panel.height)});
   }
   return solids;

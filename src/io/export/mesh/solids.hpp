@@ -1,6 +1,7 @@
 #pragma once
 
-// Decks and walls as convex bodies, for a simulator that collides only with those.
+// Decks and walls as convex bodies, for a simulator that collides only with those. Neighbours overlap a little, or a
+// ray could slip through their joint.
 
 #include "walls.hpp"
 
