@@ -9,7 +9,7 @@ namespace {
 template <class Space>
 int choose_chunk_size(const Space& exec, const Registry<Space>& registry, const Settings& settings, std::int64_t most) {
   constexpr bool on_host = runs_on_host<Space>;
-  constexpr std::int64_t most_points = on_host ? 1 << 20 : 1 << 23;  // a point takes 40 bytes
+  constexpr std::int64_t most_points = on_host ? 1 << 20 : 1 << 23;  // a point takes 48 bytes
   const std::int64_t fit = most_points / registry.make_pipeline(exec, settings, 0).capacity();
   const std::int64_t workers = on_host ? concurrency_of(exec) : 1;
   // One thread's chunk stays in its cache. Several threads wait for each other once in a chunk.

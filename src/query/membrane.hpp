@@ -68,11 +68,13 @@ class MembraneSolver {
       const Membrane grid = level(k);
       refine(team, level(k + 1), grid);
       TRACKGEN_GPU_UNROLL(1)
-      for (int half_sweep = 0; half_sweep < 2 * sweeps; ++half_sweep) relax(team, grid, half_sweep % 2);
+      for (int half_sweep = 0; half_sweep < 2 * sweeps; ++half_sweep)
+        relax(team, grid, half_sweep % 2, half_sweep < 2 * sweeps - 8 ? 1.7F : 1);
     }
   }
 
  private:
+  // All but the last four overshoot, which spreads a correction faster.
   static constexpr int sweeps = 16;
 
   KOKKOS_FORCEINLINE_FUNCTION Membrane level(int k) const {
@@ -117,7 +119,7 @@ class MembraneSolver {
 
   // The nodes of one colour of a chessboard, which depend only on the other colour. The rim is its own neighbour.
   template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION static void relax(const Team& team, Membrane grid, int colour) {
+  KOKKOS_FORCEINLINE_FUNCTION static void relax(const Team& team, Membrane grid, int colour, float share) {
     using P = typename Team::Pack;
     constexpr int lanes = Lanes<P>::count;
     // Down a band of rows, since a load that overlaps half of the last store would stall.
@@ -134,8 +136,9 @@ class MembraneSolver {
           if (column >= 0 && column + lanes <= grid.width) return load<P>(nodes, column);
           return Lanes<P>::make([&](int lane) { return nodes[min(max(column + lane, 0), grid.width - 1)]; });
         };
+        const P own = at(x, y);
         const P mean = 0.25F * ((at(x - 1, y) + at(x + 1, y)) + (at(x, y - 1) + at(x, y + 1)));
-        store_before(grid.row(y), x, grid.width, select(Lanes<P>::mask(moving), mean, at(x, y)));
+        store_before(grid.row(y), x, grid.width, select(Lanes<P>::mask(moving), own + share * (mean - own), own));
       }
     });
   }

@@ -95,7 +95,7 @@ TEST_CASE("the C interface answers bad arguments with a code and a message", "[c
   refused(trackgen_regenerate(pipeline, batch, nullptr, 4, 0, 0), "mask is null");
   refused(trackgen_regenerate(pipeline, batch, zeros<std::int32_t>(3).data(), 3, 0, 0), "is 3, expected 4");
   const void* data = nullptr;
-  refused(trackgen_batch_array(batch, 11, &data), "which is 11");
+  refused(trackgen_batch_array(batch, 14, &data), "which is 14");
 #ifdef KOKKOS_ENABLE_CUDA
   const std::int32_t on_stack[4] = {};
   refused(trackgen_regenerate(pipeline, batch, on_stack, 4, 0, 0), "mask is in other memory");

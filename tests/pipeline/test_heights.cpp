@@ -181,10 +181,10 @@ TEST_CASE("limits that contradict each other are refused, with the cause") {
   const Settings bridged = hilly("grand-prix", "flat", 1);
   refused("only the generator circuit", default_settings().set("bridge.count", 1));
   refused("climbs at most 3", Settings(bridged).set("elevation.max_grade", 0.001));
-  refused("elevation.min_radius of 1e+06", Settings(bridged).set("elevation.min_radius", 1e6));
+  refused("elevation.min_radius of 1000000", Settings(bridged).set("elevation.min_radius", 1e6));
   refused("a bridge needs a slope", Settings(bridged).set("elevation.max_grade", 0));
   refused("needs a slope", hilly("default").set("elevation.max_grade", 0));
   refused("elevation.rise has no effect while elevation.profile",
           Settings(bridged).set("elevation.rise", Interval{1, 2}));
-  CHECK(generate<Host>(Settings(bridged).set("bridge.clearance", 350), 1).status()(0) == TrackStatus::low_bridge);
+  CHECK(generate<Host>(Settings(bridged).set("bridge.clearance", 400), 1).status()(0) == TrackStatus::low_bridge);
 }

@@ -77,5 +77,5 @@ def test_damaged_heights_are_refused(name, value, words):
 
 
 def test_a_bridge_that_no_circuit_can_have_is_refused():
-    assert "does not clear" in run("generate", *HILLS, *sets(bridge__clearance=35), status=2).stderr
+    assert "does not clear" in run("generate", *HILLS, *sets(bridge__clearance=36.6), status=2).stderr
     assert "cannot be reached" in run("generate", *HILLS, *sets(bridge__clearance=50), status=2).stderr

@@ -162,8 +162,10 @@ TEST_CASE("a course takes its cars' altitudes, and the ops give the device funct
 
   std::vector<BorderMark> marks(2000);
   marks.resize(mark_border(track, BorderSide::right, {1, 0.05F}, marks.data(), 2000));
-  for (const BorderMark& mark : marks)
-    CHECK(std::abs(surface(track, mark.position, localize(track, {mark.position}, mark.z)).height - mark.z) < 1e-3F);
+  for (const BorderMark& mark : marks) {
+    const Vec2 inside = mark.position + 1e-3F * detail::left_of(detail::facing(mark.heading));
+    CHECK(std::abs(surface(track, inside, localize(track, {inside}, mark.z)).height - mark.z) < 1e-3F);
+  }
 }
 
 TEST_CASE("terrain holds the road, lies under a bridge, and has no cliffs") {

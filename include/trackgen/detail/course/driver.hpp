@@ -58,11 +58,16 @@ class Driver {
 
   KOKKOS_FORCEINLINE_FUNCTION float wheelbase() const { return vehicle_.lf + vehicle_.lr; }
 
+  // Of the road under the car: its rise ahead as x, and to the left as y.
+  KOKKOS_FORCEINLINE_FUNCTION Vec2 slope() const {
+    if (!track_.has_heights() || !is_usable(rows_.poses[car_])) return {0, 0};
+    return seen_along(facing(rows_.poses[car_].heading), ground_of(rows_.surfaces[car_]).slope);
+  }
+
   // What gravity takes from the car's acceleration.
   KOKKOS_FORCEINLINE_FUNCTION float pull() const {
-    if (!track_.has_heights() || !is_usable(rows_.poses[car_])) return -0.0F;
-    const float rise = dot(facing(rows_.poses[car_].heading), ground_of(rows_.surfaces[car_]).slope);
-    return rows_.gravities[env_] * rise / length(Vec2{1, rise});
+    const float rise = slope().x;
+    return rise != 0 ? rows_.gravities[env_] * rise / length(Vec2{1, rise}) : -0.0F;
   }
 
   // Tyres that slip answer later.
@@ -95,7 +100,9 @@ class Driver {
     if (is_sliding) {
       // It asks no more than the tyres can give, and steers against a rear that comes round.
       const float tightest = 1.8F * limits.lateral / (speed * speed);
-      curvature = clamp(curvature, -tightest, tightest);
+      // A bank takes the car round some of the way by itself, and loads the tyres for more.
+      const float banked = -rows_.gravities[env_] * slope().y / (speed * speed);
+      curvature = clamp(curvature, min(2 * banked, banked) - tightest, max(2 * banked, banked) + tightest);
       curvature += firmness * (curvature - finite_or_zero(rows_.states[car_].yaw_rate) / speed);
     }
     return angle_of(Vec2{1, curvature * wheelbase()}) / max(vehicle_.s_max, 1e-6F);
