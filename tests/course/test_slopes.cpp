@@ -148,12 +148,20 @@ TEST_CASE("the driver laps hills and bridges of every size", "[long]") {
       }
     }
   }
-  for (const VehicleModel model : {VehicleModel::dynamic, VehicleModel::saturating}) {
-    const RaceRules rules{model, 4, 0.01F, 1, 8000, NewTrack::never, Autoreset::off, 1};
-    Course<Host> race(Host(), hilly("f1tenth", "noise", 1).set("elevation.span", 30), 16, CourseOptions().race(rules));
+}
+
+TEST_CASE("with tyres that slip, the driver finishes about as often on hills as on the flat", "[long]") {
+  constexpr int count = 32;
+  const auto finishers = [](VehicleModel model, const Settings& settings) {
+    Course<Host> race(Host(), settings, count,
+                      CourseOptions().race({model, 4, 0.01F, 1, 8000, NewTrack::never, Autoreset::off, 1}));
     race.generate(Host());
-    for (int step = 0; step < 4000; ++step) race.step(Host(), ViewOf<const Action>());
+    for (int step = 0; step < 2500; ++step) race.step(Host(), ViewOf<const Action>());
     Host().fence();
-    CHECK(std::count(race.outcomes().data(), race.outcomes().data() + 16, Outcome::finished) == 16);
-  }
+    return std::count(race.outcomes().data(), race.outcomes().data() + count, Outcome::finished);
+  };
+  const Settings hills = hilly("f1tenth", "noise", 1).set("elevation.span", 30);
+  CHECK(finishers(VehicleModel::dynamic, hills) == count);
+  // This car loses one flat track in a hundred too.
+  CHECK(finishers(VehicleModel::saturating, hills) >= count - 1);
 }

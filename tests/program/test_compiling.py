@@ -37,7 +37,7 @@ MISTAKES = {
     "Texture<1, Vec4>(e, {1}, p);": "another number of channels",
     "Texture<1>(e, {1}, V<double*>());": "a texture's elements must be",
     "Registry<>().add<detail::Polar>();": "must not use fast maths",
-    "Registry<>().add_stage<detail::LayRoad>();": "kind must be width, relax, channel or check",
+    "Registry<>().add_stage<detail::LayRoad>();": "kind must be width, relax, elevation, banking, channel or check",
     "(void)&detail::call_stage<SilentCheck>;": "a check stage returns a bool",
 }
 

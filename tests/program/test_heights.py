@@ -76,6 +76,7 @@ def test_damaged_heights_are_refused(name, value, words):
     assert words in run("info", "a.h5", status=2).stderr
 
 
-def test_a_bridge_that_no_circuit_can_have_is_refused():
-    assert "does not clear" in run("generate", *HILLS, *sets(bridge__clearance=36.6), status=2).stderr
+def test_a_bridge_that_does_not_clear_is_flagged_and_one_that_cannot_is_refused():
+    hard = sets(bridge__clearance=35, max_attempts=1)
+    assert generate("a.h5", "--count", 8, *HILLS, *hard, status=3)["invalid"]["low_bridge"] > 4
     assert "cannot be reached" in run("generate", *HILLS, *sets(bridge__clearance=50), status=2).stderr
