@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 
 add_executable(trackgen_perf)
-set(sources main.cpp course.cpp heights.cpp lines.cpp queries.cpp rollout.cpp scaling.cpp textures.cpp)
+set(sources main.cpp course.cpp gates.cpp heights.cpp lines.cpp queries.cpp rollout.cpp scaling.cpp textures.cpp)
 target_include_directories(trackgen_perf PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 target_link_libraries(trackgen_perf PRIVATE trackgen::trackgen benchmark::benchmark)
 target_compile_definitions(trackgen_perf PRIVATE TRACKGEN_COMPILER="${CMAKE_CXX_COMPILER_ID}-${CMAKE_CXX_COMPILER_VERSION}")

@@ -30,6 +30,7 @@ void add_textures();
 void add_volumes();
 void add_queries();
 void add_courses();
+void add_gates();
 void add_heights();
 void add_lines();
 void add_rollouts();

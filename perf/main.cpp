@@ -65,6 +65,7 @@ int main(int argc, char** argv) {
   add_courses();
   add_lines();
   add_heights();
+  add_gates();
   add_rollouts();
 #ifdef TRACKGEN_VOLUME_BENCHMARKS
   add_volumes();

@@ -1,9 +1,9 @@
 # The tuned kernels. The tests compile the first two lists again without SIMD, with the course's.
 set(stages generators/builtin.cpp pipeline/builtin_stages.cpp)
 set(queries fields/texture_kernels.cpp query/batched.cpp query/border_index.cpp query/distance_field.cpp
-  query/height_field.cpp query/surface.cpp line/queries.cpp vehicle/batched.cpp)
+  course/flight_kernel.cpp gates/batched.cpp query/height_field.cpp query/surface.cpp line/queries.cpp vehicle/batched.cpp)
 set(TRACKGEN_DIGESTED_KERNELS ${stages} ${queries} course/kernel.cpp line/kernel.cpp PARENT_SCOPE)
-set(launchers core/call.cpp exec/launch.cpp io/track.cpp pipeline/runners.cpp pipeline/workers.cpp)
+set(launchers core/call.cpp exec/launch.cpp io/gates.cpp io/track.cpp pipeline/runners.cpp pipeline/workers.cpp)
 set(setup
   core/check.cpp
   core/start.cpp
@@ -16,6 +16,7 @@ set(setup
   pipeline/catalog.cpp
   pipeline/checks.cpp
   pipeline/env_inputs.cpp
+  pipeline/gate_params.cpp
   pipeline/height_params.cpp
   pipeline/idle_settings.cpp
   pipeline/parameters.cpp
@@ -33,7 +34,7 @@ trackgen_add_unit(trackgen queries ${queries})
 trackgen_add_unit(trackgen launchers ${launchers})
 trackgen_add_unit(trackgen course_kernel course/kernel.cpp)
 trackgen_add_unit(trackgen line_kernel line/kernel.cpp)
-trackgen_add_unit(trackgen course COLD course/course.cpp course/drive.cpp line/racing_lines.cpp)
+trackgen_add_unit(trackgen course COLD course/course.cpp course/drive.cpp course/gate_course.cpp line/racing_lines.cpp)
 trackgen_add_unit(trackgen setup COLD ${setup})
 target_compile_features(trackgen PUBLIC cxx_std_17)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)" AND NOT TRACKGEN_GPU)

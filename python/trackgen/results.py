@@ -25,6 +25,8 @@ class Status(IntEnum):
     no_layout = 12
     low_bridge = 13
     rejected = 14
+    gates_clash = 15
+    path_blocked = 16
 
     def explain(self) -> str:
         """The cause in words, with the settings that bear on it."""

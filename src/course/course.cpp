@@ -2,22 +2,13 @@
 
 #include "course/job.hpp"
 #include "course/records.hpp"
+#include "course/runs.hpp"
 
 #include <numeric>
 
 namespace trackgen {
 namespace detail {
 inline namespace TRACKGEN_ISA {
-
-// The next episode is then the first.
-struct BeforeTheRun {
-  Episode* episodes;
-  SeedRange seeds;
-
-  KOKKOS_FUNCTION void operator()(std::int64_t env) const {
-    episodes[env] = {seeds.base, seeds.first + static_cast<std::uint32_t>(env), UINT32_MAX};
-  }
-};
 
 struct AimRay {
   Lidar lidar;
@@ -57,12 +48,6 @@ struct NarrowPose {
 }  // namespace TRACKGEN_ISA
 
 namespace {
-
-// Returns whether the mask has an element for each car.
-bool check_mask_of_envs_or_cars(const Check& check, const EnvMask& mask, std::size_t envs, std::size_t cars) {
-  check.exactly({"mask", mask}, mask.size == cars ? cars : envs);
-  return mask.size == cars;
-}
 
 template <class ExecSpace>
 PipelineMix<ExecSpace> mix_of(Pipeline<ExecSpace> pipeline) {

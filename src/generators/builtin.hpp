@@ -12,6 +12,10 @@
 #include "generators/voronoi.hpp"
 
 namespace trackgen::detail {
+
+template <>
+inline constexpr bool is_fused_with_gates<DrawPoints<Bezier>> = true;
+
 inline namespace TRACKGEN_ISA {
 
 template <class Stage>

@@ -37,6 +37,12 @@ class Circuit {
         fewest_corners_(static_cast<int>(std::ceil(params.corners.lo))),
         most_corners_(static_cast<int>(params.corners.hi)) {
     if (fewest_corners_ > most_corners_) throw std::invalid_argument("circuit.corners holds no whole number");
+    const Settings& settings = Access::parts(setup).settings;
+    if (settings.has("bridge.count") && settings.get<std::int64_t>("bridge.count") > 0) {
+      fewest_corners_ = max(fewest_corners_, 5);
+      require_at_most("the number of corners that a bridge needs", fewest_corners_, "the greatest circuit.corners",
+                      most_corners_);
+    }
     require_at_most("the least circuit.longest_straight", as_written(params.longest_straight.lo),
                     "half the greatest circuit.lap_length", as_written(params.lap_length.hi) / 2);
   }

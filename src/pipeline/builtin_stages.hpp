@@ -40,7 +40,8 @@ Catalog compile_builtin_stages() {
     hills.name = profile;
     hills.table = "elevation";
   }
-  return {entries, entry_of<TakeRow, OnCpu, Shape>(), entry_of<TakeRowChannel, OnCpu, Shape>(), finish};
+  return {entries, entry_of<TakeRow, OnCpu, Shape>(), entry_of<TakeRowChannel, OnCpu, Shape>(),
+          entry_of<PlaceGates, OnCpu, Shape>(), finish};
 }
 
 }  // namespace TRACKGEN_ISA

@@ -82,11 +82,41 @@ std::size_t whole_lines(std::size_t bytes) {
   return (bytes + Arena::alignment - 1) / Arena::alignment * Arena::alignment;
 }
 
+AnyStage make_labelled(const StageEntry& entry, const SetupData& data, const std::string& label) {
+  AnyStage stage = entry.make(Access::make<StageSetup>(data), entry.prefix());
+  stage.is_builtin = entry.is_builtin;
+  stage.label = label + "::" + entry.name;
+  return stage;
+}
+
+void add_arenas(Recipe& recipe) {
+  for (const AnyStage& stage : recipe.stages) {
+    recipe.bytes.kept += whole_lines(stage.kept_bytes);
+    recipe.bytes.scratch = std::max(recipe.bytes.scratch, whole_lines(stage.scratch_bytes));
+  }
+}
+
 }  // namespace
 
-Catalog::Catalog(std::vector<StageEntry> builtin, StageEntry rows, StageEntry row_channel, Finish finish)
-    : entries_(std::move(builtin)), rows_(std::move(rows)), row_channel_(std::move(row_channel)), finish_(finish) {
+bool has_gate_settings(const Settings& settings) { return settings.has("gates.drone_radius"); }
+
+Settings with_shared_settings(Settings settings) {
+  const Settings shared = shared_settings();
+  for (const Setting& setting : shared.table()) {
+    if (!settings.has(setting.key)) settings.declare(setting);
+  }
+  return settings;
+}
+
+Catalog::Catalog(std::vector<StageEntry> builtin, StageEntry rows, StageEntry row_channel, StageEntry gates,
+                 Finish finish)
+    : entries_(std::move(builtin)),
+      rows_(std::move(rows)),
+      row_channel_(std::move(row_channel)),
+      gates_(std::move(gates)),
+      finish_(finish) {
   for (StageEntry& entry : entries_) entry.is_builtin = true;
+  gates_.is_builtin = true;
 }
 
 void Catalog::add(const char* call, StageEntry entry) {
@@ -141,6 +171,21 @@ Settings Catalog::default_settings() const {
   return settings;
 }
 
+Settings Catalog::gate_settings() const {
+  const std::vector<std::string> generators = names(StageKind::generator);
+  const std::vector<std::string> shared{"generator", "num_points", "num_points_per_segment", "direction",
+                                        "max_attempts"};
+  const Settings all = default_settings();
+  Settings settings;
+  for (const Setting& setting : all.table()) {
+    const std::size_t dot = setting.key.find('.');
+    const std::vector<std::string>& kept = dot == std::string::npos ? shared : generators;
+    if (std::count(kept.begin(), kept.end(), setting.key.substr(0, dot)) > 0) settings.declare(setting);
+  }
+  gates_.declare(settings, gates_.prefix());
+  return settings;
+}
+
 const StageEntry& Catalog::chosen(StageKind kind, const Settings& settings) const {
   const auto& name = settings.get<std::string>(choice_key(kind));
   for (const StageEntry& entry : entries_) {
@@ -190,16 +235,25 @@ std::vector<const StageEntry*> Catalog::stages_after_generator(const Settings& s
   return stages;
 }
 
+Recipe Catalog::gate_recipe(const std::string& name, const Settings& settings, const CenterlineArrays* lines) const {
+  const std::string label = "trackgen::gates::" + name;
+  const SetupData data{settings, lines};
+  const AnyStage first = make_labelled(lines != nullptr ? rows_ : generator(settings), data, label);
+  // The loop is fitted to the arena, so its own size must not matter. A circuit has about this road by default.
+  auto road = load_parameters<RoadParams>(settings, "");
+  road.half_width = static_cast<float>(first.length_limit / 1000);
+  Recipe recipe{label, {road, first.length_limit, {}}, {first, make_labelled(gates_, data, label)}, finish_, {}, {}};
+  recipe.max_gates = load_parameters<GateParams>(settings, gates_.prefix()).most();
+  add_arenas(recipe);
+  return recipe;
+}
+
 Recipe Catalog::recipe(const std::string& name, const Settings& settings, EnvArrays inputs,
                        const CenterlineArrays* lines) const {
+  if (has_gate_settings(settings)) return gate_recipe(name, settings, lines);
   const std::string label = "trackgen::generate::" + name;
   SetupData data{settings, lines};
-  const auto make = [&](const StageEntry& entry) {
-    AnyStage stage = entry.make(Access::make<StageSetup>(data), entry.prefix());
-    stage.is_builtin = entry.is_builtin;
-    stage.label = label + "::" + entry.name;
-    return stage;
-  };
+  const auto make = [&](const StageEntry& entry) { return make_labelled(entry, data, label); };
   const bool has_widths = lines != nullptr && lines->right.given;
   if (has_widths) {
     // Only the bounds: the values come with each row.
@@ -245,10 +299,7 @@ Recipe Catalog::recipe(const std::string& name, const Settings& settings, EnvArr
     data.earlier_channels.push_back(recipe.channels[stage.channel]);
   }
   recipe.bytes.kept = store_road_bytes(data.largest.max_points());
-  for (const AnyStage& stage : recipe.stages) {
-    recipe.bytes.kept += whole_lines(stage.kept_bytes);
-    recipe.bytes.scratch = std::max(recipe.bytes.scratch, whole_lines(stage.scratch_bytes));
-  }
+  add_arenas(recipe);
   return recipe;
 }
 

@@ -16,7 +16,7 @@ struct StartRound {
 
   KOKKOS_FUNCTION void operator()(std::int64_t item) const {
     const auto env = static_cast<int>(item);
-    const bool in_batch = env < job.rows.num_envs;
+    const bool in_batch = env < job.num_envs();
     seeds[env] = in_batch ? static_cast<std::int32_t>(job.choice.seed_of(env, round)) : 0;
     if (round == 1) active[env] = in_batch && job.choice.has(env) ? 1 : 0;
   }
@@ -61,7 +61,7 @@ class OpSequence final : public TrackKernel<ExecSpace> {
       each_element(exec, label_.c_str(), static_cast<std::int64_t>(seeds_.size()),
                    StartRound{job, seeds_.data(), active_.data(), round});
       ops_->draw(exec, {seeds_, active_, raw_});
-      TrackJob rest{job.rows, job.choice, round, active_.data()};
+      TrackJob rest{job.rows, job.choice, round, active_.data(), job.gates};
       rest.choice.mask = active_.data();
       stages_->launch(exec, rest);
     }

@@ -1,4 +1,5 @@
 #include <trackgen/detail/core/text.hpp>
+#include <trackgen/detail/pipeline/catalog.hpp>
 #include <trackgen/pipeline/builtin.hpp>
 
 #include <map>
@@ -50,20 +51,63 @@ std::map<std::string, Preset> presets() {
           {"deepracer", deepracer}};
 }
 
-}  // namespace
+// docs/gates.md gives the sources of the figures.
+std::map<std::string, Preset> gate_presets() {
+  return {{"default", {}},
+          {"crazyflie",
+           {{"gates.count", Interval{4, 6}},
+            {"gates.width", Interval{0.4, 0.4}},
+            {"gates.height", Interval{0.4, 0.4}},
+            {"gates.bar", 0.16},
+            {"gates.depth", 0.02},
+            {"gates.altitude", Interval{0.7, 1.2}},
+            {"gates.arena", 4.0},
+            {"gates.min_spacing", 0.8},
+            {"gates.drone_radius", 0.07},
+            {"gates.min_radius", 0.25}}},
+          {"multigp",
+           {{"gates.count", Interval{8, 14}},
+            {"gates.width", Interval{1.524, 2.134}},
+            {"gates.height", Interval{1.524, 1.829}},
+            {"gates.bar", 0.305},
+            {"gates.depth", 0.05},
+            {"gates.altitude", Interval{0.8, 4}},
+            {"gates.arena", 50.0},
+            {"gates.min_spacing", 5.0},
+            {"gates.drone_radius", 0.18},
+            {"gates.min_radius", 2.0}}},
+          {"split-s",
+           {{"gates.count", Interval{7, 7}},
+            {"gates.width", Interval{1.6, 1.6}},
+            {"gates.height", Interval{1.6, 1.6}},
+            {"gates.altitude", Interval{0.8, 3.6}},
+            {"gates.arena", 20.0},
+            {"gates.order", std::string("shuffled")},
+            {"gates.stacks", std::int64_t{1}},
+            {"gates.min_spacing", 2.7}}}};
+}
 
-std::vector<std::string> preset_names() {
+std::vector<std::string> names_of(const std::map<std::string, Preset>& all) {
   std::vector<std::string> names;
-  for (const auto& preset : presets()) names.push_back(preset.first);
+  names.reserve(all.size());
+  for (const auto& preset : all) names.push_back(preset.first);
   return names;
 }
 
+}  // namespace
+
+std::vector<std::string> preset_names() { return names_of(presets()); }
+std::vector<std::string> gate_preset_names() { return names_of(gate_presets()); }
+
 void apply_preset(Settings& settings, const std::string& name) {
-  const auto all = presets();
+  const bool of_gates = detail::has_gate_settings(settings);
+  const auto all = of_gates ? gate_presets() : presets();
   const auto found = all.find(detail::lower_case(name));
   if (found == all.end()) {
-    throw std::invalid_argument("the preset is " + detail::quote(name) + ", expected one of " +
-                                detail::join(preset_names()) + detail::suggestion(name, preset_names()));
+    const bool is_others = (of_gates ? presets() : gate_presets()).count(detail::lower_case(name)) > 0;
+    const char* const kind = !is_others ? "" : of_gates ? ", which is for tracks" : ", which is for gate courses";
+    throw std::invalid_argument("the preset is " + detail::quote(name) + kind + ", expected one of " +
+                                detail::join(names_of(all)) + detail::suggestion(name, names_of(all)));
   }
   for (const auto& [key, value] : found->second) settings.set(key, value, Setting::Origin::preset);
 }

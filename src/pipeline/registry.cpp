@@ -16,28 +16,54 @@ Pipeline<ExecSpace> pipeline_of(std::unique_ptr<detail::TrackKernel<ExecSpace>> 
                                            std::move(inputs));
 }
 
+void require_road_settings(const detail::Check& check, const Settings& settings) {
+  if (detail::has_gate_settings(settings))
+    check.fail("the settings are those of gate courses", "ones that began as default_settings()");
+}
+
 }  // namespace
 
 template <class ExecSpace>
 Registry<ExecSpace>::Registry() : catalog_(detail::builtin_stages<on_cpu>()) {}
 
 template <class ExecSpace>
-Pipeline<ExecSpace> Registry<ExecSpace>::make_pipeline(const ExecSpace& exec, const Settings& settings, int max_envs,
-                                                       const EnvInputs& inputs, Runner runner) const {
-  const detail::EnvArrays& arrays = Access::parts(inputs);
-  const detail::Call check(exec, "trackgen::make_pipeline");
-  detail::check_inputs(check, max_envs, arrays);
+auto Registry<ExecSpace>::make_kernel(const ExecSpace& exec, const Settings& settings, int max_envs,
+                                      const detail::EnvArrays& inputs, Runner runner) const
+    -> std::pair<std::unique_ptr<detail::TrackKernel<ExecSpace>>, detail::Recipe> {
   const std::string& name = catalog_.generator(settings).name;
-  detail::refuse_idle_settings(settings);
   if (ops_.count(name) == 0) {
-    const detail::Recipe recipe = catalog_.recipe(name, settings, arrays, nullptr);
-    return pipeline_of(detail::make_runner(exec, recipe, max_envs, runner), recipe, max_envs, inputs);
+    const detail::Recipe recipe = catalog_.recipe(name, settings, inputs, nullptr);
+    return {detail::make_runner(exec, recipe, max_envs, runner), recipe};
   }
   auto sequence = std::make_unique<detail::OpSequence<ExecSpace>>(exec, name, ops_.at(name)(exec, settings, max_envs),
                                                                   settings, max_envs);
-  const detail::Recipe recipe = sequence->recipe(catalog_, settings, arrays);
+  const detail::Recipe recipe = sequence->recipe(catalog_, settings, inputs);
   sequence->run_with(detail::make_runner(exec, recipe, max_envs, runner));
-  return pipeline_of<ExecSpace>(std::move(sequence), recipe, max_envs, inputs);
+  return {std::move(sequence), recipe};
+}
+
+template <class ExecSpace>
+Pipeline<ExecSpace> Registry<ExecSpace>::make_pipeline(const ExecSpace& exec, const Settings& settings, int max_envs,
+                                                       const EnvInputs& inputs, Runner runner) const {
+  const detail::Call check(exec, "trackgen::make_pipeline");
+  detail::check_inputs(check, max_envs, Access::parts(inputs));
+  require_road_settings(check, settings);
+  catalog_.generator(settings);
+  detail::refuse_idle_settings(settings);
+  auto [kernel, recipe] = make_kernel(exec, settings, max_envs, Access::parts(inputs), runner);
+  return pipeline_of(std::move(kernel), recipe, max_envs, inputs);
+}
+
+template <class ExecSpace>
+GatePipeline<ExecSpace> Registry<ExecSpace>::make_gate_pipeline(const ExecSpace& exec, const Settings& settings,
+                                                                int max_envs, Runner runner) const {
+  const detail::Call check(exec, "trackgen::make_gate_pipeline");
+  detail::check_inputs(check, max_envs, {});
+  if (!detail::has_gate_settings(settings))
+    check.fail("the settings are those of tracks", "ones that began as gate_settings()");
+  detail::refuse_idle_settings(settings);
+  auto [kernel, recipe] = make_kernel(exec, detail::with_shared_settings(settings), max_envs, {}, runner);
+  return Access::make<GatePipeline<ExecSpace>>(std::move(kernel), max_envs, recipe.max_gates);
 }
 
 template <class ExecSpace>
@@ -48,6 +74,7 @@ Pipeline<ExecSpace> Registry<ExecSpace>::make_external_pipeline(const ExecSpace&
   const detail::CenterlineArrays& rows = Access::parts(lines);
   const int envs = check.rows({"points", rows.points}, rows.stride);
   detail::check_inputs(check, envs, Access::parts(inputs), rows);
+  require_road_settings(check, settings);
   if (std::holds_alternative<Interval>(settings.at("size_range").value))
     check.fail("size_range is set", "auto: your own centerlines keep their size");
   for (const std::string key : {"half_width_range", "width.left", "width.right"}) {
@@ -78,11 +105,19 @@ Pipeline<ExecSpace> make_external_pipeline(const ExecSpace& exec, const Settings
   return Registry<ExecSpace>().make_external_pipeline(exec, settings, lines, inputs);
 }
 
+Settings gate_settings() { return detail::builtin_catalog<true>().gate_settings(); }
+
+template <class ExecSpace>
+GatePipeline<ExecSpace> make_gate_pipeline(const ExecSpace& exec, const Settings& settings, int max_envs) {
+  return builtin_generators<ExecSpace>().make_gate_pipeline(exec, settings, max_envs);
+}
+
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
 #define TRACKGEN_INSTANTIATE_REGISTRY(Space)                                                    \
   template class Registry<Space>;                                                               \
   template Registry<Space> builtin_generators();                                                \
   template Pipeline<Space> make_pipeline(const Space&, const Settings&, int, const EnvInputs&); \
+  template GatePipeline<Space> make_gate_pipeline(const Space&, const Settings&, int);          \
   template Pipeline<Space> make_external_pipeline(const Space&, const Settings&, const Centerlines&, const EnvInputs&);
 // NOLINTEND(bugprone-macro-parentheses)
 TRACKGEN_FOR_EACH_SPACE(TRACKGEN_INSTANTIATE_REGISTRY)

@@ -36,7 +36,7 @@ class CallingRunner final : public TrackKernel<ExecSpace> {
     void operator()(std::int64_t item) const {
       const auto worker = static_cast<int>(item);
       const TrackChoice& choice = attempts.job.choice;
-      const int envs = attempts.job.rows.num_envs;
+      const int envs = attempts.job.num_envs();
       // Long runs keep neighbouring envs' cache lines on one core. They shorten so that workers end together.
       for (int first = *next_env; first < envs;) {
         const int run = std::clamp((envs - first) / (8 * workers), 1, choice.is_everything() ? 16 : 1);
@@ -126,10 +126,10 @@ class RoundsRunner final : public TrackKernel<ExecSpace> {
   void launch(const ExecSpace& exec, const TrackJob& job) override {
     const EnvQueue queue{queue_.data(), queue_.data() + 1};
     each_element(exec, start_label_.c_str(), 1, EmptyQueue{queue});
-    each_element(exec, start_label_.c_str(), divide_up(job.rows.num_envs, EnqueueSelected::envs_per_item),
-                 EnqueueSelected{queue, job.choice, job.rows.num_envs});
+    each_element(exec, start_label_.c_str(), divide_up(job.num_envs(), EnqueueSelected::envs_per_item),
+                 EnqueueSelected{queue, job.choice, job.num_envs()});
     const Attempts attempts{recipe_.planner, job};
-    const int envs = std::max(job.rows.num_envs, 1);
+    const int envs = std::max(job.num_envs(), 1);
     const int rounds = job.round > 0 ? 1 : recipe_.planner.rules.max_attempts;
     for (int first = 0; first < envs; first += workers_.count()) {
       const Wave wave{drafts_.data(), workers_.arenas(), std::min(workers_.count(), envs - first)};
@@ -180,7 +180,9 @@ class RoundsRunner final : public TrackKernel<ExecSpace> {
 template <class ExecSpace>
 std::unique_ptr<TrackKernel<ExecSpace>> in_one_kernel(const ExecSpace& exec, const Recipe& recipe, int max_envs) {
   if constexpr (std::is_same_v<ExecSpace, Gpu>) {
-    if (const auto fuse = recipe.stages[0].fuse) return fuse(exec, recipe, max_envs);
+    const AnyStage& generator = recipe.stages[0];
+    if (const auto fuse = recipe.max_gates > 0 ? generator.fuse_gates : generator.fuse)
+      return fuse(exec, recipe, max_envs);
   }
   if constexpr (runs_on_host<ExecSpace>) {
     const auto can_call = [](const AnyStage& stage) { return stage.call != nullptr; };

@@ -2,6 +2,7 @@
 
 // The ground around a road, for a HeightField and for the exports.
 
+#include <trackgen/detail/query/straights.hpp>
 #include <trackgen/query/surface.hpp>
 
 #include "query/border_distance.hpp"
@@ -9,6 +10,20 @@
 
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
+
+// The piece that surface() extends to a point beside the road, of the stretch around this one. Inside a hairpin, going
+// downhill could end on its other leg.
+TRACKGEN_OUT_OF_LINE int piece_nearest(const TrackView& track, Vec2 point, int piece) {
+  const float around = 2 * (road_width(track, piece) + length(point - track.point(piece)));
+  const int steps = static_cast<int>(min(around / track.length(), 0.1F) * static_cast<float>(track.count()));
+  const int stride = 1 + steps / 8;
+  int nearest = piece;
+  for (int k = -steps; k <= steps; k += stride) {
+    const int i = segment_after(piece, static_cast<float>(k), track.count());
+    if (squared_length(point - track.point(i)) < squared_length(point - track.point(nearest))) nearest = i;
+  }
+  return piece_beside(track, point, descend(track, {point, 0}, nearest).segment);
+}
 
 // Holds the nodes of row y that are within a texel of the road, along both axes. So a texel that the road touches has
 // four of them. Where two stretches claim a node, the lower one has it, unless it lies on the other and that is no
@@ -48,8 +63,7 @@ KOKKOS_INLINE_FUNCTION void hold_road(const TrackView& track, Lattice lattice, c
           is_near = is_near && inside >= -(abs(edge.y) * lattice.step.x + abs(edge.x) * lattice.step.y);
         }
         if (round == 0 ? !is_near : !is_on) continue;
-        const int abreast = is_on ? piece : piece_abreast(track, node, piece);
-        const float height = height_on(track, abreast != no_piece ? abreast : piece, node);
+        const float height = height_on(track, is_on ? piece : piece_nearest(track, node, piece), node);
         ground.hold(x, y, round == 0 && ground.holds(x, y) ? min(height, ground.row(y)[x]) : height);
       }
     }

@@ -45,6 +45,15 @@ Words words(TrackStatus status) {
               "elevation.max_grade)"};
     case TrackStatus::rejected:
       return {"rejected", "a stage refused the track, or gave a value that is not finite (make its settings milder)"};
+    case TrackStatus::gates_clash:
+      return {
+          "gates_clash",
+          "gates overlap, follow too closely, leave the arena or reach under the floor (raise gates.arena, or lower "
+          "gates.count, gates.min_spacing or the gates' sizes)"};
+    case TrackStatus::path_blocked:
+      return {"path_blocked",
+              "no path was found that a drone can fly (lower gates.min_radius, gates.drone_radius or gates.count, or "
+              "raise gates.arena)"};
   }
   return {"unknown", "this version does not know the cause"};
 }

@@ -141,6 +141,20 @@ TEST_CASE("a seed keeps its plan with heights, and a place its height in either 
   }
 }
 
+TEST_CASE("a bridge keeps its upper pass in either direction") {
+  for (const char* profile : {"flat", "terrain"}) {
+    const HostTrackBatch one = generate<Host>(hilly("f1tenth", profile, 1).set("direction", "cw"), 12);
+    const HostTrackBatch other = generate<Host>(hilly("f1tenth", profile, 1).set("direction", "ccw"), 12);
+    for (int env = 0; env < 12; ++env) {
+      const ReferenceHills road(one, env);
+      const ReferenceHills reversed(other, env);
+      double apart = 0;
+      for (int i = 1; i < road.count; ++i) apart = std::max(apart, std::abs(reversed.z[road.count - i] - road.z[i]));
+      CHECK(apart < 0.2);
+    }
+  }
+}
+
 TEST_CASE("flat and hilly tracks take turns in one batch, and leave nothing behind") {
   auto flat = make_pipeline(Host(), default_settings(), 8);
   auto hills = make_pipeline(Host(), hilly("default"), 8);
@@ -180,6 +194,7 @@ TEST_CASE("limits that contradict each other are refused, with the cause") {
   };
   const Settings bridged = hilly("grand-prix", "flat", 1);
   refused("only the generator circuit", default_settings().set("bridge.count", 1));
+  refused("a bridge needs", Settings(bridged).set("circuit.corners", Interval{3, 4}));
   refused("climbs at most 3", Settings(bridged).set("elevation.max_grade", 0.001));
   refused("elevation.min_radius of 1000000", Settings(bridged).set("elevation.min_radius", 1e6));
   refused("a bridge needs a slope", Settings(bridged).set("elevation.max_grade", 0));

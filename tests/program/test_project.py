@@ -8,7 +8,7 @@ import subprocess
 from program import TESTS, run
 
 ROOT = TESTS.parent
-LAYERS = "compat core exec env ops fields track query line vehicle pipeline generators course io c mpi cli".split()
+LAYERS = "compat core exec env ops fields track query line vehicle gates pipeline generators course io c mpi cli".split()
 DOCS = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 PUBLIC_HEADERS = [
     path for path in (ROOT / "include/trackgen").rglob("*.hpp") if "detail" not in path.relative_to(ROOT).parts

@@ -14,7 +14,12 @@ Settings default_settings();
 
 std::vector<std::string> preset_names();
 
-/// Sets a named group of values. Throws std::invalid_argument for an unknown name.
+/// The same two for gate courses.
+Settings gate_settings();
+std::vector<std::string> gate_preset_names();
+
+/// Sets a named group of values, of tracks or of gate courses as the settings are. Throws std::invalid_argument for an
+/// unknown name.
 void apply_preset(Settings& settings, const std::string& name);
 
 /// A pipeline for batches of up to `max_envs` envs, on any execution space that Kokkos was built with.
@@ -28,6 +33,10 @@ Pipeline<ExecSpace> make_pipeline(const ExecSpace& exec, const Settings& setting
 template <class ExecSpace>
 Pipeline<ExecSpace> make_external_pipeline(const ExecSpace& exec, const Settings& settings, const Centerlines& lines,
                                            const EnvInputs& inputs = {});
+
+/// A pipeline for gate courses, from settings that began as gate_settings().
+template <class ExecSpace>
+GatePipeline<ExecSpace> make_gate_pipeline(const ExecSpace& exec, const Settings& settings, int max_envs);
 
 /// How the library was built.
 struct BuildInfo {

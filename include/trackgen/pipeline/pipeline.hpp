@@ -1,101 +1,93 @@
 #pragma once
 
-#include <trackgen/detail/core/call.hpp>
-#include <trackgen/detail/pipeline/track_kernel.hpp>
+#include <trackgen/detail/pipeline/pipeline_calls.hpp>
 
 #include <any>
-#include <cstdint>
-#include <memory>
-#include <string>
-#include <utility>
 
 namespace trackgen {
 
-/// Turns seeds into sound tracks. Make one with make_pipeline(), which takes all the memory it needs.
-/// Its calls only enqueue work on the given instance: they do not allocate, fence or read back.
-/// They share that memory, so calls that may overlap need a pipeline each.
+/// Turns seeds into sound tracks, with generate() and regenerate(). Make one with make_pipeline(), which takes all the
+/// memory it needs. Its calls only enqueue work on the given instance: they do not allocate, fence or read back. They
+/// share that memory, so calls that may overlap need a pipeline each.
 ///
 /// A bad argument throws std::invalid_argument before anything is launched.
 template <class ExecSpace = Kokkos::DefaultExecutionSpace>
-class Pipeline {
+class Pipeline
+    : public detail::PipelineCalls<ExecSpace, TrackBatch<typename ExecSpace::memory_space>, Pipeline<ExecSpace>> {
  public:
-  using execution_space = ExecSpace;
-  using memory_space = typename ExecSpace::memory_space;
-  using Batch = TrackBatch<memory_space>;
-  /// One integer for each env of the batch.
-  using PerEnv = Kokkos::View<const std::int32_t*, memory_space>;
+  using Batch = TrackBatch<typename ExecSpace::memory_space>;
 
-  /// The most envs that a batch may have.
-  int max_envs() const { return max_envs_; }
   /// The most points in a track, and so the least stride of a batch.
   int capacity() const { return capacity_; }
   /// The channels that its stages make, which a batch must have.
   const Channels& channels() const { return channels_; }
 
   /// Allocates a batch of max_envs() envs.
-  Batch make_batch(const ExecSpace& exec) const { return Batch(exec, max_envs_, capacity_, channels_); }
-
-  /// Gives every env a new track.
-  void generate(const ExecSpace& exec, const Batch& batch, SeedRange seeds) {
-    launch(exec, "trackgen::Pipeline::generate", batch, {}, seeds);
-  }
-  void generate(const ExecSpace& exec, const Batch& batch, const PerEnv& seeds) {
-    launch(exec, "trackgen::Pipeline::generate", batch, {}, seeds);
-  }
-
-  /// Gives a new track to each env that the mask selects, and leaves the others untouched.
-  void regenerate(const ExecSpace& exec, const Batch& batch, const EnvMask& mask, SeedRange seeds) {
-    launch(exec, "trackgen::Pipeline::regenerate", batch, mask, seeds);
-  }
-  void regenerate(const ExecSpace& exec, const Batch& batch, const EnvMask& mask, const PerEnv& seeds) {
-    launch(exec, "trackgen::Pipeline::regenerate", batch, mask, seeds);
-  }
+  Batch make_batch(const ExecSpace& exec) const { return Batch(exec, this->max_envs(), capacity_, channels_); }
 
  private:
+  using Calls = detail::PipelineCalls<ExecSpace, Batch, Pipeline>;
+  friend Calls;
   friend struct detail::Access;
+  static constexpr const char* generate_name = "trackgen::Pipeline::generate";
+  static constexpr const char* regenerate_name = "trackgen::Pipeline::regenerate";
 
   Pipeline(std::unique_ptr<detail::TrackKernel<ExecSpace>> kernel, int max_envs, int capacity, Channels channels,
            std::any inputs)
-      : kernel_(std::move(kernel)),
-        max_envs_(max_envs),
+      : Calls(std::move(kernel), max_envs),
         capacity_(capacity),
         channels_(std::move(channels)),
         inputs_(std::move(inputs)) {}
-  auto& parts() const { return *kernel_; }
 
-  template <class Seeds>
-  void launch(const ExecSpace& exec, const char* call, const Batch& batch, const EnvMask& mask, const Seeds& seeds) {
-    const detail::Call check(exec, call);
-    const auto require = [&](bool holds, const char* what, std::size_t got, const char* relation, int wanted) {
-      if (!holds) check.fail(std::string(what) + " is " + std::to_string(got), relation + std::to_string(wanted));
-    };
-    if (mask.given)
-      require(mask.size == static_cast<std::size_t>(batch.num_envs()), "mask.size()", mask.size, "", batch.num_envs());
-    check.usable({"mask", mask});
-    detail::TrackJob job{detail::TrackRows(batch), {mask.selection}};
-    if constexpr (std::is_same_v<Seeds, SeedRange>) {
-      job.choice.run = seeds;
-    } else {
-      require(seeds.size() == static_cast<std::size_t>(batch.num_envs()), "seeds.size()", seeds.size(), "",
-              batch.num_envs());
-      job.choice.seeds = seeds.data();
-    }
-    if (batch.num_envs() == 0) return;
-    require(batch.num_envs() <= max_envs_, "batch.num_envs()", batch.num_envs(), "at most ", max_envs_);
-    require(batch.stride() >= capacity(), "batch.stride()", batch.stride(), "at least ", capacity());
+  void fill(const detail::Check& check, const Batch& batch, detail::TrackJob& job) const {
+    Calls::require(check, batch.stride() >= capacity_, "batch.stride()", batch.stride(), "at least ", capacity_);
     if (!batch.has_channels(channels_)) {
       check.fail("the batch has " + detail::describe(batch.channels()),
                  detail::describe(channels_) + "; make it with the pipeline's channels");
     }
-    check.usable({"the batch", detail::info_of(batch.center())});
-    kernel_->launch(exec, job);
+    job.rows = detail::TrackRows(batch);
   }
 
-  std::unique_ptr<detail::TrackKernel<ExecSpace>> kernel_;
-  int max_envs_;
   int capacity_;
   Channels channels_;
   std::any inputs_;  // keeps alive the Views that the kernel reads
+};
+
+/// The same for gate courses. Make one with make_gate_pipeline().
+template <class ExecSpace = Kokkos::DefaultExecutionSpace>
+class GatePipeline
+    : public detail::PipelineCalls<ExecSpace, GateBatch<typename ExecSpace::memory_space>, GatePipeline<ExecSpace>> {
+ public:
+  using Batch = GateBatch<typename ExecSpace::memory_space>;
+
+  /// The most gates in a course.
+  int max_gates() const { return max_gates_; }
+
+  /// Allocates a batch of max_envs() envs.
+  Batch make_batch(const ExecSpace& exec) const {
+    return Batch(exec, this->max_envs(), max_gates_, max_gates_ * path_points_per_gate);
+  }
+
+ private:
+  using Calls = detail::PipelineCalls<ExecSpace, Batch, GatePipeline>;
+  friend Calls;
+  friend struct detail::Access;
+  static constexpr const char* generate_name = "trackgen::GatePipeline::generate";
+  static constexpr const char* regenerate_name = "trackgen::GatePipeline::regenerate";
+
+  GatePipeline(std::unique_ptr<detail::TrackKernel<ExecSpace>> kernel, int max_envs, int max_gates)
+      : Calls(std::move(kernel), max_envs), max_gates_(max_gates) {}
+
+  void fill(const detail::Check& check, const Batch& batch, detail::TrackJob& job) const {
+    const int points = max_gates_ * path_points_per_gate;
+    Calls::require(check, batch.max_gates() >= max_gates_, "batch.max_gates()", batch.max_gates(), "at least ",
+                   max_gates_);
+    Calls::require(check, batch.path_stride() >= points, "batch.path_stride()", batch.path_stride(), "at least ",
+                   points);
+    job.gates = detail::GateRows(batch);
+  }
+
+  int max_gates_;
 };
 
 }  // namespace trackgen

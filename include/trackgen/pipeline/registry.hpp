@@ -68,6 +68,13 @@ class Registry {
   Pipeline<ExecSpace> make_external_pipeline(const ExecSpace& exec, const Settings& settings, const Centerlines& lines,
                                              const EnvInputs& inputs = {}, Runner runner = Runner::fastest) const;
 
+  /// The settings of gate courses from the generators here, at their defaults.
+  Settings gate_settings() const { return catalog_.gate_settings(); }
+
+  /// Like trackgen::make_gate_pipeline, for settings that began as this registry's gate_settings().
+  GatePipeline<ExecSpace> make_gate_pipeline(const ExecSpace& exec, const Settings& settings, int max_envs,
+                                             Runner runner = Runner::fastest) const;
+
  private:
   friend struct detail::Access;
   using Ops = std::unique_ptr<detail::AnyOps<ExecSpace>>;
@@ -75,6 +82,11 @@ class Registry {
 
   explicit Registry(detail::Catalog catalog) : catalog_(std::move(catalog)) {}
   const auto& parts() const { return catalog_; }
+
+  // A runner for the generator that the settings choose, and its recipe.
+  std::pair<std::unique_ptr<detail::TrackKernel<ExecSpace>>, detail::Recipe> make_kernel(
+      const ExecSpace& exec, const Settings& settings, int max_envs, const detail::EnvArrays& inputs,
+      Runner runner) const;
 
   detail::Catalog catalog_;
   std::map<std::string, Ops (*)(const ExecSpace&, const Settings&, int)> ops_;

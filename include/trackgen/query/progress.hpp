@@ -36,6 +36,13 @@ inline constexpr int max_checkpoints = 1 << 16;
 
 inline namespace TRACKGEN_ISA {
 
+// Kahan's sum, so that a long lap loses no steps to rounding.
+KOKKOS_FORCEINLINE_FUNCTION void add_time(float& sum, float& error, float dt) {
+  const float added = dt - error;
+  error = ((sum + added) - sum) - added;
+  sum += added;
+}
+
 TRACKGEN_OUT_OF_LINE bool gains_off_road(const TrackView& track, const Progress& race, const Location& at, float gain) {
   const Station before = track.station(race.arclength);
   const Vec2 from = position_at(track, before, race.lateral);
@@ -72,11 +79,7 @@ KOKKOS_FORCEINLINE_FUNCTION void take_step(const TrackView& track, const Locatio
   race.reward = 0;
   race.new_checkpoints = race.new_laps = race.wrong_way = 0;
   race.flagged = located ? 0 : 1;
-  if (racing) {
-    const float added = dt - race.lap_time_error;
-    race.lap_time_error = ((race.lap_time + added) - race.lap_time) - added;
-    race.lap_time += added;
-  }
+  if (racing) add_time(race.lap_time, race.lap_time_error, dt);
   if (!located) return;
   if (!racing) {
     race.stamp = track.stamp();

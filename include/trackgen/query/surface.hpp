@@ -47,9 +47,9 @@ class RoadCell {
     if (const Vec3 middle = along_ + 0.5F * twist_;
         cross(plan(along), plan(across)) < 0.01F * cross(plan(middle), plan(across)))
       along = middle;
-    const Vec3 up{along.y * across.z - along.z * across.y, along.z * across.x - along.x * across.z,
-                  max(cross(plan(along), plan(across)), 1e-18F)};
-    return {origin_.z + (u * along_.z + v * across.z), (1 / sqrt(up.x * up.x + up.y * up.y + up.z * up.z)) * up};
+    Vec3 up = cross(along, across);
+    up.z = max(up.z, 1e-18F);
+    return {origin_.z + (u * along_.z + v * across.z), (1 / sqrt(dot(up, up))) * up};
   }
 
  private:

@@ -23,6 +23,8 @@ enum class TrackStatus : std::uint8_t {
   no_layout = 12,
   low_bridge = 13,
   rejected = 14,
+  gates_clash = 15,  ///< this and the next are of gate courses
+  path_blocked = 16,
 };
 
 /// Whether the queries accept a track.

@@ -23,6 +23,29 @@ inline void check_channel_index(const Check& check, int index, int num_channels)
   check.between("the channel's index", index, 0, num_channels - 1);
 }
 
+// Gives each of the Views its rows, full of padding.
+template <class MemorySpace, class ExecSpace, class Columns>
+void allocate_columns(const ExecSpace& exec, const std::string& label, Columns& views) {
+  static_assert(Kokkos::SpaceAccessibility<ExecSpace, MemorySpace>::accessible);
+  for_each_column(
+      [&](auto column, auto& view) {
+        view = filled_view<MemorySpace>(exec, label + "::" + column.name, views.rows_of(column.group), column.padding);
+      },
+      views);
+}
+
+template <class ExecSpace, class To, class From>
+void copy_column(const ExecSpace& exec, const To& to, const From& from) {
+  copy_bytes<typename To::memory_space, typename From::memory_space>(exec, to.data(), from.data(),
+                                                                     to.size() * sizeof *to.data());
+}
+
+template <class ExecSpace, class To, class From>
+void copy_columns(const ExecSpace& exec, const To& to, const From& from) {
+  for_each_column([&](auto /*column*/, const auto& mine, const auto& theirs) { copy_column(exec, mine, theirs); }, to,
+                  from);
+}
+
 }  // namespace detail
 
 /// One closed track for each env, in flat Views. Env e owns the points [e * stride, (e + 1) * stride),
@@ -40,7 +63,6 @@ class TrackBatch {
   /// Allocates the batch, with no track in it.
   template <class ExecSpace>
   TrackBatch(const ExecSpace& exec, int num_envs, int stride, const Channels& channels = {}) {
-    static_assert(Kokkos::SpaceAccessibility<ExecSpace, MemorySpace>::accessible);
     const detail::Call check(exec, "trackgen::TrackBatch");
     if (num_envs < 0 || stride < 1)
       check.fail("num_envs is " + std::to_string(num_envs) + " and stride is " + std::to_string(stride),
@@ -48,14 +70,10 @@ class TrackBatch {
     detail::check_channels(check.call(), channels);
     views_.num_envs = num_envs;
     views_.stride = stride;
-    const auto filled = [&](const char* name, std::size_t size, auto value) {
-      return detail::filled_view<MemorySpace>(exec, std::string("trackgen::TrackBatch::") + name, size, value);
-    };
-    detail::for_each_column(
-        [&](auto column, auto& view) { view = filled(column.name, views_.rows_of(column.group), column.padding); },
-        views_);
+    detail::allocate_columns<MemorySpace>(exec, check.call(), views_);
     if (channels.empty()) return;
-    views_.channels = filled("channels", channels.size() * views_.points(), NAN);
+    views_.channels = detail::filled_view<MemorySpace>(exec, "trackgen::TrackBatch::channels",
+                                                       channels.size() * views_.points(), NAN);
     labels_ = detail::filled_view<Kokkos::HostSpace>(
         Kokkos::DefaultHostExecutionSpace(), "trackgen::TrackBatch::labels", channels.size(), detail::ChannelLabel{});
     for (const ChannelSpec& channel : channels) {
@@ -174,11 +192,9 @@ void deep_copy(const ExecSpace& exec, const TrackBatch<ToSpace>& to, const Track
   if (const Channels wanted = from.channels(); !to.has_channels(wanted))
     check.fail("to has " + detail::describe(to.channels()),
                detail::describe(wanted) + "; make it with the same channels as from");
-  const auto copy = [&](auto /*column*/, const auto& mine, const auto& theirs) {
-    detail::copy_bytes<ToSpace, FromSpace>(exec, mine.data(), theirs.data(), mine.size() * sizeof *mine.data());
-  };
-  detail::for_each_column(copy, detail::Access::inner(to), detail::Access::inner(from));
-  if (to.num_channels() > 0) copy(0, detail::Access::inner(to).channels, detail::Access::inner(from).channels);
+  detail::copy_columns(exec, detail::Access::inner(to), detail::Access::inner(from));
+  if (to.num_channels() > 0)
+    detail::copy_column(exec, detail::Access::inner(to).channels, detail::Access::inner(from).channels);
 }
 
 }  // namespace trackgen

@@ -181,11 +181,12 @@ KOKKOS_FORCEINLINE_FUNCTION BasicCarState<Real> integrate(VehicleModel model, co
   return equations.step(state, input, dt);
 }
 
-/// The ground that a surface is, without its dip. A flagged one is level.
+/// The ground that a surface is, without its dip. Its normal may have any length, and a flagged one is level.
 KOKKOS_FORCEINLINE_FUNCTION Ground ground_of(const Surface& surface) {
   const Vec3 up = surface.normal;
-  if (!detail::within(up.x, 1) || !detail::within(up.y, 1) || !detail::within(up.z, 2)) return {};
-  return {(-1 / detail::max(up.z, 0.01F)) * Vec2{up.x, up.y}};
+  if (!detail::is_usable(Vec2{up.x, up.y}) || !detail::within(up.z, detail::greatest_length)) return {};
+  const float least = detail::max(0.01F * detail::length(Vec2{up.x, up.y}), 1e-20F);
+  return {(-1 / detail::max(up.z, least)) * Vec2{up.x, up.y}};
 }
 
 /// The centre of mass.

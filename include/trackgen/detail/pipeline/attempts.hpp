@@ -1,10 +1,14 @@
 #pragma once
 
 #include <trackgen/detail/env/extent.hpp>
+#include <trackgen/detail/pipeline/store_gates.hpp>
 #include <trackgen/detail/pipeline/store_road.hpp>
 #include <trackgen/detail/pipeline/track_kernel.hpp>
 
 namespace trackgen::detail {
+
+// What a kernel may have to store. A fused one leaves out the code for the other.
+enum class Stores : std::uint8_t { either, roads, gates };
 
 // The rule for retries, which both runners follow: start(), the stages, and finish(), until that returns true.
 struct Attempts {
@@ -27,7 +31,7 @@ struct Attempts {
   }
 
   // Stores the attempt if it is the env's last. Returns whether this job is done with the env.
-  template <class Team>
+  template <Stores What = Stores::either, class Team>
   KOKKOS_FORCEINLINE_FUNCTION bool finish(const Team& team, const DraftState& draft) const {
     // Retrying a loop that is over capacity would let the capacity choose a seed's track.
     const bool is_last = draft.status == TrackStatus::valid || draft.status == TrackStatus::over_capacity ||
@@ -35,7 +39,13 @@ struct Attempts {
                          draft.attempt.number == planner.rules.max_attempts;
     const bool one_attempt = job.round > 0;
     if (!is_last) return one_attempt;
-    store_road(team, draft, job.rows);
+    const bool of_gates = What == Stores::gates || (What == Stores::either && job.gates.num_envs > 0);
+    if constexpr (What != Stores::roads) {
+      if (of_gates) store_gates(team, draft, job.gates);
+    }
+    if constexpr (What != Stores::gates) {
+      if (!of_gates) store_road(team, draft, job.rows);
+    }
     if (one_attempt) team.single([&] { job.pending[draft.attempt.env] = 0; });
     return true;
   }

@@ -26,27 +26,30 @@ struct StageEntry {
 class Catalog {
  public:
   // `rows` stands in for the generator where the centerlines are in memory, and `row_channel` copies one of their
-  // channels.
-  Catalog(std::vector<StageEntry> builtin, StageEntry rows, StageEntry row_channel, Finish finish);
+  // channels. `gates` is all that follows the generator in a gate course.
+  Catalog(std::vector<StageEntry> builtin, StageEntry rows, StageEntry row_channel, StageEntry gates, Finish finish);
 
   void add(const char* call, StageEntry entry);
   Settings default_settings() const;
+  Settings gate_settings() const;
 
   // These throw std::invalid_argument if the settings choose a stage that is not here.
   const StageEntry& generator(const Settings& settings) const;
   std::vector<const StageEntry*> stages_after_generator(const Settings& settings) const;
 
-  // `lines` is null unless the centerlines are in memory.
+  // `lines` is null unless the centerlines are in memory. Settings with gates give a recipe for gate courses.
   Recipe recipe(const std::string& name, const Settings& settings, EnvArrays inputs,
                 const CenterlineArrays* lines) const;
 
  private:
+  Recipe gate_recipe(const std::string& name, const Settings& settings, const CenterlineArrays* lines) const;
   std::vector<std::string> names(StageKind kind) const;
   const StageEntry& chosen(StageKind kind, const Settings& settings) const;
 
   std::vector<StageEntry> entries_;
   StageEntry rows_;
   StageEntry row_channel_;
+  StageEntry gates_;
   Finish finish_;
 };
 
@@ -67,6 +70,15 @@ template <class Stage, class = void>
 inline constexpr bool says_kept_bytes = false;
 template <class Stage>
 inline constexpr bool says_kept_bytes<Stage, std::void_t<decltype(&Stage::kept_bytes)>> = true;
+
+template <class Stage>
+inline constexpr bool is_fused_with_gates = false;
+
+// Whether they are of gate courses, and not of tracks.
+bool has_gate_settings(const Settings& settings);
+
+// Those, with the defaults of the settings that generators share and gate courses do not have.
+Settings with_shared_settings(Settings settings);
 
 inline namespace TRACKGEN_ISA {
 
@@ -94,6 +106,7 @@ AnyStage make_stage(const StageSetup& setup, const std::string& prefix) {
   } else {
     any.launch = &launch_stage<Stage, Shape>;
     if constexpr (Stage::kind == StageKind::generator) any.fuse = &fuse<Stage, Shape>;
+    if constexpr (is_fused_with_gates<Stage>) any.fuse_gates = &fuse<Stage, Shape, Stores::gates>;
   }
   return any;
 }

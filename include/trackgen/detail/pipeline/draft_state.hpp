@@ -7,6 +7,7 @@
 #include <trackgen/detail/env/road.hpp>
 #include <trackgen/detail/env/smooth_curve.hpp>
 #include <trackgen/detail/env/spirals.hpp>
+#include <trackgen/detail/gates/geometry.hpp>
 #include <trackgen/detail/pipeline/road_plan.hpp>
 
 namespace trackgen::detail {
@@ -65,6 +66,14 @@ struct Road {
   KOKKOS_FORCEINLINE_FUNCTION int along_curve(int i) const { return reversed && i > 0 ? center.size - i : i; }
 };
 
+// What a gate course has in place of a road.
+struct GateDraft {
+  const PlacedGate* gates = nullptr;
+  const Vec3* path = nullptr;
+  int count = 0;
+  float drone_radius = 0;
+};
+
 struct Attempt {
   int env = 0;
   std::uint32_t seed = 0;
@@ -83,6 +92,7 @@ struct DraftState {
   Loop outline_half_widths{};
   VaryingWidth width{};
   Road road{};
+  GateDraft gates{};
 
   KOKKOS_FORCEINLINE_FUNCTION bool is_alive() const { return status == TrackStatus::valid; }
 

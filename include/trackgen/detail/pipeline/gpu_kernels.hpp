@@ -10,6 +10,7 @@
 #include <trackgen/detail/pipeline/stages/hills.hpp>
 #include <trackgen/detail/pipeline/stages/lay_road.hpp>
 #include <trackgen/detail/pipeline/stages/limit_heights.hpp>
+#include <trackgen/detail/pipeline/stages/place_gates.hpp>
 #include <trackgen/detail/pipeline/stages/random_width.hpp>
 #include <trackgen/detail/pipeline/stages/springs.hpp>
 
@@ -54,10 +55,10 @@ using BuiltinStages = Inlined<RandomWidth, Springs, LayRoad, CheckRoad, Hills, B
 inline namespace TRACKGEN_ISA {
 
 // One env's whole way from its seed to its row, retries included.
-template <class Generator>
+template <class Generator, Stores What>
 struct FusedStages {
   Generator generator;
-  BuiltinStages stages{};
+  std::conditional_t<What == Stores::gates, Inlined<PlaceGates>, BuiltinStages> stages{};
   Attempts attempts;
 
   // Returns false if the recipe has a stage that is not built in.
@@ -75,15 +76,15 @@ struct FusedStages {
         run_stage(generator, -1, team, scratch, draft);
         stages.run(team, scratch, draft);
       }
-      if (attempts.finish(team, draft)) return;
+      if (attempts.template finish<What>(team, draft)) return;
     }
   }
 };
 
 // A block's warps start their envs together, so that they share the instructions that one of them has fetched.
-template <class Generator, class Shape>
+template <class Stages, class Shape>
 struct FusedOnWarps {
-  FusedStages<Generator> stages;
+  Stages stages;
   Tickets tickets;
   Arenas arenas;
 
@@ -99,7 +100,7 @@ struct FusedOnWarps {
     }
     // A block draws a run of envs, and deals the selected ones to its warps.
     const TrackJob& job = stages.attempts.job;
-    const int envs = job.rows.num_envs;
+    const int envs = job.num_envs();
     const int run = max<int>(member.team_size(), job.choice.is_everything() ? 0 : envs / (4 * member.league_size()));
     for (int first = 0; (first = block.broadcast([&] { return tickets.draw(run); })) < envs;) {
       TRACKGEN_GPU_UNROLL(1)
@@ -112,16 +113,16 @@ struct FusedOnWarps {
   }
 };
 
-template <class Generator, class Shape>
+template <class Stages, class Shape>
 class FusedKernel final : public TrackKernel<Gpu> {
  public:
-  FusedKernel(const Gpu& exec, const Recipe& recipe, int max_envs, const FusedStages<Generator>& stages)
+  FusedKernel(const Gpu& exec, const Recipe& recipe, int max_envs, const Stages& stages)
       : label_(recipe.label + "::run"),
         workers_(exec, recipe.label, count_warps(exec, max_envs, recipe.bytes), recipe.bytes),
         stages_(stages) {}
 
   void launch(const Gpu& exec, const TrackJob& job) override {
-    FusedOnWarps<Generator, Shape> kernel{stages_, workers_.tickets(), workers_.arenas()};
+    FusedOnWarps<Stages, Shape> kernel{stages_, workers_.tickets(), workers_.arenas()};
     kernel.stages.attempts.job = job;
     launch_warps<Shape>(exec, label_, workers_.count(), kernel, Shape::shared_arenas ? kernel.arenas.bytes.both() : 0);
   }
@@ -134,14 +135,14 @@ class FusedKernel final : public TrackKernel<Gpu> {
 
   std::string label_;
   Workers<Gpu> workers_;
-  FusedStages<Generator> stages_;
+  Stages stages_;
 };
 
 // Null if the recipe has a stage that is not built in.
-template <class Generator, class Shape>
+template <class Generator, class Shape, Stores What = Stores::roads>
 std::unique_ptr<TrackKernel<Gpu>> fuse(const Gpu& exec, const Recipe& recipe, int max_envs) {
-  FusedStages<Generator> stages{recipe.stages[0].as<Generator>(), {}, {recipe.planner, {}}};
-  return stages.take(recipe) ? std::make_unique<FusedKernel<Generator, Shape>>(exec, recipe, max_envs, stages)
+  FusedStages<Generator, What> stages{recipe.stages[0].as<Generator>(), {}, {recipe.planner, {}}};
+  return stages.take(recipe) ? std::make_unique<FusedKernel<decltype(stages), Shape>>(exec, recipe, max_envs, stages)
                              : nullptr;
 }
 

@@ -38,6 +38,8 @@ struct AnyStage {
   // ... and a GPU launches its kernel. A generator there also has one with the built-in stages inlined.
   void (*launch)(const Gpu& exec, const AnyStage& stage, const Wave& wave) = nullptr;
   std::unique_ptr<TrackKernel<Gpu>> (*fuse)(const Gpu& exec, const Recipe& recipe, int max_envs) = nullptr;
+  // The same for gate courses. To spare the compiler, only the default generator has it.
+  decltype(fuse) fuse_gates = nullptr;
 
   template <class Stage>
   const Stage& as() const {
@@ -58,6 +60,7 @@ struct Recipe {
   Finish finish;
   Channels channels;
   ArenaSizes bytes;
+  int max_gates = 0;  // if it makes gate courses
 
   // One env's whole way from its seed to its row, retries included.
   void make_on_cpu(const Attempts& attempts, Arena kept, Arena scratch, int env) const;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <trackgen/detail/gates/gate_rows.hpp>
 #include <trackgen/detail/pipeline/track_choice.hpp>
-#include <trackgen/detail/track/track_rows.hpp>
 
 #include <cstdint>
 
@@ -13,6 +13,9 @@ struct TrackJob {
   TrackChoice choice{};
   int round = 0;                    // if positive, only this attempt is made, ...
   std::int32_t* pending = nullptr;  // ... and this is cleared for the envs that need no other
+  GateRows gates{};                 // in place of `rows`
+
+  KOKKOS_FORCEINLINE_FUNCTION int num_envs() const { return rows.num_envs + gates.num_envs; }
 };
 
 // Runs a pipeline's stages, and owns their working memory.

@@ -1,20 +1,22 @@
 #pragma once
 
-// The columns of a track, described once. Allocation, copies, the file, MPI and the C interface loop over
-// for_each_column. A new column needs a line in each list here, an accessor in
-// TrackBatch and, if a file holds it, a member of TrackRef.
+// The columns of a track and of a gate course, described once. Allocation, copies, the file, MPI and the C interface
+// loop over for_each_column. A new column needs a line in each list here, an accessor in TrackBatch and, if a file
+// holds it, a member of TrackRef.
 
 #include <trackgen/core/vec2.hpp>
+#include <trackgen/core/vec3.hpp>
 #include <trackgen/track/status.hpp>
 
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 namespace trackgen::detail {
 
 // What a column has a row for.
-enum class Group : std::uint8_t { env, points };
+enum class Group : std::uint8_t { env, points, gates, path };
 
 enum class InFile : std::uint8_t {
   derived,   // from the others, when a track is put in a batch
@@ -76,10 +78,63 @@ struct TrackColumns {
   std::size_t rows_of(Group group) const { return group == Group::env ? num_envs : points(); }
 };
 
-// Calls visit(column, member...) for each column but the channels, with that member of each of `tracks`. Those are
-// TrackColumns, or without the derived columns they may be TrackRefs too.
-template <bool WithDerived = true, class Visit, class... Tracks>
-void for_each_column(Visit visit, Tracks&... tracks) {
+// The same for a batch of gate courses.
+template <template <class> class Array>
+struct GateColumns {
+  int num_envs = 0;
+  int max_gates = 1;
+  int path_stride = 1;
+  Array<Vec3> position{};
+  Array<Quat> orientation{};
+  Array<Vec2> size{};
+  Array<Vec2> frame{};
+  Array<Vec3> path{};
+  Array<float> arclength{};
+  Array<std::int32_t> count{};
+  Array<std::int32_t> path_count{};
+  Array<float> length{};
+  Array<std::int32_t> seed{};
+  Array<std::int32_t> attempts{};
+  Array<TrackStatus> status{};
+  Array<float> drone_radius{};
+  Array<std::uint32_t> fingerprint{};  // a hash of the gates' centres
+  Array<float> reach{};                // of the largest gate, from its centre
+
+  TRACKGEN_FUNCTION int stride_of(Group group) const {
+    return group == Group::env ? 1 : group == Group::gates ? max_gates : path_stride;
+  }
+  TRACKGEN_FUNCTION std::size_t first_row(Group group, int env) const {
+    return static_cast<std::size_t>(env) * stride_of(group);
+  }
+  std::size_t rows_of(Group group) const { return first_row(group, num_envs); }
+};
+
+template <bool WithDerived, class Visit, class... Courses>
+void for_each_gate_column(Visit visit, Courses&... courses) {
+  constexpr Vec3 no_point{NAN, NAN, NAN};
+  visit(ColumnOf<Group::gates, Vec3>{"position", 0, InFile::required, no_point}, courses.position...);
+  visit(ColumnOf<Group::gates, Quat>{"orientation", 1, InFile::required, {NAN, NAN, NAN, NAN}}, courses.orientation...);
+  visit(ColumnOf<Group::gates, Vec2>{"size", 2, InFile::required, {NAN, NAN}}, courses.size...);
+  visit(ColumnOf<Group::gates, Vec2>{"frame", 3, InFile::required, {NAN, NAN}}, courses.frame...);
+  visit(ColumnOf<Group::path, Vec3>{"path", 4, InFile::required, no_point}, courses.path...);
+  if constexpr (WithDerived) {
+    visit(ColumnOf<Group::path, float>{"arclength", 5, InFile::derived, NAN}, courses.arclength...);
+    visit(PerTrack<std::int32_t>{"count", 6, InFile::derived, 0}, courses.count...);
+    visit(PerTrack<std::int32_t>{"path_count", 11, InFile::derived, 0}, courses.path_count...);
+  }
+  visit(PerTrack<float>{"length", 7, InFile::required, 0}, courses.length...);
+  visit(PerTrack<std::int32_t>{"seed", 8, InFile::required, 0}, courses.seed...);
+  visit(PerTrack<std::int32_t>{"attempts", 9, InFile::optional, 0}, courses.attempts...);
+  visit(PerTrack<TrackStatus>{"status", 10, InFile::optional, TrackStatus::not_generated}, courses.status...);
+  visit(PerTrack<float>{"drone_radius", 12, InFile::optional, 0}, courses.drone_radius...);
+  if constexpr (WithDerived) {
+    visit(PerTrack<std::uint32_t>{"fingerprint", -1, InFile::derived, 0}, courses.fingerprint...);
+    visit(PerTrack<float>{"reach", -1, InFile::derived, 0}, courses.reach...);
+  }
+}
+
+template <bool WithDerived, class Visit, class... Tracks>
+void for_each_track_column(Visit visit, Tracks&... tracks) {
   constexpr Vec2 no_point{NAN, NAN};
   visit(PerPoint<Vec2>{"center", 0, InFile::required, no_point}, tracks.center...);
   visit(PerPoint<Vec2>{"left", 1, InFile::required, no_point}, tracks.left...);
@@ -102,7 +157,23 @@ void for_each_column(Visit visit, Tracks&... tracks) {
   }
 }
 
-// The same for the columns that a TrackRef and a file hold.
+template <class T, class = void>
+inline constexpr bool has_gates = false;
+template <class T>
+inline constexpr bool has_gates<T, std::void_t<decltype(T::orientation)>> = true;
+
+// Calls visit(column, member...) for each column but the channels, with that member of each of `tables`. Those are all
+// TrackColumns or all GateColumns, or without the derived columns they may be TrackRefs or GatesRefs too.
+template <bool WithDerived = true, class Visit, class... Tables>
+void for_each_column(Visit visit, Tables&... tables) {
+  if constexpr ((has_gates<Tables> || ...)) {
+    for_each_gate_column<WithDerived>(visit, tables...);
+  } else {
+    for_each_track_column<WithDerived>(visit, tables...);
+  }
+}
+
+// The same for the columns that those refs and a file hold.
 template <class Visit, class... Tracks>
 void for_each_stored_column(Visit visit, Tracks&... tracks) {
   for_each_column<false>(visit, tracks...);
