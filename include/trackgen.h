@@ -539,6 +539,126 @@ int trackgen_course_record_bytes(const TrackgenCourse* course, size_t* bytes_of_
 int trackgen_course_save(const TrackgenCourse* course, void* records, size_t bytes);
 int trackgen_course_restore(TrackgenCourse* course, const void* records, size_t bytes);
 
+/* Gate courses for drones, which docs/gates.md describes. */
+
+/* A batch with a gate course for each env. */
+typedef struct TrackgenGates TrackgenGates;
+
+/* Its arrays. An env's gates and points are NaN past its counts. */
+enum {
+  TRACKGEN_GATES_POSITION = 0,     /* float [envs][max_gates][3] */
+  TRACKGEN_GATES_ORIENTATION = 1,  /* float [envs][max_gates][4]: x, y, z, w */
+  TRACKGEN_GATES_SIZE = 2,         /* float [envs][max_gates][2]: width, height */
+  TRACKGEN_GATES_FRAME = 3,        /* the same: bar, depth */
+  TRACKGEN_GATES_PATH = 4,         /* float [envs][path_stride][3] */
+  TRACKGEN_GATES_ARCLENGTH = 5,    /* float [envs][path_stride] */
+  TRACKGEN_GATES_COUNT = 6,        /* int32_t [envs] */
+  TRACKGEN_GATES_LENGTH = 7,       /* float [envs] */
+  TRACKGEN_GATES_SEED = 8,         /* int32_t [envs] */
+  TRACKGEN_GATES_ATTEMPTS = 9,     /* int32_t [envs] */
+  TRACKGEN_GATES_STATUS = 10,      /* uint8_t [envs] */
+  TRACKGEN_GATES_PATH_COUNT = 11,  /* int32_t [envs] */
+  TRACKGEN_GATES_DRONE_RADIUS = 12 /* float [envs] */
+};
+
+/* Gives env e the course with index first + e of the base seed. `preset` and `toml` change the settings of gates. */
+int trackgen_gates_generate(const char* preset, const char* toml, int32_t num_envs, int32_t where, uint32_t base,
+                            uint32_t first, TrackgenGates** gates);
+
+/* All courses of a file. It fails in a build without the component io. */
+int trackgen_gates_load(const char* path, int32_t where, TrackgenGates** gates);
+void trackgen_gates_destroy(TrackgenGates* gates);
+
+int trackgen_gates_shape(const TrackgenGates* gates, int32_t* num_envs, int32_t* max_gates, int32_t* path_stride);
+int trackgen_gates_array(const TrackgenGates* gates, int32_t which, const void** data);
+
+typedef struct {
+  float position[3], orientation[4];
+} TrackgenDronePose;
+
+/* Fill it with zeros to reset a drone. */
+typedef struct {
+  int32_t new_gates, new_laps, wrong_way, wrong_gate, flagged;
+  float gain;
+  int32_t next_gate;
+  float distance;
+  int32_t gates, laps;
+  float lap_time, last_lap_time, best_lap_time;
+  uint32_t internal[5];
+} TrackgenGateProgress;
+
+/* Clear if the gate is -1 and the fraction 1, and flagged if the fraction is NaN. */
+typedef struct {
+  int32_t gate;
+  float fraction;
+} TrackgenGateContact;
+
+/* Flagged if the segment is -1. One that is all zeros is no hint. */
+typedef struct {
+  float arclength, distance;
+  int32_t segment;
+  uint32_t internal;
+} TrackgenPathLocation;
+
+/* The queries, for `drones` drones in each env. Positions are float [envs][drones][3]. */
+int trackgen_gates_advance(const TrackgenGates* gates, int32_t drones, const float* positions, float dt,
+                           TrackgenGateProgress* progress, const int32_t* mask);
+int trackgen_gates_collide(const TrackgenGates* gates, int32_t drones, const float* from, const float* to, float radius,
+                           TrackgenGateContact* out, const int32_t* mask);
+
+/* `hints` may be null, or `out` itself. */
+int trackgen_gates_localize(const TrackgenGates* gates, int32_t drones, const float* positions,
+                            const TrackgenPathLocation* hints, TrackgenPathLocation* out, const int32_t* mask);
+int trackgen_gates_place(const TrackgenGates* gates, int32_t drones, const float* arclengths, TrackgenDronePose* out,
+                         const int32_t* mask);
+
+/* `out` is float [envs][drones][ahead][11]. */
+int trackgen_gates_look_ahead(const TrackgenGates* gates, int32_t drones, const TrackgenDronePose* poses,
+                              const TrackgenGateProgress* progress, int32_t ahead, float* out, const int32_t* mask);
+
+/* Gate courses with drones on them. Its calls mirror those of a TrackgenCourse. */
+typedef struct TrackgenGateCourse TrackgenGateCourse;
+
+typedef struct {
+  int32_t drones;
+  float radius; /* -1: that for which each course was proven */
+  int32_t gates_ahead;
+  uint32_t base, first; /* the run's base seed, and the global index of env 0 */
+} TrackgenGateCourseOptions;
+
+int trackgen_gate_course_options_init(TrackgenGateCourseOptions* options);
+
+/* One that generates its courses, and one on a batch, in its memory, which needs trackgen_gate_course_reset. */
+int trackgen_gate_course_create(const char* preset, const char* toml, int32_t num_envs, int32_t where,
+                                const TrackgenGateCourseOptions* options, TrackgenGateCourse** course);
+int trackgen_gate_course_create_on(const TrackgenGates* gates, const TrackgenGateCourseOptions* options,
+                                   TrackgenGateCourse** course);
+void trackgen_gate_course_destroy(TrackgenGateCourse* course);
+
+int trackgen_gate_course_generate(TrackgenGateCourse* course, const TrackgenMask* mask, uint32_t base, uint32_t first);
+int trackgen_gate_course_regenerate(TrackgenGateCourse* course, const TrackgenMask* mask);
+
+/* The mask may be of drones. `poses` and `next_gates` have an element for each drone, or are null. */
+int trackgen_gate_course_reset(TrackgenGateCourse* course, const TrackgenMask* mask, const TrackgenDronePose* poses,
+                               const int32_t* next_gates);
+
+/* After you have moved the poses for the time dt. */
+int trackgen_gate_course_step(TrackgenGateCourse* course, float dt);
+
+/* Its arrays, each with an element for [envs][drones]. Write only to the poses. */
+enum {
+  TRACKGEN_DRONE_POSES = 0,     /* TrackgenDronePose */
+  TRACKGEN_DRONE_PROGRESS = 1,  /* TrackgenGateProgress */
+  TRACKGEN_DRONE_CONTACTS = 2,  /* TrackgenGateContact */
+  TRACKGEN_DRONE_LOCATIONS = 3, /* TrackgenPathLocation */
+  TRACKGEN_DRONE_LOOK_AHEAD = 4 /* float [gates_ahead][11] */
+};
+
+int trackgen_gate_course_array(const TrackgenGateCourse* course, int32_t which, void** data, size_t* bytes);
+
+/* A new handle to the course's own gates. */
+int trackgen_gate_course_gates(const TrackgenGateCourse* course, TrackgenGates** gates);
+
 #ifdef __cplusplus
 }
 #endif

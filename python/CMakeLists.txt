@@ -18,8 +18,8 @@ file(CREATE_LINK ${PROJECT_BINARY_DIR}/trackgen ${package}/bin/trackgen SYMBOLIC
 
 nanobind_add_module(trackgen_python NOMINSIZE NOSTRIP NB_DOMAIN trackgen NB_SUPPRESS_WARNINGS src/module.cpp)
 trackgen_add_unit(trackgen_python tracks COLD
-  src/array.cpp src/cars.cpp src/course.cpp src/files.cpp src/heights.cpp src/lines.cpp src/runtime.cpp src/settings.cpp
-  src/tracks.cpp)
+  src/array.cpp src/cars.cpp src/course.cpp src/files.cpp src/gates.cpp src/heights.cpp src/lines.cpp src/runtime.cpp
+  src/settings.cpp src/tracks.cpp)
 trackgen_add_unit(trackgen_python fields COLD src/ops.cpp src/rollout.cpp src/textures.cpp src/volumes.cpp)
 set_target_properties(trackgen_python PROPERTIES OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package})
 target_link_libraries(trackgen_python PRIVATE trackgen::io trackgen::volumes)
@@ -42,7 +42,7 @@ if(SKBUILD)
 endif()
 
 if(TRACKGEN_BUILD_TESTS)
-  foreach(subject IN ITEMS arrays cars course env fields heights lines ops package process tracks)
+  foreach(subject IN ITEMS arrays cars course env fields gates heights lines ops package process tracks)
     add_test(NAME python.${subject}
       COMMAND ${Python_EXECUTABLE} -B -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/tests/test_${subject}.py)
     set_tests_properties(python.${subject} PROPERTIES

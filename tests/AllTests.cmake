@@ -16,6 +16,7 @@ list(APPEND pipeline
   pipeline/test_tracks.cpp
   pipeline/test_widths.cpp)
 set(query
+  gates/test_flight.cpp
   pipeline/test_heights.cpp
   query/test_branches.cpp
   query/test_collision.cpp

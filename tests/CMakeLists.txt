@@ -24,7 +24,7 @@ trackgen_private_options(trackgen_test_main)
 # Two programs check these.
 add_library(trackgen_test_digests OBJECT)
 trackgen_add_unit(trackgen_test_digests digests
-  core/test_packs.cpp course/test_digests.cpp fields/test_digests.cpp pipeline/test_digests.cpp)
+  core/test_packs.cpp course/test_digests.cpp fields/test_digests.cpp gates/test_digests.cpp pipeline/test_digests.cpp)
 target_link_libraries(trackgen_test_digests PRIVATE trackgen_test_main)
 trackgen_private_options(trackgen_test_digests)
 
@@ -35,7 +35,8 @@ trackgen_precompile(trackgen_tests PRIVATE <Kokkos_Core.hpp> <catch2/catch_test_
 
 # The tests that depend on the back end, by the unit that they are compiled in. AllTests.cmake has the others.
 set(conformance ops/test_conformance.cpp fields/test_texture_conformance.cpp vehicle/test_single_track.cpp)
-set(course course/test_course.cpp course/test_episodes.cpp course/test_regions.cpp line/test_lines.cpp vehicle/test_cars.cpp)
+set(course course/test_course.cpp course/test_episodes.cpp course/test_regions.cpp gates/test_gate_course.cpp
+  line/test_lines.cpp vehicle/test_cars.cpp)
 set(exec exec/test_launch.cpp exec/test_rollout.cpp exec/test_tool_events.cpp)
 set(fields fields/test_textures.cpp)
 set(ops ops/test_contracts.cpp)
@@ -52,8 +53,8 @@ if(TRACKGEN_ENABLE_VOLUMES)
   target_link_libraries(trackgen_tests PRIVATE trackgen::volumes)
 endif()
 if(TRACKGEN_ENABLE_C)
-  list(PREPEND course c/test_batches.cpp c/test_course.cpp c/test_heights.cpp c/test_interface.cpp c/test_lines.cpp
-    c/test_queries.cpp)
+  list(PREPEND course c/test_batches.cpp c/test_course.cpp c/test_gates.cpp c/test_heights.cpp c/test_interface.cpp
+    c/test_lines.cpp c/test_queries.cpp)
   target_compile_definitions(trackgen_tests PRIVATE TRACKGEN_TEST_FILES=$<BOOL:${TRACKGEN_ENABLE_IO}>)
   target_link_libraries(trackgen_tests PRIVATE trackgen::c)
 endif()

@@ -2,29 +2,16 @@
 #include "io/scene.hpp"
 #include "io/trial.hpp"
 
+#include "any_course.hpp"
 #include "cars.hpp"
 #include "heights.hpp"
-#include "module.hpp"
-#include "tracks.hpp"
 
 #include <numeric>
 
 namespace trackgen::python {
 namespace {
 
-struct AnyCourse {
-  Held<Course> course;
-  Provenance from;
-  int num_envs;
-
-  // For the calls that take a mask, and may generate many tracks.
-  template <class Job>
-  void in_slices(const EnvMask& mask, const Job& job) const {
-    generate_in_slices(course.device(), num_envs, mask, [&](const EnvMask& slice) {
-      course.run([&](const auto& exec, auto& mine) { job(exec, mine, slice); });
-    });
-  }
-};
+using AnyCourse = HeldCourse<Course>;
 
 void require_room(const Device& device, const CourseOptions& options, int num_envs, int stride) {
   const detail::CourseRules rules = detail::rules_of(options, num_envs, true);
@@ -229,7 +216,7 @@ void bind_course(nb::module_& module) {
   bind_options(module);
   module.def("draw_scene", &draw_scene);
   using Self = const AnyCourse&;
-  nb::class_<AnyCourse>(module, "Course")
+  bind_any_course<Course>(module, "Course")
       .def_static("generating", &generating)
       .def_static("on_tracks", &on_tracks)
       .def_static("on_pool", &on_pool)
@@ -242,30 +229,10 @@ void bind_course(nb::module_& module) {
              return Tracks{{self.course.device(), [&](const auto& exec) { return self.course.on(exec).tracks(); }},
                            self.from};
            })
-      .def("begin_run",
-           [](Self self, const EnvMask& mask, std::uint32_t seed, std::uint32_t first) {
-             self.in_slices(mask, [&](const auto& exec, auto& mine, const EnvMask& slice) {
-               mine.regenerate(exec, slice, SeedRange{seed, first});
-             });
-           })
-      .def("begin_run_from",
-           [](Self self, const EnvMask& mask, const ViewOf<const std::int32_t>& seeds) {
-             self.in_slices(mask, [&](const auto& exec, auto& mine, const EnvMask& slice) {
-               mine.regenerate(exec, slice,
-                               Kokkos::View<const std::int32_t*, MemoryOf<decltype(exec)>>(seeds.data, seeds.size));
-             });
-           })
-      .def("regenerate",
-           [](Self self, const EnvMask& mask) {
-             self.in_slices(mask,
-                            [](const auto& exec, auto& mine, const EnvMask& slice) { mine.regenerate(exec, slice); });
-           })
       .def("reset",
            [](Self self, const EnvMask& mask, const ViewOf<const Pose>& poses) {
              self.course.run([&](const auto& exec, auto& mine) { mine.reset(exec, mask, poses); });
            })
-      .def("step",
-           [](Self self, float dt) { self.course.run([&](const auto& exec, auto& mine) { mine.step(exec, dt); }); })
       .def("race",
            [](Self self, const ViewOf<const Action>& actions) {
              self.course.run([&](const auto& exec, auto& mine) { mine.step(exec, actions); });

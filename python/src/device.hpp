@@ -70,4 +70,22 @@ class Held {
   std::shared_ptr<void> object_;
 };
 
+// Between two batches of one shape, on any devices. It waits for both.
+template <template <class> class On>
+void copy_between(const Held<On>& to, const Held<On>& from) {
+  from.run([&](const auto& source, const auto& mine) {
+    source.fence();
+    to.run([&](const auto& target, const auto& theirs) {
+      target.fence();
+      if constexpr (detail::runs_on_host<std::decay_t<decltype(target)>>) {
+        deep_copy(source, theirs, mine);
+        source.fence();
+      } else {
+        deep_copy(target, theirs, mine);
+        target.fence();
+      }
+    });
+  });
+}
+
 }  // namespace trackgen::python

@@ -2,7 +2,7 @@
 
 NB_MODULE(_native, module) {  // NOLINT: nanobind's names and types
   using namespace trackgen::python;
-  for (const auto bind : {bind_runtime, bind_arrays, bind_settings, bind_tracks, bind_heights, bind_lines, bind_files,
-                          bind_cars, bind_course, bind_ops, bind_rollout, bind_textures, bind_volumes})
+  for (const auto bind : {bind_runtime, bind_arrays, bind_settings, bind_tracks, bind_heights, bind_lines, bind_gates,
+                          bind_files, bind_cars, bind_course, bind_ops, bind_rollout, bind_textures, bind_volumes})
     bind(module);
 }

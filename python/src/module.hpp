@@ -13,6 +13,7 @@ void bind_settings(nb::module_& module);
 void bind_tracks(nb::module_& module);
 void bind_heights(nb::module_& module);
 void bind_lines(nb::module_& module);
+void bind_gates(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_cars(nb::module_& module);
 void bind_course(nb::module_& module);

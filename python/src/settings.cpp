@@ -16,6 +16,8 @@ namespace trackgen::python {
 void bind_settings(nb::module_& module) {
   nb::class_<Settings>(module, "Settings")
       .def_static("for_generation", &default_settings)
+      .def_static("for_gates", &gate_settings)
+      .def_static("for_gate_import", &gate_import_settings)
       .def_static("for_import", &import_settings)
       .def_static("for_line", &line_settings)
       .def_static("for_export", &export_settings)
@@ -31,6 +33,7 @@ void bind_settings(nb::module_& module) {
         return values;
       });
   module.def("preset_names", &preset_names);
+  module.def("gate_preset_names", &gate_preset_names);
 }
 
 }  // namespace trackgen::python

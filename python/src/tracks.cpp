@@ -31,34 +31,17 @@ Tracks generate(const Device& device, const Settings& settings, int count, std::
 
 // The tracks that `picks` names, each by its batch and its index there. They are on the CPU.
 Tracks gather(const std::vector<const Tracks*>& sources, const std::vector<std::pair<int, int>>& picks) {
-  Provenance from{without_shard(sources.at(0)->from.settings), false, sources[0]->from.made_by};
-  from.line_settings = sources[0]->from.line_settings;
+  Provenance from = sources.at(0)->from.of_a_part();
   int stride = 1;
   std::vector<TrackRef> refs;
   work([&] {
     for (const Tracks* source : sources) {
       stride = std::max(stride, source->batch.on(Cpu()).stride());
-      from.imported |= source->from.imported;
-      if (to_toml(without_shard(source->from.settings)) != to_toml(from.settings)) from.settings = {};
-      if (to_toml(source->from.line_settings) != to_toml(from.line_settings)) from.line_settings = {};
+      from.unite(source->from);
     }
     for (const auto& [source, index] : picks) refs.push_back(sources.at(source)->at(index));
   });
   return tracks_of(refs, stride, from);
-}
-
-Arrays columns_of(const Tracks& tracks) {
-  return tracks.batch.run([&](const auto& /*exec*/, const auto& batch) {
-    Arrays arrays;
-    detail::for_each_column(
-        [&](auto column, const auto& view) {
-          Extents shape{batch.num_envs()};
-          if (column.group == detail::Group::points) shape.push_back(batch.stride());
-          if (column.code >= 0) arrays[column.name] = share(tracks.batch.device(), view, shape);
-        },
-        detail::Access::inner(batch));
-    return arrays;
-  });
 }
 
 std::vector<std::pair<std::string, Array>> channels_of(const Tracks& tracks) {
@@ -124,23 +107,26 @@ Settings without_shard(const Settings& settings) {
   return rest;
 }
 
+Provenance Provenance::of_a_part() const { return {without_shard(settings), imported, made_by, {}, line_settings}; }
+
+void Provenance::unite(const Provenance& other) {
+  imported |= other.imported;
+  if (to_toml(without_shard(other.settings)) != to_toml(settings)) settings = {};
+  if (to_toml(other.line_settings) != to_toml(line_settings)) line_settings = {};
+}
+
+std::vector<std::string> Provenance::names() const {
+  std::vector<std::string> all;
+  all.reserve(names_and_frames.size());
+  for (const auto& [text, frame] : names_and_frames) all.push_back(text);
+  return all;
+}
+
 Tracks Tracks::copy_to(const Device& device) const {
   Tracks copy = batch.run([&](const auto& /*exec*/, const auto& mine) {
     return allocate_tracks(device, mine.num_envs(), mine.stride(), mine.channels(), from);
   });
-  batch.run([&](const auto& source, const auto& mine) {
-    source.fence();
-    copy.batch.run([&](const auto& target, const auto& theirs) {
-      target.fence();
-      if constexpr (detail::runs_on_host<std::decay_t<decltype(target)>>) {
-        deep_copy(source, theirs, mine);
-        source.fence();
-      } else {
-        deep_copy(target, theirs, mine);
-        target.fence();
-      }
-    });
-  });
+  copy_between(copy.batch, batch);
   if (lines) copy_lines(*(copy.lines = allocate_lines(copy.batch)), *lines);
   return copy;
 }
@@ -225,16 +211,12 @@ void bind_tracks(nb::module_& module) {
       .def_static("generate", &generate)
       .def_static("gather", &gather)
       .def("copy_to", &Tracks::copy_to)
-      .def("columns", &columns_of)
+      .def("columns", [](const Tracks& tracks) { return columns_of(tracks.batch); })
       .def("channels", &channels_of)
       .def("statistics", &statistics_of)
       .def("drive", &drive_on)
       .def("settings", [](const Tracks& tracks) { return without_shard(tracks.from.settings); })
-      .def("names", [](const Tracks& tracks) {
-        std::vector<std::string> names;
-        for (const auto& [text, frame] : tracks.from.names_and_frames) names.push_back(text);
-        return names;
-      });
+      .def("names", [](const Tracks& tracks) { return tracks.from.names(); });
   module.def("explain", [](std::uint8_t status) { return explain(static_cast<TrackStatus>(status)); });
   module.def("status_name", [](std::uint8_t status) { return name(static_cast<TrackStatus>(status)); });
 }

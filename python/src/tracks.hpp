@@ -16,6 +16,11 @@ struct Provenance {
   std::string made_by{};                                               // another release
   std::vector<std::pair<std::string, TrackFrame>> names_and_frames{};  // for each track, or for none
   Settings line_settings{};
+
+  // For a batch that is gathered from this one, and then from others too.
+  Provenance of_a_part() const;
+  void unite(const Provenance& other);
+  std::vector<std::string> names() const;
 };
 
 // Laid out as RacingLines has them, but without their working memory.
@@ -58,6 +63,23 @@ void require_room(const Device& device, std::int64_t size, int stride);
 // Calls job(mask) for masks that select each env once, so that Ctrl-C can end a long generation. A GPU does not wait.
 void generate_in_slices(const Device& device, int num_envs, const EnvMask& mask,
                         const std::function<void(const EnvMask&)>& job);
+
+// Of a batch of tracks or of gate courses, by the names of its accessors.
+template <template <class> class On>
+Arrays columns_of(const Held<On>& held) {
+  return held.run([&](const auto& /*exec*/, const auto& batch) {
+    const auto& columns = detail::Access::inner(batch);
+    Arrays arrays;
+    detail::for_each_column(
+        [&](auto column, const auto& view) {
+          Extents shape{batch.num_envs()};
+          if (column.group != detail::Group::env) shape.push_back(columns.stride_of(column.group));
+          if (column.code >= 0) arrays[column.name] = share(held.device(), view, shape);
+        },
+        columns);
+    return arrays;
+  });
+}
 
 // The keys are those of the package's Lines, after the prefix.
 template <class Points, class Speeds, class Results>

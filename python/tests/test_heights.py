@@ -56,7 +56,8 @@ def test_z_chooses_the_level(device):
 
 
 def test_terrain_lies_where_its_frame_says(device):
-    course = trackgen.Course(num_envs=2, preset="f1tenth", settings={"elevation.profile": "noise"}, terrain=(300, 200), device=device)
+    hills = {"elevation.profile": "noise"}
+    course = trackgen.Course(num_envs=2, preset="f1tenth", settings=hills, terrain=(300, 200), device=device)
     course.generate(1)
     terrain = course.tracks.terrain(300, 200)
     gc.collect()

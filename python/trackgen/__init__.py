@@ -8,19 +8,24 @@
 import gymnasium
 
 from . import ops
-from ._settings import presets
+from ._batch import concatenate
+from ._settings import gate_presets, presets
 from .arrays import Array, DeviceArray, array
 from .cars import integrate, vehicle_parameters
 from .context import BuildInfo, LaunchContext, build_info, num_threads, set_num_threads
 from .course import Course
 from .drawing import plot
 from .env import RaceEnv, RaceVectorEnv
-from .files import export_formats, import_tracks, load
+from .files import export_formats, import_gates, import_tracks, load, load_gates
+from .gate_course import GateCourse
+from .gates import GateBatch, generate_gates
 from .options import Lidar, LookAhead, Obstacles, RaceRules, RacingLine, SpeedLimits, Start
 from .results import (
     Contacts,
     DriveOutcome,
     DriveResults,
+    GateContacts,
+    GateProgress,
     ImportRemarks,
     LineLocations,
     Lines,
@@ -28,6 +33,7 @@ from .results import (
     Locations,
     ObstacleContacts,
     Outcome,
+    PathLocations,
     Progress,
     ShapeStatistics,
     Status,
@@ -36,7 +42,7 @@ from .results import (
 )
 from .rollout import Rollout
 from .textures import Texture, TextureBatch
-from .tracks import TrackBatch, concatenate, drive, generate
+from .tracks import TrackBatch, drive, generate
 from .volumes import TrackVolume, Volume, VolumeBuilder, bake_volume, load_volume
 
 __version__ = build_info().version
@@ -49,6 +55,10 @@ __all__ = [
     "DeviceArray",
     "DriveOutcome",
     "DriveResults",
+    "GateBatch",
+    "GateContacts",
+    "GateCourse",
+    "GateProgress",
     "ImportRemarks",
     "LaunchContext",
     "Lidar",
@@ -60,6 +70,7 @@ __all__ = [
     "ObstacleContacts",
     "Obstacles",
     "Outcome",
+    "PathLocations",
     "Progress",
     "RaceEnv",
     "RaceRules",
@@ -84,10 +95,14 @@ __all__ = [
     "concatenate",
     "drive",
     "export_formats",
+    "gate_presets",
     "generate",
+    "generate_gates",
+    "import_gates",
     "import_tracks",
     "integrate",
     "load",
+    "load_gates",
     "load_volume",
     "num_threads",
     "ops",

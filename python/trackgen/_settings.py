@@ -19,6 +19,11 @@ def presets() -> list[str]:
     return _native.preset_names()
 
 
+def gate_presets() -> list[str]:
+    """The names that `preset` takes for gate courses."""
+    return _native.gate_preset_names()
+
+
 def _text(key: str, value: Any) -> str:
     if value is None:
         return "auto"
@@ -56,8 +61,8 @@ def for_line(name: str, line: RacingLine) -> _native.Settings:
     return apply(_native.Settings.for_line(), {"line": dataclasses.asdict(_checks.instance(name, line, RacingLine))})
 
 
-def for_generation(preset: str | None, settings: Settings | None) -> _native.Settings:
-    table = _native.Settings.for_generation()
+def for_generation(preset: str | None, settings: Settings | None, *, of_gates: bool = False) -> _native.Settings:
+    table = _native.Settings.for_gates() if of_gates else _native.Settings.for_generation()
     if preset is not None:
         table.apply_preset(_checks.instance("preset", preset, str))
     return apply(table, settings)

@@ -1,6 +1,5 @@
 """Tracks with cars on them."""
 
-import numbers
 import os
 from typing import Any
 
@@ -8,6 +7,8 @@ import numpy as np
 import numpy.typing as npt
 
 from . import _arguments, _checks, _native, _settings
+from ._any_course import AnyCourse
+from ._batch import moved
 from ._course_options import course_options
 from .arrays import Array, allocate, to_numpy, wrap, wrap_all
 from .cars import Vehicle, vehicle_parameters
@@ -15,7 +16,7 @@ from .context import CPU, Device, context_of, unpickle
 from .files import load
 from .options import Lidar, LookAhead, Obstacles, RaceRules, RacingLine, SpeedLimits, Start
 from .results import Contacts, LineLocations, Lines, Locations, ObstacleContacts, Outcome, Progress, Surfaces, Terrain
-from .tracks import TrackBatch, moved
+from .tracks import TrackBatch
 
 
 class _Parameters(dict[str, Array]):
@@ -25,7 +26,7 @@ class _Parameters(dict[str, Array]):
         self[key][...] = values
 
 
-class Course:
+class Course(AnyCourse):
     """N envs, each with a track and `cars` cars, and all that is derived from the two.
 
     `Course(num_envs=N, preset=, settings=)` makes its own tracks when you call `generate`. `Course(tracks)` has an env for
@@ -56,6 +57,9 @@ class Course:
         obstacles: float32 [N, obstacles, 3], of x, y and radius. Those that found no room are NaN.
         channels: float32 [N, cars] for each of the tracks' channels, abreast of each car.
     """
+
+    _noun = "tracks"
+    _native: _native.Course
 
     def __init__(
         self,
@@ -106,7 +110,7 @@ class Course:
         )
         options = course_options(**self._options)
         self._context = context_of(getattr(tracks, "_context", CPU) if device is None else device)
-        self._has_tracks = tracks is not None
+        self._has_batch = tracks is not None
         if tracks is None:
             table = _settings.for_generation(preset, settings)
             size = _checks.integer("num_envs", num_envs, 1)
@@ -128,6 +132,7 @@ class Course:
         if num_envs is None and self._options["track_range"] is not None:
             raise ValueError("track_range is given, expected num_envs with it, to draw among those tracks")
         if num_envs is None:
+            self._why_fixed = "give it num_envs, to draw among them"
             self._native = _native.Course.on_tracks(tracks._native, options)
         else:
             self._native = _native.Course.on_pool(tracks._native, _checks.integer("num_envs", num_envs, 1), options)
@@ -135,7 +140,7 @@ class Course:
 
     def _share_arrays(self) -> None:
         self._arrays = wrap_all(self._native.arrays(), self._context)
-        self.num_envs: int = self.poses.shape[0]
+        self.num_envs = self.poses.shape[0]
         self.cars: int = self.poses.shape[1]
         self.tracks = TrackBatch(self._native.tracks(), self._context, changes=True)
         self.locations = Locations(**self._group("locations"))
@@ -146,9 +151,6 @@ class Course:
         self.ranges = self._or_empty("ranges", self.cars, 0)
         self.look_ahead = self._or_empty("look_ahead", self.cars, 0, 5)
         self.obstacles = self._or_empty("obstacles", 0, 3)
-
-    def _group(self, name: str) -> dict[str, Array]:
-        return {key.removeprefix(name + "."): array for key, array in self._arrays.items() if key.startswith(name + ".")}
 
     def _or_empty(self, name: str, *shape: int) -> Array:
         if name in self._arrays:
@@ -162,18 +164,13 @@ class Course:
         return found
 
     @property
-    def device(self) -> str:
-        """Where the arrays are."""
-        return self._context.device
-
-    @property
     def poses(self) -> Array:
         """Each car's x, y and heading: float32 [N, cars, 3]. You may write them, but a race sets them from `states`."""
         return self._arrays["poses"]
 
     @poses.setter
     def poses(self, values: Any) -> None:
-        self.poses[...] = wrap(self._per_car("poses", values, 3).copy_to(self._context._native), self._context)
+        self.poses[...] = wrap(self._per_mover("poses", values, 3).copy_to(self._context._native), self._context)
 
     @property
     def altitudes(self) -> Array:
@@ -192,7 +189,7 @@ class Course:
 
     def surface(self, points: Any) -> Surfaces:
         """The road at some points [N, cars, k, 2] near each car, such as its wheels, and on that car's level."""
-        self._require_tracks()
+        self._require_batch()
         memory = _arguments.read("points", points, self._context, np.float32, (self.num_envs, self.cars, "k", 2))
         return Surfaces(**wrap_all(self._native.surface(memory, memory.shape[:-1]), self._context))
 
@@ -243,7 +240,7 @@ class Course:
 
     @states.setter
     def states(self, values: Any) -> None:
-        self.states[...] = wrap(self._per_car("states", values, 7).copy_to(self._context._native), self._context)
+        self.states[...] = wrap(self._per_mover("states", values, 7).copy_to(self._context._native), self._context)
 
     @property
     def vehicles(self) -> dict[str, Array]:
@@ -280,48 +277,14 @@ class Course:
         """In a race, the episode's steps so far: int32 [N]."""
         return self._optional("steps", "race")
 
-    def _per_car(self, name: str, values: Any, size: int) -> _native.Array:
-        shapes = [(self.num_envs, self.cars, size), *([(self.num_envs, size)] if self.cars == 1 else [])]
-        memory = _arguments.read(name, values, self._context, np.float32, *shapes)
-        return memory.part(0, shapes[0], (4 * size * self.cars, 4 * size, 4))
-
-    def _require_tracks(self) -> None:
-        if not self._has_tracks:
-            raise ValueError("the course has no tracks yet: call generate() first")
-
-    def _require_source(self) -> None:
-        if self._source["num_envs"] is None:
-            raise ValueError("a course on your own tracks cannot generate any: give it num_envs, to draw among them")
-
-    def generate(self, seed: int = 0, *, first: int = 0) -> None:
-        """Begins a run, in which env e has track `first + e` of the seed, with the cars at their start."""
-        self._require_source()
-        self._native.begin_run(_arguments.ABSENT, *_checks.seed_range(seed, first, self.num_envs))
-        self._has_tracks = True
-
-    def regenerate(self, mask: Any, seeds: Any = None) -> None:
-        """Gives new tracks to the envs of the mask [N], or with None to all.
-
-        They go on to their next episode. With `seeds` they begin a new run, from one base seed or from a seed [N] each.
-        """
-        self._require_source()
-        selected = _arguments.mask("mask", mask, self._context, (self.num_envs,))
-        if seeds is None:
-            self._native.regenerate(selected)
-        elif isinstance(seeds, numbers.Integral):
-            self._native.begin_run(selected, _checks.integer("seeds", seeds, 0, _checks.UINT32_MAX), 0)
-        else:
-            self._native.begin_run_from(selected, _arguments.seeds("seeds", seeds, self._context, self.num_envs))
-        self._has_tracks = True
-
     def reset(self, mask: Any = None, poses: Any = None) -> None:
         """Begins the next episode on the same track, for all, or for the envs [N] or the cars [N, cars] of the mask.
 
         The cars go to a start, or to `poses` [N, cars, 3].
         """
-        self._require_tracks()
+        self._require_batch()
         selected = _arguments.mask("mask", mask, self._context, (self.num_envs,), (self.num_envs, self.cars))
-        self._native.reset(selected, _arguments.ABSENT if poses is None else self._per_car("poses", poses, 3))
+        self._native.reset(selected, _arguments.ABSENT if poses is None else self._per_mover("poses", poses, 3))
 
     def step(self, dt: Any = None, *, actions: Any = None) -> None:
         """Brings all arrays up to date with `poses`, which have moved in a straight line for `dt` seconds.
@@ -329,10 +292,10 @@ class Course:
         A race takes actions [N, cars, 2] instead: steering and throttle, each from -1 to 1. It needs none if the built-in
         driver steers all cars.
         """
-        self._require_tracks()
+        self._require_batch()
         if self._options["race"] is not None:
             actions = dt if actions is None else actions
-            self._native.race(_arguments.ABSENT if actions is None else self._per_car("actions", actions, 2))
+            self._native.race(_arguments.ABSENT if actions is None else self._per_mover("actions", actions, 2))
         elif actions is not None:
             raise ValueError("actions is given, expected dt, since the course is not a race")
         else:
@@ -349,7 +312,7 @@ class Course:
     def restore(self, records: bytes) -> None:
         """Takes a record for each env, from any courses with the same options and source of tracks."""
         self._native.restore(_checks.instance("records", records, bytes))
-        self._has_tracks = True
+        self._has_batch = True
 
     def render(self, env: int = 0, size: int = 480) -> npt.NDArray[np.uint8]:
         """A picture [size, size, 3] that follows an env's first car, with a map of its track."""
@@ -366,14 +329,9 @@ class Course:
         left, right, cars, flags, discs = (_arguments.anywhere("the scene", to_numpy(part), CPU) for part in parts)
         return np.frombuffer(_native.draw_scene(left, right, cars, flags, discs, size), np.uint8).reshape(size, size, 3)
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        if name in vars(self) and not name.startswith("_"):
-            raise AttributeError(f"a course's {name} cannot be replaced")
-        super().__setattr__(name, value)
-
     def __reduce__(self) -> tuple[Any, ...]:
         arguments = {**self._source, **self._options, "device": self._context}
-        return unpickle, (_restored, arguments, self.save() if self._has_tracks else None)
+        return unpickle, (_restored, arguments, self.save() if self._has_batch else None)
 
     def __repr__(self) -> str:
         usual = {"checkpoints": 1, "start": "grid", "obstacles": 0}

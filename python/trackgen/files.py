@@ -1,19 +1,35 @@
-"""Tracks from files."""
+"""Tracks and gate courses from files."""
 
 import os
 from collections.abc import Iterable
 
 from . import _checks, _native, _settings
+from ._batch import moved, warn_of_flagged
 from ._checks import PathLike
 from .context import CPU, Device, context_of
+from .gates import GateBatch
 from .results import ImportRemarks
-from .tracks import TrackBatch, moved, warn_of_flagged
+from .tracks import TrackBatch
 
 
 def load(path: PathLike, *, device: Device = "cpu") -> TrackBatch:
     """Reads a track file. A missing one raises OSError, and a damaged or foreign one ValueError."""
     context = context_of(device)
     return moved(TrackBatch(_native.load(_checks.input_path("path", path), 1), CPU), context)
+
+
+def load_gates(path: PathLike, *, device: Device = "cpu") -> GateBatch:
+    """Reads a file of gate courses, with the errors of `load`."""
+    context = context_of(device)
+    return moved(GateBatch(_native.load_gates(_checks.input_path("path", path), 1, 1), CPU), context)
+
+
+def _names(paths: PathLike | Iterable[PathLike]) -> list[bytes]:
+    several = paths if isinstance(paths, Iterable) and not isinstance(paths, str | bytes | os.PathLike) else [paths]
+    names = [_checks.input_path("paths", path) for path in several]
+    if not names:
+        raise ValueError("paths is empty, expected a file or more")
+    return names
 
 
 def import_tracks(
@@ -24,17 +40,25 @@ def import_tracks(
     A broken file raises ValueError. A road that is not sound is flagged, with a warning, and `remarks` says where.
     """
     table, context = _settings.apply(_native.Settings.for_import(), settings), context_of(device)
-    several = paths if isinstance(paths, Iterable) and not isinstance(paths, str | bytes | os.PathLike) else [paths]
-    names = [_checks.input_path("paths", path) for path in several]
-    if not names:
-        raise ValueError("paths is empty, expected a file or more")
-    native, remarks = _native.import_files(names, table)
+    native, remarks = _native.import_files(_names(paths), table)
     tracks = TrackBatch(native, CPU)
     tracks.remarks = [ImportRemarks(*remark) for remark in remarks]
     warn_of_flagged(tracks)
     return moved(tracks, context)
 
 
+def import_gates(
+    paths: PathLike | Iterable[PathLike], settings: _settings.Settings | None = None, *, device: Device = "cpu"
+) -> GateBatch:
+    """Reads a course from each table of gates, as `import_tracks` reads circuits. The gates stay where they are."""
+    table, context = _settings.apply(_native.Settings.for_gate_import(), settings), context_of(device)
+    native, remarks = _native.import_gates(_names(paths), table)
+    gates = GateBatch(native, CPU)
+    gates.remarks = [ImportRemarks(*remark) for remark in remarks]
+    warn_of_flagged(gates)
+    return moved(gates, context)
+
+
 def export_formats() -> list[str]:
-    """The formats that `TrackBatch.export` takes."""
+    """The formats that a batch's `export` takes."""
     return _native.export_formats()

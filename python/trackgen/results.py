@@ -8,7 +8,7 @@ from .arrays import Array
 
 
 class Status(IntEnum):
-    """Whether a track is sound, or else why not. A `crossing` one is not valid, but can be driven."""
+    """Whether a track or a gate course is sound, or else why not. A `crossing` one is not valid, but can be driven."""
 
     not_generated = 0
     valid = 1
@@ -190,9 +190,48 @@ class LineLocations(_Arrays):
     speed: Array
 
 
+@dataclass(frozen=True, repr=False, eq=False)
+class GateProgress(_Arrays):
+    """Each drone's last step, up to `gain`, and then its race since the reset.
+
+    `gain` is by how much the way from centre to centre of the gates ahead has shrunk, and `distance` is to the next one.
+    """
+
+    new_gates: Array
+    new_laps: Array
+    wrong_way: Array
+    wrong_gate: Array
+    flagged: Array
+    gain: Array
+    next_gate: Array
+    distance: Array
+    gates: Array
+    laps: Array
+    lap_time: Array
+    last_lap_time: Array
+    best_lap_time: Array
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class GateContacts(_Arrays):
+    """The first `gate` whose frame each drone met on its step, or -1, and at what `fraction` of the step."""
+
+    gate: Array
+    fraction: Array
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class PathLocations(_Arrays):
+    """The nearest point of the path to each drone. `segment` is -1 for one without a place."""
+
+    arclength: Array
+    distance: Array
+    segment: Array
+
+
 @dataclass(frozen=True)
 class ImportRemarks:
-    """Why an imported track is not valid, if it is not, and what was changed and noticed on the way in."""
+    """Why an imported track or course is not valid, if it is not, and what was changed and noticed on the way in."""
 
     fault: str
     repairs: list[str]

@@ -1,6 +1,7 @@
 // Batches that no pipeline makes.
 
 #include <trackgen/detail/query/track_geometry.hpp>
+#include <trackgen/io/gate_file.hpp>
 
 #include "handles.hpp"
 #include "io/import/imported_track.hpp"
@@ -9,21 +10,45 @@
 namespace trackgen::c {
 namespace {
 
+template <class Exec>
+TrackBatch<typename Exec::memory_space> shaped_like(const Exec& exec, const HostTrackBatch& other) {
+  return {exec, other.num_envs(), other.stride(), other.channels()};
+}
+
+template <class Exec>
+GateBatch<typename Exec::memory_space> shaped_like(const Exec& exec, const HostGateBatch& other) {
+  return {exec, other.num_envs(), other.max_gates(), other.path_stride()};
+}
+
 // The batch that make() gives on the host, in the memory `where`.
-template <class Make>
-AnyBatch by_way_of_host(const char* call, int where, Make make) {
-  HostTrackBatch made;  // outlives the copy, for which make_in waits
-  return make_in<AnyBatch>(call, where, [&](const auto& exec) {
-    using Batch = TrackBatch<typename std::decay_t<decltype(exec)>::memory_space>;
+template <class Any = AnyBatch, class Make>
+Any by_way_of_host(const char* call, int where, Make make) {
+  decltype(make()) made;  // outlives the copy, for which make_in waits
+  return make_in<Any>(call, where, [&](const auto& exec) {
     made = make();
-    if constexpr (std::is_same_v<Batch, HostTrackBatch>) {
+    if constexpr (std::is_same_v<decltype(shaped_like(exec, made)), decltype(made)>) {
       return made;
     } else {
-      const Batch copy(exec, made.num_envs(), made.stride(), made.channels());
+      const auto copy = shaped_like(exec, made);
       deep_copy(exec, copy, made);
       return copy;
     }
   });
+}
+
+template <class Batch>
+Batch read_file([[maybe_unused]] const char* call, const char* path) {
+  const std::string file = &required(path, "path");
+#ifdef TRACKGEN_HAS_IO
+  if constexpr (std::is_same_v<Batch, HostGateBatch>) {
+    return read_gate_batch(file);
+  } else {
+    return read_batch(file);
+  }
+#else
+  throw std::runtime_error(call + (": cannot read " + file) +
+                           ", because this trackgen was built without the component io");
+#endif
 }
 
 struct RoadArrays {
@@ -106,16 +131,15 @@ using namespace trackgen;
 using namespace trackgen::c;
 
 int trackgen_batch_load(const char* path, std::int32_t where, TrackgenBatch** batch) {
-  return create(batch, "batch", [&] {
-    return by_way_of_host("trackgen_batch_load", where, [&]() -> HostTrackBatch {
-      const std::string file = &required(path, "path");
-#ifdef TRACKGEN_HAS_IO
-      return read_batch(file);
-#else
-      throw std::runtime_error("trackgen_batch_load: cannot read " + file +
-                               ", because this trackgen was built without the component io");
-#endif
-    });
+  const char* const call = "trackgen_batch_load";
+  return create(batch, "batch",
+                [&] { return by_way_of_host(call, where, [&] { return read_file<HostTrackBatch>(call, path); }); });
+}
+
+int trackgen_gates_load(const char* path, std::int32_t where, TrackgenGates** gates) {
+  const char* const call = "trackgen_gates_load";
+  return create(gates, "gates", [&] {
+    return by_way_of_host<AnyGates>(call, where, [&] { return read_file<HostGateBatch>(call, path); });
   });
 }
 

@@ -1,8 +1,6 @@
 #include <trackgen/course/course.hpp>
 
-#include "arguments.hpp"
-
-#include <array>
+#include "course.hpp"
 
 using namespace trackgen;
 using namespace trackgen::c;
@@ -45,29 +43,6 @@ CourseOptions options_of(const TrackgenCourseOptions* pointer) {
   check.between("follow_line", given.follow_line, -1, 1);
   if (given.follow_line >= 0) options.follow_line(given.follow_line == 1);
   return options;
-}
-
-// Runs use(arguments, course) where the course is.
-template <class Handle, class Use>
-int with_course(const char* call, Handle* handle, Use use) {
-  const auto on = [&](auto& course) {
-    using Exec = typename std::decay_t<decltype(course)>::execution_space;
-    const Arguments<Exec> arguments{
-        {}, detail::Check(call), static_cast<std::size_t>(course.num_envs()), course.poses().size()};
-    use(arguments, course);
-    arguments.exec.fence();
-  };
-  return with_kokkos([&] { std::visit(on, required(handle, "course").any); });
-}
-
-template <class Exec>
-EnvMask mask_of(const Arguments<Exec>& a, const TrackgenMask* mask) {
-  if (mask == nullptr) return {};
-  a.check.between("the mask's of_bools", mask->of_bools, 0, 1);
-  if (mask->of_bools == 1)
-    return a.template array<bool>(static_cast<const bool*>(mask->elements), "the mask's elements", mask->size);
-  return a.template array<std::int32_t>(static_cast<const std::int32_t*>(mask->elements), "the mask's elements",
-                                        mask->size);
 }
 
 }  // namespace
@@ -121,13 +96,9 @@ int trackgen_course_create_pool(const TrackgenBatch* pool, std::int32_t num_envs
 int trackgen_course_create_on(const TrackgenBatch* batch, const TrackgenCourseOptions* options,
                               TrackgenCourse** course) {
   return create(course, "course", [&] {
-    const AnyBatch& any = required(batch, "batch").any;
-    AnyCourse made = any.index() == TRACKGEN_HOST ? AnyCourse(std::in_place_index<TRACKGEN_HOST>, Host(),
-                                                              std::get<TRACKGEN_HOST>(any), options_of(options))
-                                                  : AnyCourse(std::in_place_index<TRACKGEN_DEVICE>, Device(),
-                                                              std::get<TRACKGEN_DEVICE>(any), options_of(options));
-    Kokkos::fence();
-    return made;
+    return made_from<AnyCourse>(required(batch, "batch").any, [&](auto exec, const auto& tracks) {
+      return Course<decltype(exec)>(exec, tracks, options_of(options));
+    });
   });
 }
 
@@ -178,17 +149,12 @@ int trackgen_course_restart(TrackgenCourse* course) {
 
 int trackgen_course_array(const TrackgenCourse* course, std::int32_t which, void** data, std::size_t* bytes) {
   return with_course("trackgen_course_array", course, [&](const auto& a, const auto& own) {
-    const auto infos = [](const auto&... views) { return std::array{detail::info_of(views)...}; };
-    const auto arrays =
-        infos(own.poses(), own.locations(), own.contacts(), own.obstacle_contacts(), own.car_contacts(), own.progress(),
-              own.places(), own.ranges(), own.look_ahead(), own.obstacles(), own.speeds(), own.ideal_lap_times(),
-              own.states(), own.outcomes(), own.observations(), own.vehicles(), own.rewards(), own.terminated(),
-              own.truncated(), own.steps(), own.lines().points(), own.lines().speeds(), own.lines().results(),
-              own.line_locations(), own.line_look_ahead(), own.altitudes(), own.surfaces(),
+    share_one(a.check, which, data, bytes, own.poses(), own.locations(), own.contacts(), own.obstacle_contacts(),
+              own.car_contacts(), own.progress(), own.places(), own.ranges(), own.look_ahead(), own.obstacles(),
+              own.speeds(), own.ideal_lap_times(), own.states(), own.outcomes(), own.observations(), own.vehicles(),
+              own.rewards(), own.terminated(), own.truncated(), own.steps(), own.lines().points(), own.lines().speeds(),
+              own.lines().results(), own.line_locations(), own.line_look_ahead(), own.altitudes(), own.surfaces(),
               own.terrain().textures().texels(), own.terrain().frames());
-    a.check.between("which", which, 0, TRACKGEN_COURSE_TERRAIN_FRAMES);
-    required(data, "data") = detail::address_as<void>(arrays.at(which));
-    if (bytes != nullptr) *bytes = arrays.at(which).bytes;
   });
 }
 
@@ -200,10 +166,8 @@ int trackgen_course_channel(const TrackgenCourse* course, std::int32_t index, co
 
 int trackgen_course_tracks(const TrackgenCourse* course, TrackgenBatch** batch) {
   return create(batch, "batch", [&] {
-    const AnyCourse& any = required(course, "course").any;
-    return any.index() == TRACKGEN_HOST
-               ? AnyBatch(std::in_place_index<TRACKGEN_HOST>, std::get<TRACKGEN_HOST>(any).tracks())
-               : AnyBatch(std::in_place_index<TRACKGEN_DEVICE>, std::get<TRACKGEN_DEVICE>(any).tracks());
+    return made_from<AnyBatch>(required(course, "course").any,
+                               [](auto /*exec*/, const auto& own) { return own.tracks(); });
   });
 }
 

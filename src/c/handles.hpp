@@ -16,10 +16,10 @@ using Device = Kokkos::DefaultExecutionSpace;
 // The index is TRACKGEN_HOST or TRACKGEN_DEVICE. Without a GPU the two types are one.
 using AnyPipeline = std::variant<Pipeline<Host>, Pipeline<Device>>;
 using AnyBatch = std::variant<Pipeline<Host>::Batch, Pipeline<Device>::Batch>;
+using AnyGates = std::variant<GateBatch<Host::memory_space>, GateBatch<Device::memory_space>>;
 
 // Either may be null.
-inline Settings settings_from(const char* preset, const char* toml) {
-  Settings settings = default_settings();
+inline Settings settings_from(const char* preset, const char* toml, Settings settings = default_settings()) {
   if (preset != nullptr && *preset != '\0') apply_preset(settings, preset);
   if (toml != nullptr) apply_toml(settings, toml);
   return settings;
@@ -36,6 +36,30 @@ Any make_in(const char* call, int where, Make make) {
   return made;
 }
 
+// make(exec, source), in the memory of the source.
+template <class Any, class Source, class Make>
+Any made_from(const Source& source, Make make) {
+  Any made = source.index() == TRACKGEN_HOST
+                 ? Any(std::in_place_index<TRACKGEN_HOST>, make(Host(), std::get<TRACKGEN_HOST>(source)))
+                 : Any(std::in_place_index<TRACKGEN_DEVICE>, make(Device(), std::get<TRACKGEN_DEVICE>(source)));
+  Kokkos::fence();
+  return made;
+}
+
+// The array of a batch that has this code in trackgen.h.
+template <class Any>
+const void* column_of(const char* call, const Any& any, std::int32_t which) {
+  const void* found = nullptr;
+  int last_code = 0;
+  const auto look = [&](auto column, const auto& view) {
+    last_code = std::max(last_code, column.code);
+    if (column.code == which) found = view.data();
+  };
+  std::visit([&](const auto& batch) { detail::for_each_column(look, detail::Access::inner(batch)); }, any);
+  detail::Check(call).between("which", which, 0, last_code);
+  return found;
+}
+
 }  // namespace trackgen::c
 
 struct TrackgenPipeline {
@@ -44,4 +68,8 @@ struct TrackgenPipeline {
 
 struct TrackgenBatch {
   trackgen::c::AnyBatch any;
+};
+
+struct TrackgenGates {
+  trackgen::c::AnyGates any;
 };

@@ -33,6 +33,11 @@ int envs_of(const TrackBatch<MemorySpace>& tracks) {
 }
 
 template <class MemorySpace>
+int envs_of(const GateBatch<MemorySpace>& gates) {
+  return gates.num_envs();
+}
+
+template <class MemorySpace>
 int envs_of(const detail::BakedField<MemorySpace>& field) {
   return field.textures().count();
 }
@@ -49,7 +54,7 @@ int query(const char* call, const Handle* handle, std::int32_t cars, Launch laun
     using Exec = typename std::decay_t<decltype(roads)>::memory_space::execution_space;
     const std::size_t envs = envs_of(roads);
     const Arguments<Exec> arguments{{}, detail::Check(call), envs, envs * cars};
-    arguments.check.between("cars", cars, 0, 1 << 16);
+    arguments.check.between(std::is_same_v<Handle, TrackgenGates> ? "drones" : "cars", cars, 0, 1 << 16);
     launch(arguments, roads);
     arguments.exec.fence();
   };
@@ -57,6 +62,7 @@ int query(const char* call, const Handle* handle, std::int32_t cars, Launch laun
     std::visit(on, required(handle, std::is_same_v<Handle, TrackgenField>     ? "field"
                                     : std::is_same_v<Handle, TrackgenIndex>   ? "index"
                                     : std::is_same_v<Handle, TrackgenTerrain> ? "terrain"
+                                    : std::is_same_v<Handle, TrackgenGates>   ? "gates"
                                                                               : "batch")
                        .any);
   });

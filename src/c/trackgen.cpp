@@ -98,18 +98,8 @@ int trackgen_batch_shape(const TrackgenBatch* batch, std::int32_t* num_envs, std
 }
 
 int trackgen_batch_array(const TrackgenBatch* batch, std::int32_t which, const void** data) {
-  const auto address = [&](const auto& tracks) {
-    const void* found = nullptr;
-    int last_code = 0;
-    const auto look = [&](auto column, const auto& view) {
-      last_code = std::max(last_code, column.code);
-      if (column.code == which) found = view.data();
-    };
-    detail::for_each_column(look, detail::Access::inner(tracks));
-    detail::Check("trackgen_batch_array").between("which", which, 0, last_code);
-    return found;
-  };
-  return with_kokkos([&] { required(data, "data") = std::visit(address, required(batch, "batch").any); });
+  return with_kokkos(
+      [&] { required(data, "data") = column_of("trackgen_batch_array", required(batch, "batch").any, which); });
 }
 
 int trackgen_batch_num_channels(const TrackgenBatch* batch, std::int32_t* count) {

@@ -7,6 +7,7 @@
 #include "support/by_hand.hpp"
 #include "support/example_stages.hpp"
 #include "support/fiber_warp.hpp"
+#include "support/gate_batches.hpp"
 #include "support/spaces.hpp"
 #include "support/variants.hpp"
 
@@ -72,6 +73,14 @@ TEST_CASE("each generator's kernels give the CPU's bytes on warps of 8 to 64 lan
 TEST_CASE("hills and bridges have the CPU's bytes on warps", "[warp]") {
   for (const std::string& profile : hill_profiles) check_settings({32}, {Runner::fastest}, hilly("default", profile));
   check_settings({32, 64}, {Runner::fastest, Runner::rounds}, hilly("deepracer", "terrain", 1).set("max_attempts", 2));
+}
+
+TEST_CASE("gate courses have the CPU's bytes on warps", "[warp]") {
+  for (const Settings& settings : gate_variants()) {
+    check_on_warps({8, 32, 64}, {Runner::fastest}, [&](const Registry<Host>& registry, Runner runner) {
+      return registry.make_gate_pipeline(Host(), settings, 2, runner);
+    });
+  }
 }
 
 TEST_CASE("the kernels of a user's stages give the CPU's bytes on warps", "[warp]") {

@@ -1,7 +1,7 @@
 #include <trackgen/io/config.hpp>
 #include <trackgen/plugin.hpp>
 
-#include "support/batches.hpp"
+#include "support/gate_batches.hpp"
 #include "support/tool_events.hpp"
 
 #include <catch2/matchers/catch_matchers_string.hpp>
@@ -87,6 +87,18 @@ struct Misnamed : FusedCircle {
 };
 
 }  // namespace
+
+TEST_CASE("both kinds of plugin make gate courses") {
+  const auto from = [registry = with_plugins()](const char* generator) {
+    return generate(registry.make_gate_pipeline(Host(), registry.gate_settings().set("generator", generator), 20));
+  };
+  const HostGateBatch fused = from("fused");
+  for (int env = 0; env < fused.num_envs(); ++env) {
+    const Vec3 first = GateView(fused, env).gate(0).position;
+    CHECK((fused.valid(env) && std::abs(std::hypot(first.x, first.y) - 12) < 0.1F));
+  }
+  CHECK(digest(from("launched")) == digest(fused));
+}
 
 TEST_CASE("rounds of ops retry like the fused kernel, up to their number") {
   Settings settings = with_plugins().default_settings();

@@ -75,6 +75,7 @@ struct TrackColumns {
   TRACKGEN_FUNCTION std::size_t first_point(int env) const { return static_cast<std::size_t>(env) * stride; }
   TRACKGEN_FUNCTION std::size_t points() const { return first_point(num_envs); }
   TRACKGEN_FUNCTION bool has_heights(int env) const { return (fingerprint[env] & heights_bit) != 0; }
+  int stride_of(Group group) const { return group == Group::env ? 1 : stride; }
   std::size_t rows_of(Group group) const { return group == Group::env ? num_envs : points(); }
 };
 
