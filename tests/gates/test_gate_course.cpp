@@ -1,3 +1,5 @@
+#include <trackgen/plugin.hpp>
+
 #include "flights.hpp"
 #include "support/refusals.hpp"
 #include "support/tool_events.hpp"
