@@ -91,9 +91,13 @@ if(TRACKGEN_ENABLE_IO)
   trackgen_add_library(trackgen_io io io)
   trackgen_add_unit(trackgen_io files
     io/export/circuit.cpp
+    io/export/course.cpp
     io/export/height_grid.cpp
     io/gallery.cpp
+    io/gate_damage.cpp
+    io/gate_picture.cpp
     io/height_shading.cpp
+    io/import/gates.cpp
     io/import/import.cpp
     io/line.cpp
     io/png.cpp
@@ -102,6 +106,9 @@ if(TRACKGEN_ENABLE_IO)
     io/record/series.cpp
     io/scene.cpp
     io/svg.cpp
+    io/table/file_kind.cpp
+    io/table/gate_reader.cpp
+    io/table/gate_writer.cpp
     io/table/guarded_open.cpp
     io/table/h5.cpp
     io/table/track_reader.cpp
@@ -134,6 +141,7 @@ if(TRACKGEN_ENABLE_IO)
     io/import/formats/occupancy.cpp
     io/import/formats/picture.cpp
     io/import/formats/readers.cpp
+    io/import/formats/spatial_tables.cpp
     io/import/formats/table.cpp
     io/import/formats/table_heights.cpp
     io/import/formats/table_layout.cpp
@@ -146,6 +154,7 @@ if(TRACKGEN_ENABLE_IO)
     io/export/centerline.cpp
     io/export/cones.cpp
     io/export/exporter.cpp
+    io/export/gate_table.cpp
     io/export/gltf.cpp
     io/export/heightfield.cpp
     io/export/map.cpp
@@ -206,10 +215,12 @@ if(TRACKGEN_BUILD_PROGRAM)
     cli/files.cpp
     cli/generate.cpp
     cli/import.cpp
+    cli/import_kind.cpp
     cli/info.cpp
     cli/line.cpp
     cli/merge.cpp
     cli/program.cpp
+    cli/replay.cpp
     cli/shapes.cpp
     cli/signals.cpp
     cli/summary.cpp)

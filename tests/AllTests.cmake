@@ -83,7 +83,7 @@ if(NOT TRACKGEN_TEST_PYTHON)
 endif()
 
 set(subjects generate bad_input outputs clusters dev tracks circuits heights gallery merge channels released_files drive line
-  import import_formats import_heights import_repairs export meshes recording project compiling spack)
+  import import_formats import_heights import_repairs export meshes gates recording project compiling spack)
 if(TRACKGEN_ENABLE_C AND TRACKGEN_C_TYPE STREQUAL "SHARED" AND TRACKGEN_BUILD_EXAMPLES)
   list(APPEND subjects c_interface)
 endif()

@@ -16,16 +16,12 @@ namespace {
 constexpr const char* exit_statuses =
     "Exit status: 0 done; 2 bad arguments or input; 3 written, but some tracks are flagged invalid; 1 anything else.";
 
-std::string help_on(const Settings& settings, std::string help) {
+std::string list_of(const Settings& settings, std::string help) {
   for (const Setting& setting : settings.table()) {
     help += "  " + setting.key + " = " + to_string(setting.default_value) + "  (" + expected(setting) + ")\n      " +
             setting.help + '\n';
   }
-  return help + '\n' + exit_statuses;
-}
-
-std::string settings_help() {
-  return help_on(program_settings(), "Settings, applied in the order defaults, --preset, --config, --set:\n");
+  return help + '\n';
 }
 
 std::string version_text() {
@@ -50,7 +46,7 @@ void add_force(CLI::App& command, bool& force) {
 }
 
 void add_shared_options(CLI::App& command, std::optional<std::string>& gallery, bool& force, bool& json) {
-  add_path(command, "--gallery", gallery, "FILE", "Draw the first 24 tracks, as .svg or .png");
+  add_path(command, "--gallery", gallery, "FILE", "Draw the first 24 tracks or courses, as .svg or .png");
   add_force(command, force);
   command.add_flag("--json", json, "Print the summary as one JSON object");
 }
@@ -70,8 +66,17 @@ void add_set(CLI::App& command, std::vector<std::string>& assignments) {
       ->allow_extra_args(false);
 }
 
+void add_track(CLI::App& command, std::optional<std::int64_t>& field, const char* help) {
+  command
+      .add_option_function<std::int64_t>(
+          "--track", [&field](std::int64_t track) { field = track; }, help)
+      ->type_name("I")
+      ->check(CLI::Range(std::int64_t{0}, std::int64_t{1} << 32U));
+}
+
 void add_generate(CLI::App& app, GenerateOptions& options) {
-  CLI::App* command = app.add_subcommand("generate", "Generate tracks");
+  CLI::App* command = options.makes_gates ? app.add_subcommand("gates", "Generate gate courses for drones")
+                                          : app.add_subcommand("generate", "Generate tracks");
   // Callbacks run in the order in which options are added, so --set has the last word.
   for (const auto& [key, type] : {std::pair{"generator", "NAME"}, {"count", "N"}, {"seed", "B"}, {"first", "I"}}) {
     const auto assign = [&options, prefix = std::string(key) + '='](const std::string& value) {
@@ -83,8 +88,9 @@ void add_generate(CLI::App& app, GenerateOptions& options) {
         ->type_name(type);
   }
   add_path(*command, "--output", options.output, "FILE.h5",
-           "Write the tracks; without it, only the summary is printed");
-  add_path(*command, "--preset", options.preset, "NAME", "One of " + detail::join(preset_names()));
+           "Write them to this file; without it, only the summary is printed");
+  add_path(*command, "--preset", options.preset, "NAME",
+           "One of " + detail::join(options.makes_gates ? gate_preset_names() : preset_names()));
   add_path(*command, "--config", options.config, "FILE.toml", "Read settings from a file");
   add_set(*command, options.assignments);
   add_threads(*command, options.threads);
@@ -92,8 +98,8 @@ void add_generate(CLI::App& app, GenerateOptions& options) {
 }
 
 void add_info(CLI::App& app, InfoOptions& options) {
-  CLI::App* command = app.add_subcommand("info", "Check and summarise a track file");
-  command->add_option("file", options.file, "The track file")->type_name("FILE.h5")->required();
+  CLI::App* command = app.add_subcommand("info", "Check and summarise a file of tracks or courses");
+  command->add_option("file", options.file, "The file")->type_name("FILE.h5")->required();
   add_shared_options(*command, options.gallery, options.force, options.json);
 }
 
@@ -132,33 +138,31 @@ void add_line(CLI::App& app, LineCommand& options) {
 }
 
 void add_import(CLI::App& app, ImportCommand& options) {
-  CLI::App* command = app.add_subcommand("import", "Make a track file from real circuits");
+  CLI::App* command = app.add_subcommand("import", "Make a file of real circuits, or of gate courses");
   command
       ->add_option("files", options.files,
-                   "Tables, logs, cones, borders, DeepRacer .npy, GeoJSON, GPX, KML or ROS maps")
+                   "Tables, logs, cones, borders, DeepRacer .npy, GeoJSON, GPX, KML or ROS maps; or tables of gates")
       ->type_name("FILE")
       ->required();
   add_path(*command, "--output", options.output, "FILE.h5", "The file to write");
   command->get_option("--output")->required();
+  add_path(*command, "--preset", options.preset, "NAME",
+           "For gates, the drone and the frames of " + detail::join(gate_preset_names()));
   add_set(*command, options.assignments);
   add_shared_options(*command, options.gallery, options.force, options.json);
 }
 
 void add_export(CLI::App& app, ExportCommand& options) {
-  CLI::App* command = app.add_subcommand("export", "Write tracks in a simulator's format");
-  command->add_option("file", options.file, "The track file")->type_name("FILE.h5")->required();
+  CLI::App* command = app.add_subcommand("export", "Write tracks or courses in a simulator's format");
+  command->add_option("file", options.file, "The file")->type_name("FILE.h5")->required();
   command
       ->add_option(
           "--format", options.format,
           "tum, f1tenth, eufs, fsds, deepracer, geojson, opendrive, obj, gltf, mjcf, usd, heightfield, bounds, "
-          "vtk or raceline")
+          "vtk or raceline; for courses, obj, gltf, mjcf, usd or gates")
       ->type_name("NAME")
       ->required();
-  command
-      ->add_option_function<std::int64_t>(
-          "--track", [&options](std::int64_t track) { options.track = track; }, "Only this track, counted from 0")
-      ->type_name("I")
-      ->check(CLI::Range(std::int64_t{0}, std::int64_t{1} << 32U));
+  add_track(*command, options.track, "Only this track or course, counted from 0");
   add_path(*command, "--output", options.output, "DIR", "The folder to write into");
   command->get_option("--output")->required();
   add_set(*command, options.assignments);
@@ -166,13 +170,29 @@ void add_export(CLI::App& app, ExportCommand& options) {
   command->add_flag("--json", options.json, "Print the summary as one JSON object");
 }
 
+void add_replay(CLI::App& app, ReplayCommand& options) {
+  CLI::App* command = app.add_subcommand("replay", "Step through positions on a track or a course");
+  command->add_option("file", options.file, "The file of tracks or courses")->type_name("FILE.h5")->required();
+  command->add_option("points", options.points, "Rows of x,y,z, with or without a header")
+      ->type_name("POINTS.csv")
+      ->required();
+  add_track(*command, options.track, "The track or course, counted from 0; by default the first");
+  command->add_flag("--json", options.json, "Print one JSON object, whose arrays have an entry for each row");
+}
+
 // CLI11 has footers, but from version 2.5 on it reflows them.
 std::string footer_of(const CLI::App& app) {
   const std::string name = app.get_subcommands().empty() ? "generate" : app.get_subcommands().front()->get_name();
-  if (name == "line") return help_on(line_program_settings(), "Settings:\n") + '\n';
-  if (name == "import") return help_on(import_program_settings(), "Settings:\n") + '\n';
-  if (name == "export") return help_on(export_program_settings(), "Settings:\n") + '\n';
-  return name == "generate" ? settings_help() + '\n' : "";
+  std::string lists;
+  if (name == "generate" || name == "gates")
+    lists = list_of(program_settings(name == "gates"),
+                    "Settings, applied in the order defaults, --preset, --config, --set:\n");
+  if (name == "line") lists = list_of(line_program_settings(), "Settings:\n");
+  if (name == "export") lists = list_of(export_program_settings(), "Settings:\n");
+  if (name == "import")
+    lists = list_of(import_program_settings(false), "Settings:\n") +
+            list_of(import_program_settings(true), "Settings for gates:\n");
+  return lists.empty() ? "" : lists + exit_statuses + '\n';
 }
 
 }  // namespace
@@ -182,6 +202,9 @@ Command parse_arguments(Program program, int argc, char** argv) {
   app.set_version_flag("--version", version_text, "Print the version, the back ends and the SIMD width");
   app.require_subcommand(1);
   GenerateOptions generate;
+  GenerateOptions gates;
+  gates.makes_gates = true;
+  ReplayCommand replay;
   InfoOptions info;
   MergeOptions merge;
   DriveCommand drive;
@@ -190,12 +213,14 @@ Command parse_arguments(Program program, int argc, char** argv) {
   ExportCommand to_export;
   add_generate(app, generate);
   if (program == Program::serial) {
+    add_generate(app, gates);
     add_info(app, info);
     add_merge(app, merge);
     add_drive(app, drive);
     add_line(app, line);
     add_import(app, to_import);
     add_export(app, to_export);
+    add_replay(app, replay);
   }
 
   try {
@@ -218,6 +243,8 @@ Command parse_arguments(Program program, int argc, char** argv) {
     throw std::invalid_argument(error.what() + ("; see " + app.get_name() + " --help"));
   }
   const std::string name = app.get_subcommands().front()->get_name();
+  if (name == "gates") return gates;
+  if (name == "replay") return replay;
   if (name == "drive") return drive;
   if (name == "line") return line;
   if (name == "import") return to_import;

@@ -13,6 +13,7 @@ namespace trackgen::cli {
 enum ExitStatus : int { done = 0, failed = 1, bad_input = 2, some_invalid = 3 };
 
 struct GenerateOptions {
+  bool makes_gates = false;
   std::optional<std::string> preset;
   std::optional<std::string> config;
   std::vector<std::string> assignments;  // from --generator, --count, --seed and --first, then --set
@@ -60,6 +61,7 @@ struct LineCommand {
 };
 
 struct ImportCommand {
+  std::optional<std::string> preset;
   std::vector<std::string> files;
   std::optional<std::string> output;
   std::vector<std::string> assignments;
@@ -78,13 +80,20 @@ struct ExportCommand {
   bool json = false;
 };
 
+struct ReplayCommand {
+  std::string file;
+  std::string points;
+  std::optional<std::int64_t> track;
+  bool json = false;
+};
+
 // The text of --help or --version.
 struct Answer {
   std::string text;
 };
 
 using Command = std::variant<Answer, GenerateOptions, InfoOptions, MergeOptions, DriveCommand, LineCommand,
-                             ImportCommand, ExportCommand>;
+                             ImportCommand, ExportCommand, ReplayCommand>;
 
 enum class Program { serial, mpi };
 
@@ -95,10 +104,10 @@ Command parse_arguments(Program program, int argc, char** argv);
 ExitStatus run_program(const std::function<ExitStatus()>& body, bool speaks = true);
 
 // The library's settings, and count, seed and first. A file's config needs those to make it again.
-Settings program_settings();
+Settings program_settings(bool of_gates);
 // What --set changes in these commands.
 Settings line_program_settings();
-Settings import_program_settings();
+Settings import_program_settings(bool of_gates);
 Settings export_program_settings();
 
 ExitStatus run(const Answer& answer);
@@ -109,5 +118,6 @@ ExitStatus run(const DriveCommand& options);
 ExitStatus run(const LineCommand& options);
 ExitStatus run(const ImportCommand& options);
 ExitStatus run(const ExportCommand& options);
+ExitStatus run(const ReplayCommand& options);
 
 }  // namespace trackgen::cli

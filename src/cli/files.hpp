@@ -19,12 +19,15 @@ void require_different(const std::optional<std::string>& output, const std::opti
 
 inline Replace unless_forced(Replace rule, bool force) { return force ? Replace::anything : rule; }
 
-// Where a command's tracks go: into the summary, and into a file and a gallery if they are asked for.
+// Throws std::invalid_argument if --track names an entry that the file does not have.
+void require_entry(std::int64_t index, const std::string& path, std::int64_t entries, const detail::FileKind& kind);
+
+// Where a command's tracks or courses go: into the summary, and into a file and a gallery if they are asked for.
 class Outputs {
  public:
   // A count of 0 shows no progress.
   Outputs(std::optional<std::string> file, std::optional<std::string> gallery, Replace replace,
-          const Settings& settings, std::int64_t count);
+          const Settings& settings, std::int64_t count, const detail::FileKind& kind = detail::track_file);
   // For a new edition of a file.
   Outputs(std::optional<std::string> file, std::optional<std::string> gallery, Replace replace,
           const TrackReader& original);
@@ -33,6 +36,7 @@ class Outputs {
   std::int64_t tracks_with_points() const;
   void add(const TrackRef& track);
   void add(const ImportedTrack& track);
+  void add(const GatesRef& course);
   void mark_imported();
   void mark_lines(const Settings& settings);
   void mark_made_by(const std::string& version);
@@ -45,8 +49,10 @@ class Outputs {
   ExitStatus status() const { return summary_.valid() == summary_.count() ? done : some_invalid; }
 
  private:
-  template <class Source>
-  void open(Replace replace, const Source& source);
+  template <class Writer, class Source>
+  void open(std::optional<Writer>& writer, Replace replace, const Source& source);
+  template <class Ref, class Writer>
+  void add_to(std::optional<Writer>& writer, const Ref& entry);
 
   std::optional<std::string> file_path_;
   std::optional<std::string> gallery_path_;
@@ -55,6 +61,7 @@ class Outputs {
   Summary summary_;
   std::optional<Gallery> gallery_;
   std::optional<TrackWriter> writer_;
+  std::optional<GateWriter> gate_writer_;
 };
 
 }  // namespace trackgen::cli

@@ -12,16 +12,24 @@
 namespace trackgen::cli {
 namespace {
 
-using detail::TrackStream;
-
 constexpr double track_indices = 4294967296.0;
+
+template <class Stream>
+void stream_into(Outputs& outputs, const Request& request) {
+  Stream(request.settings, request.count).run(request.seeds, request.count, [&](const typename Stream::Ref& entry) {
+    outputs.add(entry);
+    return true;
+  });
+}
 
 }  // namespace
 
-Settings program_settings() { return shard_settings(default_settings(), {}, 4096); }
+Settings program_settings(bool of_gates) {
+  return shard_settings(of_gates ? gate_settings() : default_settings(), {}, 4096);
+}
 
 Request make_request(const GenerateOptions& options) {
-  Settings settings = program_settings();
+  Settings settings = program_settings(options.makes_gates);
   if (options.preset) apply_preset(settings, *options.preset);
   if (options.config) apply_toml_file(settings, *options.config);
   for (const std::string& assignment : options.assignments) apply_assignment(settings, assignment);
@@ -42,12 +50,13 @@ ExitStatus finish(const GenerateOptions& options, Outputs& outputs, const Stopwa
   const Summary& summary = outputs.summary();
   const double rate = static_cast<double>(summary.count()) / seconds;
   if (options.json) {
-    summary.print_json({{"seconds", seconds}, {"tracks_per_second", rate}});
+    summary.print_json(
+        {{"seconds", seconds}, {options.makes_gates ? "courses_per_second" : "tracks_per_second", rate}});
     summary.print_causes(std::cerr);
   } else {
     summary.print(std::cout);
-    std::cout << "speed     " << std::llround(rate) << " tracks per second, " << std::round(seconds * 1000) / 1000
-              << " s in all\n";
+    std::cout << "speed     " << std::llround(rate) << ' ' << summary.kind().entries << " per second, "
+              << std::round(seconds * 1000) / 1000 << " s in all\n";
     outputs.print_paths();
   }
   return outputs.status();
@@ -59,11 +68,9 @@ ExitStatus run(const GenerateOptions& options) {
   const Stopwatch watch;
   detail::require_feasible(request.settings);
   Outputs outputs(options.output, options.gallery, unless_forced(Replace::same_format, options.force), request.settings,
-                  request.count);
-  TrackStream(request.settings, request.count).run(request.seeds, request.count, [&](const TrackRef& track) {
-    outputs.add(track);
-    return true;
-  });
+                  request.count, options.makes_gates ? detail::gate_file : detail::track_file);
+  options.makes_gates ? stream_into<detail::GateStream>(outputs, request)
+                      : stream_into<detail::TrackStream>(outputs, request);
   return finish(options, outputs, watch);
 }
 

@@ -20,9 +20,11 @@ struct Shard {
   std::int64_t end() const { return first + count; }
 };
 
-Settings settings_of(const std::string& path, const TrackReader& reader) {
+template <class Reader>
+Settings settings_of(const std::string& path, const Reader& reader) {
+  const std::string entries = detail::kind_of(reader).entries;
   const auto refuse = [&](const std::string& why) { throw std::invalid_argument(path + " is not a shard: " + why); };
-  if (reader.imported()) refuse("its tracks are imported, so give all their sources to one trackgen import");
+  if (reader.imported()) refuse("its " + entries + " are imported, so give all their sources to one trackgen import");
   // The config may have keys of plugins, which this program does not know.
   Settings settings;
   try {
@@ -37,8 +39,9 @@ Settings settings_of(const std::string& path, const TrackReader& reader) {
   } catch (const std::invalid_argument& error) {
     refuse(error.what());
   }
-  if (const auto count = settings.get<std::int64_t>("count"); count != reader.num_tracks())
-    refuse("it has " + std::to_string(reader.num_tracks()) + " tracks, and its config says " + std::to_string(count));
+  if (const auto count = settings.get<std::int64_t>("count"); count != detail::entries_in(reader))
+    refuse("it has " + std::to_string(detail::entries_in(reader)) + ' ' + entries + ", and its config says " +
+           std::to_string(count));
   return settings;
 }
 
@@ -73,58 +76,95 @@ void require_same_run(const std::string& path, const Settings& settings, const s
   }
 }
 
-std::string indices(std::int64_t first, std::int64_t end) {
-  return end - first == 1 ? "track " + std::to_string(first)
-                          : "tracks " + std::to_string(first) + " to " + std::to_string(end - 1);
+std::string indices(const detail::FileKind& kind, std::int64_t first, std::int64_t end) {
+  return end - first == 1 ? kind.entry + (' ' + std::to_string(first))
+                          : kind.entries + (' ' + std::to_string(first)) + " to " + std::to_string(end - 1);
 }
 
-void require_seamless(const Shard& a, const Shard& b) {
+void require_seamless(const detail::FileKind& kind, const Shard& a, const Shard& b) {
   if (a.end() < b.first) {
     throw std::invalid_argument("there is a gap between " + a.path + " and " + b.path + ": no shard has " +
-                                indices(a.end(), b.first));
+                                indices(kind, a.end(), b.first));
   }
   if (a.end() > b.first) {
     throw std::invalid_argument(a.path + " and " + b.path + " overlap: both have " +
-                                indices(b.first, std::min(a.end(), b.end())));
+                                indices(kind, b.first, std::min(a.end(), b.end())));
   }
 }
 
+// What tracks may have besides their roads.
+struct Additions {
+  Channels channels;
+  bool has_lines = false;
+  Settings lines;
+
+  Additions() = default;
+  explicit Additions(const GateReader& /*reader*/) {}
+  explicit Additions(const TrackReader& reader)
+      : channels(reader.channels()), has_lines(reader.has_lines()), lines(line_settings_of(reader)) {}
+};
+
 // The shards in order, and in `merged` the settings of the whole. One file is open at a time.
-std::vector<Shard> survey(const std::vector<std::string>& paths, Settings& merged) {
+template <class Reader>
+std::vector<Shard> survey(const std::vector<std::string>& paths, const detail::FileKind& kind, Settings& merged) {
   std::vector<Shard> shards;
   std::string version;
-  Channels channels;
-  Settings lines;
-  bool has_lines = false;
+  Additions first;
   for (const std::string& path : paths) {
-    const TrackReader reader = detail::open_track_file(path);
+    detail::require_harmless_header(path);
+    const Reader reader(path);
     const Settings settings = settings_of(path, reader);
+    const Additions own(reader);
     if (shards.empty()) {
       merged = settings;
       version = reader.trackgen_version();
-      channels = reader.channels();
-      has_lines = reader.has_lines();
-      lines = line_settings_of(reader);
+      first = own;
     }
-    if (reader.has_lines() != has_lines) {
-      throw std::invalid_argument((has_lines ? paths[0] : path) + " has racing lines, and " +
-                                  (has_lines ? path : paths[0]) + " has none; run trackgen line on that first");
+    if (own.has_lines != first.has_lines) {
+      throw std::invalid_argument((first.has_lines ? paths[0] : path) + " has racing lines, and " +
+                                  (first.has_lines ? path : paths[0]) + " has none; run trackgen line on that first");
     }
-    require_same_run(paths[0], lines, path, line_settings_of(reader));
+    require_same_run(paths[0], first.lines, path, own.lines);
     require_same_run(paths[0], merged, path, settings);
-    if (reader.channels() != channels)
-      refuse_difference("what the tracks carry", paths[0], detail::describe(channels), path,
-                        detail::describe(reader.channels()));
+    if (own.channels != first.channels)
+      refuse_difference("what the tracks carry", paths[0], detail::describe(first.channels), path,
+                        detail::describe(own.channels));
     if (reader.trackgen_version() != version) {
       refuse_difference("trackgen_version", paths[0], detail::quote(version), path,
                         detail::quote(reader.trackgen_version()));
     }
-    shards.push_back({path, settings.get<std::int64_t>("first"), reader.num_tracks()});
+    shards.push_back({path, settings.get<std::int64_t>("first"), detail::entries_in(reader)});
   }
   std::stable_sort(shards.begin(), shards.end(), [](const Shard& a, const Shard& b) { return a.first < b.first; });
-  for (std::size_t i = 1; i < shards.size(); ++i) require_seamless(shards[i - 1], shards[i]);
+  for (std::size_t i = 1; i < shards.size(); ++i) require_seamless(kind, shards[i - 1], shards[i]);
   merged.set("first", shards.front().first).set("count", shards.back().end() - shards.front().first);
   return shards;
+}
+
+template <class Reader>
+ExitStatus merge_shards(const MergeOptions& options, const detail::FileKind& kind) {
+  Settings settings;
+  const std::vector<Shard> shards = survey<Reader>(options.files, kind, settings);
+  Outputs outputs(options.output, options.gallery, unless_forced(Replace::same_content, options.force), settings,
+                  settings.get<std::int64_t>("count"), kind);
+  for (const Shard& shard : shards) {
+    Reader reader(shard.path);
+    outputs.mark_made_by(reader.trackgen_version());
+    if (const Additions own(reader); own.has_lines) outputs.mark_lines(own.lines);
+    while (const auto entry = reader.next()) outputs.add(*entry);
+  }
+  outputs.commit();
+
+  if (options.json) {
+    outputs.summary().print_json({{"first", shards.front().first}, {"shards", std::int64_t(shards.size())}});
+    outputs.summary().print_causes(std::cerr);
+  } else {
+    std::cout << "shards    " << shards.size() << ", with " << indices(kind, shards.front().first, shards.back().end())
+              << '\n';
+    outputs.summary().print(std::cout);
+    outputs.print_paths();
+  }
+  return outputs.status();
 }
 
 }  // namespace
@@ -135,28 +175,10 @@ ExitStatus run(const MergeOptions& options) {
     require_different(options.output, path);
     require_different(options.gallery, path);
   }
-  Settings settings;
-  const std::vector<Shard> shards = survey(options.files, settings);
-  Outputs outputs(options.output, options.gallery, unless_forced(Replace::same_content, options.force), settings,
-                  settings.get<std::int64_t>("count"));
-  for (const Shard& shard : shards) {
-    TrackReader reader(shard.path);
-    outputs.mark_made_by(reader.trackgen_version());
-    if (reader.has_lines()) outputs.mark_lines(line_settings_of(reader));
-    while (const auto track = reader.next()) outputs.add(*track);
-  }
-  outputs.commit();
-
-  if (options.json) {
-    outputs.summary().print_json({{"first", shards.front().first}, {"shards", std::int64_t(shards.size())}});
-    outputs.summary().print_causes(std::cerr);
-  } else {
-    std::cout << "shards    " << shards.size() << ", with " << indices(shards.front().first, shards.back().end())
-              << '\n';
-    outputs.summary().print(std::cout);
-    outputs.print_paths();
-  }
-  return outputs.status();
+  detail::require_harmless_header(options.files[0]);
+  return detail::is_file_of(detail::gate_file, options.files[0])
+             ? merge_shards<GateReader>(options, detail::gate_file)
+             : merge_shards<TrackReader>(options, detail::track_file);
 }
 
 }  // namespace trackgen::cli

@@ -19,7 +19,7 @@ class Stopwatch {
 // A progress line on standard error if that is a terminal.
 class Progress {
  public:
-  explicit Progress(std::int64_t total) : total_(total) {}
+  explicit Progress(std::int64_t total, const char* entries = "tracks") : total_(total), entries_(entries) {}
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress() { clear(); }
@@ -30,7 +30,7 @@ class Progress {
     const double now = watch_.seconds();
     if (shown_ && now < shown_at_ + 0.1) return;
     const auto left = static_cast<std::int64_t>(now * static_cast<double>(total_ - done) / static_cast<double>(done));
-    std::cerr << '\r' << done << " of " << total_ << " tracks (" << 100 * done / total_ << "%), " << left
+    std::cerr << '\r' << done << " of " << total_ << ' ' << entries_ << " (" << 100 * done / total_ << "%), " << left
               << " s left\x1B[K";
     shown_ = true;
     shown_at_ = now;
@@ -43,6 +43,7 @@ class Progress {
 
  private:
   std::int64_t total_;
+  const char* entries_;
   Stopwatch watch_;
   bool on_terminal_ = ::isatty(STDERR_FILENO) != 0;
   bool shown_ = false;

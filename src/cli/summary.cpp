@@ -16,6 +16,41 @@ nlohmann::ordered_json as_json(const Summary::Json& value) { return nlohmann::or
 
 }  // namespace
 
+template <class Ref>
+bool Summary::add_entry(const Ref& entry, int points) {
+  ++count_;
+  points_ += points;
+  retries_ += std::max(entry.attempts, 1) - 1;
+  if (entry.status != TrackStatus::valid) {
+    ++invalid_[entry.status];
+    return false;
+  }
+  ++valid_;
+  first_try_valid_ += entry.attempts <= 1 ? 1 : 0;
+  min_length_ = std::min(min_length_, entry.length);
+  max_length_ = std::max(max_length_, entry.length);
+  total_length_ += entry.length;
+  return true;
+}
+
+template <class Height>
+void Summary::add_rise(int count, Height height) {
+  has_heights_ = true;
+  float lowest = height(0);
+  float highest = lowest;
+  for (int i = 0; i < count; ++i) {
+    lowest = std::min(lowest, height(i));
+    highest = std::max(highest, height(i));
+  }
+  max_rise_ = std::max(max_rise_, highest - lowest);
+  total_rise_ += highest - lowest;
+}
+
+void Summary::add(const GatesRef& course) {
+  gates_ += course.count;
+  if (add_entry(course, course.path_count)) add_rise(course.count, [&](int i) { return course.position[i].z; });
+}
+
 void Summary::add(const TrackRef& track) {
   if (track.line.ok()) {
     ++lines_;
@@ -24,29 +59,9 @@ void Summary::add(const TrackRef& track) {
   } else if (track.line.points != nullptr) {
     ++without_line_.try_emplace(track.line.status, Failures{0, count_}).first->second.count;
   }
-  ++count_;
   detail::unite_channels("trackgen", channels_, track);
-  points_ += track.count;
-  retries_ += std::max(track.attempts, 1) - 1;
-  if (track.status != TrackStatus::valid) {
-    ++invalid_[track.status];
-    return;
-  }
-  ++valid_;
-  first_try_valid_ += track.attempts <= 1 ? 1 : 0;
-  min_length_ = std::min(min_length_, track.length);
-  max_length_ = std::max(max_length_, track.length);
-  total_length_ += track.length;
-  if (!track.has_heights() || track.count == 0) return;
-  has_heights_ = true;
-  float lowest = track.elevation[0];
-  float highest = lowest;
-  for (int i = 0; i < track.count; ++i) {
-    lowest = std::min(lowest, track.elevation[i]);
-    highest = std::max(highest, track.elevation[i]);
-  }
-  max_rise_ = std::max(max_rise_, highest - lowest);
-  total_rise_ += highest - lowest;
+  if (!add_entry(track, track.count) || !track.has_heights() || track.count == 0) return;
+  add_rise(track.count, [&](int i) { return track.elevation[i]; });
   bridges_ += track.bridges;
 }
 
@@ -63,7 +78,9 @@ void Summary::print_line_causes(std::ostream& out) const {
 }
 
 void Summary::print(std::ostream& out) const {
-  out << "count     " << count_ << " tracks, " << points_ << " points\n"
+  out << "count     " << count_ << ' ' << kind_->entries << ", ";
+  if (has_gates()) out << gates_ << " gates, ";
+  out << points_ << " points\n"
       << "valid     " << valid_ << ", of which " << first_try_valid_ << " at the first try\n";
   print_causes(out);
   out << "retries   " << retries_ << '\n';
@@ -85,10 +102,9 @@ void Summary::print_json(const std::vector<Field>& more) const {
       {"count", count_},   {"valid", valid_},   {"first_try_valid", first_try_valid_},        {"retries", retries_},
       {"points", points_}, {"length", nullptr}, {"invalid", nlohmann::ordered_json::object()}};
   if (valid_ > 0) object["length"] = {{"min", min_length_}, {"mean", mean_length()}, {"max", max_length_}};
-  if (has_heights_) {
-    object["rise"] = {{"mean", mean_rise()}, {"max", max_rise_}};
-    object["bridges"] = bridges_;
-  }
+  if (has_gates()) object["gates"] = gates_;
+  if (has_heights_) object["rise"] = {{"mean", mean_rise()}, {"max", max_rise_}};
+  if (has_heights_ && !has_gates()) object["bridges"] = bridges_;
   for (const auto& [status, tracks] : invalid_)
     object["invalid"][name(status)] = object["invalid"].value(name(status), std::int64_t{0}) + tracks;
   for (const ChannelSpec& channel : channels_) object["channels"][channel.name] = name(channel.interpolation);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trackgen/io/track.hpp>
+#include "io/table/file_kind.hpp"
 
 #include <cstdint>
 #include <iosfwd>
@@ -13,11 +13,15 @@
 
 namespace trackgen::cli {
 
-// Running totals over tracks. Lengths are those of the valid ones.
+// Running totals over tracks or courses. Lengths are those of the valid ones.
 class Summary {
  public:
-  void add(const TrackRef& track);
+  explicit Summary(const detail::FileKind& kind = detail::track_file) : kind_(&kind) {}
 
+  void add(const TrackRef& track);
+  void add(const GatesRef& course);
+
+  const detail::FileKind& kind() const { return *kind_; }
   std::int64_t count() const { return count_; }
   std::int64_t valid() const { return valid_; }
   std::int64_t lines() const { return lines_; }
@@ -35,10 +39,18 @@ class Summary {
   void print_json(const std::vector<Field>& more) const;
 
  private:
+  // Returns whether it is valid.
+  template <class Ref>
+  bool add_entry(const Ref& entry, int points);
+  template <class Height>
+  void add_rise(int count, Height height);
+  bool has_gates() const { return kind_ == &detail::gate_file; }
   double mean_length() const { return total_length_ / static_cast<double>(valid_); }
   double mean_rise() const { return total_rise_ / static_cast<double>(valid_); }
 
+  const detail::FileKind* kind_;
   std::int64_t count_ = 0;
+  std::int64_t gates_ = 0;
   std::int64_t valid_ = 0;
   std::int64_t first_try_valid_ = 0;
   std::int64_t retries_ = 0;

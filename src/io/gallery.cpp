@@ -4,6 +4,7 @@
 #include <trackgen/io/gallery.hpp>
 #include <trackgen/io/import.hpp>
 
+#include "gate_picture.hpp"
 #include "height_shading.hpp"
 #include "io/pending_file.hpp"
 #include "picture.hpp"
@@ -23,7 +24,7 @@ namespace {
 using namespace detail::colours;
 using detail::Picture;
 using detail::Ring;
-using detail::Shape;
+using detail::square;
 
 constexpr int most_columns = 6;
 constexpr int cell_pixels = 220;
@@ -83,17 +84,6 @@ Outline outline_of(const TrackRef& track, const DriveResult& drive) {
   return outline;
 }
 
-Ring square(Vec2 centre, float side) {
-  const float half = side / 2;
-  return {centre + Vec2{-half, -half}, centre + Vec2{half, -half}, centre + Vec2{half, half},
-          centre + Vec2{-half, half}};
-}
-
-Shape frame(Vec2 centre, float side, float hole_side, std::uint32_t rgb) {
-  const Ring hole = square(centre, hole_side);
-  return {{square(centre, side), {hole.rbegin(), hole.rend()}}, rgb};
-}
-
 // A line across the road and an arrow ahead of it, large enough to see on the narrowest road.
 void draw_start(Picture& picture, Vec2 left, Vec2 right) {
   const Vec2 middle = 0.5F * (left + right);
@@ -134,7 +124,7 @@ void draw_path(Picture& picture, const DriveResult& drive, Place place) {
 
 void draw_track(Picture& picture, const Outline& outline, Vec2 centre, float scale) {
   if (outline.left.empty()) {
-    picture.shapes.push_back(frame(centre, 32, 24, flagged));
+    picture.shapes.push_back(detail::missing_mark(centre));
     return;
   }
   const auto place = [&](Vec2 point) { return centre + scale * Vec2{point.x, -point.y}; };
@@ -157,10 +147,10 @@ void draw_track(Picture& picture, const Outline& outline, Vec2 centre, float sca
   if (!outline.source.empty()) picture.shapes.push_back({{}, opponent});
   for (const Vec2 point : outline.source) picture.shapes.back().rings.push_back(square(place(point), 2));
   draw_start(picture, left[0], right[0]);
-  for (const Vec2 point : outline.repairs) picture.shapes.push_back(frame(place(point), 12, 8, arrow));
+  for (const Vec2 point : outline.repairs) picture.shapes.push_back(detail::hollow_square(place(point), 12, 8, arrow));
   for (const Vec2 point : outline.faults) {
-    picture.shapes.push_back(frame(place(point), 38, 20, asphalt));
-    picture.shapes.push_back(frame(place(point), 32, 26, flagged));
+    picture.shapes.push_back(detail::hollow_square(place(point), 38, 20, asphalt));
+    picture.shapes.push_back(detail::hollow_square(place(point), 32, 26, flagged));
   }
 }
 
@@ -170,17 +160,13 @@ Picture lay_out(const std::vector<Outline>& outlines) {
   const int columns = std::clamp(count, 1, has_sources ? most_columns / 2 : most_columns);
   // A file's points need room to be told apart.
   const int pixels = has_sources ? (count == 1 ? 4 : 2) * cell_pixels : cell_pixels;
-  Picture picture{columns * pixels, std::max((count + columns - 1) / columns, 1) * pixels, {}};
-  const auto width = static_cast<float>(picture.width);
-  const auto height = static_cast<float>(picture.height);
-  picture.shapes.push_back({{{{0, 0}, {width, 0}, {width, height}, {0, height}}}, grass});
+  const detail::Sheet sheet{columns, pixels, pixels};
+  Picture picture = sheet.blank(count);
   float extent = 1e-20F;
   for (const Outline& outline : outlines) extent = std::max(extent, outline.extent);
   for (int i = 0; i < count; ++i) {
-    const int row = i / columns;
-    const Vec2 cell{static_cast<float>(i % columns) + 0.5F, static_cast<float>(row) + 0.5F};
     const float shown = has_sources ? std::max(outlines[i].extent, 1e-20F) : extent;
-    draw_track(picture, outlines[i], static_cast<float>(pixels) * cell, 0.94F * static_cast<float>(pixels) / shown);
+    draw_track(picture, outlines[i], sheet.centre(i), 0.94F * static_cast<float>(pixels) / shown);
   }
   return picture;
 }
@@ -204,10 +190,17 @@ struct Gallery::State {
   Encoder encode;
   detail::PendingFile pending;
   std::vector<Outline> outlines;
+  std::vector<detail::exchange::ExportCourse> courses;
   bool drawn = false;
 
   State(const std::string& path, Replace replace)
       : encode(encoder_for(path)), pending(path, replace, {"a gallery", is_gallery}) {}
+
+  // Each kind has a view of its own.
+  static void require_unmixed(bool has_other_kind) {
+    if (has_other_kind)
+      throw std::invalid_argument("trackgen::Gallery::add: a gallery holds tracks or gate courses, and not both");
+  }
 };
 
 Gallery::Gallery(const std::string& path, Replace replace) : state_(std::make_unique<State>(path, replace)) {}
@@ -220,6 +213,7 @@ const std::string& Gallery::partial_path() const { return state_->pending.partia
 void Gallery::add(const TrackRef& track) { add(track, {}); }
 
 void Gallery::add(const TrackRef& track, const DriveResult& drive) {
+  State::require_unmixed(!state_->courses.empty());
   if (state_->outlines.size() == most_tracks) return;
   state_->outlines.push_back(outline_of(track, drive));
   state_->drawn = false;
@@ -241,10 +235,18 @@ void Gallery::add(const ImportedTrack& track) {
   if (track.fault_at) take({*track.fault_at}, outline.faults);
 }
 
+void Gallery::add(const GatesRef& course) {
+  State::require_unmixed(!state_->outlines.empty());
+  if (state_->courses.size() == most_tracks) return;
+  state_->courses.push_back(detail::exchange::course_of("trackgen::Gallery::add", course));
+  state_->drawn = false;
+}
+
 void Gallery::draw() {
   const detail::Region region("trackgen::Gallery::draw");
   if (state_->drawn) return;
-  const std::string bytes = state_->encode(lay_out(state_->outlines));
+  const std::string bytes =
+      state_->encode(state_->courses.empty() ? lay_out(state_->outlines) : detail::draw_courses(state_->courses));
   std::ofstream file(partial_path(), std::ios::binary);
   file << bytes;
   file.close();

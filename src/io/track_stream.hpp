@@ -1,5 +1,6 @@
 #pragma once
 
+#include <trackgen/io/gates.hpp>
 #include <trackgen/io/track.hpp>
 #include <trackgen/pipeline/registry.hpp>
 
@@ -9,28 +10,36 @@
 
 namespace trackgen::detail {
 
-// Generates any number of tracks in chunks, in bounded memory.
-class TrackStream {
- public:
-  // Gets each track in order, and returns whether to go on. It may run on another thread.
-  using Consumer = std::function<bool(const TrackRef&)>;
+inline TrackRef entry_of(const HostTrackBatch& batch, int env) { return track_of(batch, env); }
+inline GatesRef entry_of(const HostGateBatch& batch, int env) { return gates_of(batch, env); }
 
-  TrackStream(const Settings& settings, std::int64_t most_in_chunk, const Registry<>& registry = builtin_generators());
+// Generates any number of tracks or gate courses in chunks, in bounded memory.
+template <class Maker, class HostBatch>
+class Stream {
+ public:
+  using Ref = decltype(entry_of(std::declval<HostBatch>(), 0));
+  // Gets each one in order, and returns whether to go on. It may run on another thread.
+  using Consumer = std::function<bool(const Ref&)>;
+
+  Stream(const Settings& settings, std::int64_t most_in_chunk, const Registry<>& registry = builtin_generators());
 
   void run(SeedRange seeds, std::int64_t count, const Consumer& consume);
 
   int chunk_size() const { return pipeline_.max_envs(); }
-  const Channels& channels() const { return pipeline_.channels(); }
+  const Maker& pipeline() const { return pipeline_; }
   // One chunk, in the first `count` envs of a batch that lasts until the slot, 0 or 1, is used again.
-  HostTrackBatch generate(SeedRange seeds, int count, int slot = 0);
+  HostBatch generate(SeedRange seeds, int count, int slot = 0);
 
  private:
   using Space = Kokkos::DefaultExecutionSpace;
 
   Space exec_;
-  Pipeline<Space> pipeline_;
-  std::array<Pipeline<Space>::Batch, 2> batches_;
-  std::array<HostTrackBatch, 2> host_batches_;
+  Maker pipeline_;
+  std::array<typename Maker::Batch, 2> batches_;
+  std::array<HostBatch, 2> host_batches_;
 };
+
+using TrackStream = Stream<Pipeline<>, HostTrackBatch>;
+using GateStream = Stream<GatePipeline<>, HostGateBatch>;
 
 }  // namespace trackgen::detail

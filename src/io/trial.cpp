@@ -23,6 +23,8 @@ class TrialWork {
     return drawing_ + points * (100 + (relaxes ? 15 * number("relax.iters") : 0));
   }
 
+  double of(const GatesRef& /*course*/) const { return drawing_ + 2e4 * number("gates.count"); }
+
  private:
   // Of a range, its upper end.
   double number(const char* key, double if_auto = 0) const {
@@ -49,16 +51,15 @@ class TrialWork {
   double most_points_ = 0;
 };
 
-}  // namespace
-
-void require_feasible(const Settings& settings) {
+// `judge` gives an attempt's status under the real settings.
+template <class Source, class Judge>
+void run_trial(Settings one_try, const std::string& entry, Judge judge) {
   constexpr int fewest_attempts = 4;
   constexpr int most_attempts = 4096;
   constexpr double most_work = 3e9;
-  const auto* capacity = std::get_if<std::int64_t>(&settings.at("capacity").value);
-  const Settings one_try = Settings(settings).set("max_attempts", 1).set("capacity", "auto");
+  one_try.set("max_attempts", 1);
 
-  TrialWork estimate(settings);
+  TrialWork estimate(one_try);
   std::map<TrackStatus, int> causes;
   int attempts = 0;
   double work = 0;
@@ -66,20 +67,20 @@ void require_feasible(const Settings& settings) {
     return causes.count(TrackStatus::valid) == 0 && attempts < most_attempts &&
            (attempts < fewest_attempts || work < most_work);
   };
-  const auto attempt = [&](TrackStream& stream, int count) {
-    const HostTrackBatch batch = stream.generate({0, static_cast<std::uint32_t>(attempts)}, count);
+  const auto attempt = [&](Source& stream, int count) {
+    const auto batch = stream.generate({0, static_cast<std::uint32_t>(attempts)}, count);
     for (int env = 0; env < count && goes_on(); ++env) {
-      const TrackRef track = track_of(batch, env);
-      ++causes[capacity != nullptr && track.count > *capacity ? TrackStatus::over_capacity : track.status];
+      const auto made = entry_of(batch, env);
+      ++causes[judge(made)];
       ++attempts;
-      work += estimate.of(track);
+      work += estimate.of(made);
     }
   };
   // Usually the first attempt settles it.
-  TrackStream single(one_try, 1);
+  Source single(one_try, 1);
   attempt(single, 1);
   if (goes_on()) {
-    TrackStream stream(one_try, 64);
+    Source stream(one_try, 64);
     while (goes_on()) {
       // No more than are likely to be looked at.
       const double affordable = std::max<double>((most_work / work - 1) * attempts + 1, fewest_attempts - attempts);
@@ -89,8 +90,19 @@ void require_feasible(const Settings& settings) {
   if (causes.count(TrackStatus::valid) > 0) return;
   const auto commonest =
       std::max_element(causes.begin(), causes.end(), [](const auto& a, const auto& b) { return a.second < b.second; });
-  throw std::invalid_argument("no track meets these settings: all " + std::to_string(attempts) +
+  throw std::invalid_argument("no " + entry + " meets these settings: all " + std::to_string(attempts) +
                               " trial attempts failed, most because " + explain(commonest->first));
+}
+
+}  // namespace
+
+void require_feasible(const Settings& settings) {
+  if (has_gate_settings(settings))
+    return run_trial<GateStream>(settings, "course", [](const GatesRef& course) { return course.status; });
+  const auto* capacity = std::get_if<std::int64_t>(&settings.at("capacity").value);
+  run_trial<TrackStream>(Settings(settings).set("capacity", "auto"), "track", [&](const TrackRef& track) {
+    return capacity != nullptr && track.count > *capacity ? TrackStatus::over_capacity : track.status;
+  });
 }
 
 }  // namespace trackgen::detail

@@ -111,13 +111,13 @@ class Dealer {
       const int owner = owners_.front();
       owners_.pop_front();
       if (owner == root) {
-        own_[visited_++ % own_depth].for_each(job_.stream.channels(), visit);
+        own_[visited_++ % own_depth].for_each(job_.stream.pipeline().channels(), visit);
         continue;
       }
       receive(owner);
       if (arrived_.words().empty()) return;
       deal_to(owner);
-      arrived_.for_each(job_.stream.channels(), visit);
+      arrived_.for_each(job_.stream.pipeline().channels(), visit);
     }
   }
 

@@ -109,7 +109,13 @@ void apply_preset(Settings& settings, const std::string& name) {
     throw std::invalid_argument("the preset is " + detail::quote(name) + kind + ", expected one of " +
                                 detail::join(names_of(all)) + detail::suggestion(name, names_of(all)));
   }
-  for (const auto& [key, value] : found->second) settings.set(key, value, Setting::Origin::preset);
+  // An import has its own layout, so it takes only the drone, the frames and the least opening.
+  const bool of_import = of_gates && !settings.has("gates.count");
+  for (const auto& [key, value] : found->second) {
+    if (of_import && (!settings.has(key) || settings.at(key).default_value == Value())) continue;
+    const auto* range = of_import ? std::get_if<Interval>(&value) : nullptr;
+    settings.set(key, range != nullptr ? Value((*range)[0]) : value, Setting::Origin::preset);
+  }
 }
 
 }  // namespace trackgen

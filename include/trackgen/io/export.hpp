@@ -1,6 +1,6 @@
 #pragma once
 
-// Tracks in the formats of simulators, which docs/exporting.md describes.
+// Tracks and gate courses in the formats of simulators, which docs/exporting.md describes.
 
 #include <trackgen/io/replace.hpp>
 #include <trackgen/pipeline/settings.hpp>
@@ -12,6 +12,7 @@
 
 namespace trackgen {
 
+struct GatesRef;
 struct TrackRef;
 
 std::vector<std::string> export_formats();
@@ -34,6 +35,10 @@ class TrackExporter {
   /// Returns the paths that the track's files will have: none if it has no road. It need not be valid.
   /// If this throws, the track is left out.
   std::vector<std::string> add(const TrackRef& track);
+
+  /// The same for a gate course, which gives no files if it has no gates. The formats are obj, gltf, mjcf, usd and
+  /// gates.
+  std::vector<std::string> add(const GatesRef& course);
 
   /// Leaves out a track of this name, so that later ones get the file names that they would get with it.
   void skip(std::string_view name = {});

@@ -9,6 +9,7 @@
 namespace trackgen {
 
 struct DriveResult;
+struct GatesRef;
 struct ImportedTrack;
 
 /// A picture of the first 24 tracks added, in reading order and at one scale: filled roads, start
@@ -31,6 +32,9 @@ class Gallery {
   /// At a scale of its own, with its file's points in blue, an orange frame round each repair, and a red one round the
   /// fault.
   void add(const ImportedTrack& track);
+  /// A gate course, seen from above at a slant, with its path, and their shadows on the floor. Gate 0 is orange. A
+  /// gallery that has tracks takes no courses, nor the reverse.
+  void add(const GatesRef& course);
 
   /// Writes the picture without publishing it. Optional: it lets a caller meet any failure early.
   void draw();

@@ -1,7 +1,8 @@
 #pragma once
 
-// Real circuits from other programs' files, which docs/importing.md describes.
+// Real circuits and gate courses from other programs' files, which docs/importing.md describes.
 
+#include <trackgen/io/gates.hpp>
 #include <trackgen/io/track.hpp>
 #include <trackgen/pipeline/settings.hpp>
 
@@ -67,5 +68,33 @@ std::vector<ImportedTrack> import_tracks(const std::string& path, const Settings
 /// The same for several files, in order. A setting that none of them has a use for is refused.
 std::vector<ImportedTrack> import_files(const std::vector<std::string>& paths,
                                         const Settings& settings = import_settings());
+
+/// A gate course that owns its gates and its path. See GateBatch for those.
+struct ImportedGates {
+  std::string name;
+  std::vector<Vec3> position;
+  std::vector<Quat> orientation;
+  std::vector<Vec2> size;
+  std::vector<Vec2> frame;
+  std::vector<Vec3> path;
+  float length = 0;
+  float drone_radius = 0;
+  TrackStatus status = TrackStatus::not_generated;
+
+  /// Why the course is not valid, and at which gate. Empty if it is.
+  std::string fault;
+  std::vector<std::string> notes;
+
+  /// For gate_batch_of(), put_gates() and GateWriter. It lasts as long as this course stays unchanged.
+  GatesRef ref() const;
+};
+
+/// The defaults: the drone and the frames of gate_settings(), and no limit on the arena or the spacing. apply_preset()
+/// takes them too.
+Settings gate_import_settings();
+
+/// The gates of a table stay where they are, and a path through them is sought. A broken file throws
+/// std::invalid_argument. A course that cannot be flown is returned, with its status and fault.
+ImportedGates import_gates(const std::string& path, const Settings& settings = gate_import_settings());
 
 }  // namespace trackgen

@@ -55,7 +55,6 @@ class TrackWriter {
  private:
   struct State;
   State& open_state() const;
-  void create(const std::string& config);
   std::unique_ptr<State> state_;
 };
 

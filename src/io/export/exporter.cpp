@@ -53,7 +53,20 @@ constexpr ExportFormat formats[] = {
     {"heightfield", exchange::write_heightfield, {"terrain"}, Shifting::by_default, Holding::heights},
     {"bounds", exchange::write_bounds, {}, Shifting::by_default, Holding::heights},
     {"vtk", exchange::write_vtk, {}, Shifting::by_default, Holding::heights_and_channels},
-    {"raceline", exchange::write_raceline}};
+    {"raceline", exchange::write_raceline},
+    {"gates", nullptr, {}, Shifting::never}};
+
+struct CourseFormat {
+  const char* name;
+  exchange::ExportedFiles (*write)(const exchange::ExportCourse&, const ExportOptions&);
+  std::string_view setting{};  // the only one that has an effect
+};
+
+constexpr CourseFormat course_formats[] = {{"obj", exchange::write_obj, "obj.up"},
+                                           {"gltf", exchange::write_gltf},
+                                           {"mjcf", exchange::write_mjcf, "mesh.terrain"},
+                                           {"usd", exchange::write_usd},
+                                           {"gates", exchange::write_gates}};
 
 bool is_changed(const Setting& setting) { return setting.value != setting.default_value; }
 
@@ -81,6 +94,21 @@ ExportFormat format_named(std::string_view name) {
   }
   throw std::invalid_argument("the format is " + detail::quote(name) + ", expected one of " +
                               detail::join(export_formats()) + detail::suggestion(name, export_formats()));
+}
+
+CourseFormat course_format_named(const std::string& name, const Settings& settings) {
+  std::vector<std::string> names;
+  for (const CourseFormat& format : course_formats) {
+    names.emplace_back(format.name);
+    if (name != format.name) continue;
+    for (const Setting& setting : settings.table()) {
+      if (is_changed(setting) && setting.key != format.setting)
+        throw std::invalid_argument(setting.key + " has no effect on a gate course as " + name + "; leave it out");
+    }
+    return format;
+  }
+  throw std::invalid_argument("the format " + name + " is for tracks, and this is a gate course; expected one of " +
+                              detail::join(names));
 }
 
 // The folders that an export made. Those that it leaves empty go again.
@@ -143,6 +171,7 @@ Settings export_settings() {
 struct TrackExporter::State {
   fs::path folder;
   ExportFormat format{};
+  Settings settings;
   ExportOptions options;
   Replace replace = Replace::same_content;
   bool undoes_shift = false;
@@ -153,8 +182,25 @@ struct TrackExporter::State {
   bool is_place_unused = false;   // that of geojson.longitude and geojson.latitude
   exchange::FileStems stems;
   std::set<std::string> dropped_channels;
+  std::vector<std::string> file_notes;
   NewFolders new_folders;  // outlives the files in them
   std::list<detail::PendingFile> files;
+
+  // All of them, or none. Returns their paths.
+  std::vector<std::string> keep(const exchange::ExportedFiles& written) {
+    std::vector<std::string> paths;
+    std::list<detail::PendingFile> pending;
+    for (const exchange::ExportedFile& file : written) {
+      const fs::path path = folder / file.path;
+      new_folders.provide(path.parent_path());
+      pending.emplace_back(path, replace).append(file.bytes);
+      pending.back().require_clear_way();
+      paths.push_back(path);
+    }
+    files.splice(files.end(), pending);
+    if (!written[0].note.empty()) file_notes.push_back(written[0].note);
+    return paths;
+  }
 
   exchange::ExportedFiles write(exchange::ExportCircuit circuit) const {
     try {
@@ -174,6 +220,7 @@ TrackExporter::TrackExporter(const std::string& folder, std::string_view format,
   if (folder.empty()) throw std::invalid_argument("trackgen::TrackExporter: the folder's name is empty");
   state_->folder = folder;
   state_->format = format_named(format);
+  state_->settings = settings;
   state_->options = detail::load_parameters<ExportOptions>(settings, "");
   refuse_settings_of_others(state_->format, settings);
   refuse_idle_mesh_settings(state_->options);
@@ -199,6 +246,9 @@ TrackExporter::State& TrackExporter::open_state() const {
 std::vector<std::string> TrackExporter::add(const TrackRef& track) {
   const detail::Region region("trackgen::TrackExporter::add");
   State& state = open_state();
+  if (state.format.write == nullptr)
+    throw std::invalid_argument(std::string("the format ") + state.format.name +
+                                " is for gate courses, and this is a track");
   const std::string stem = state.stems.next(exchange::name_of(track));
   std::optional<exchange::ExportCircuit> circuit = exchange::circuit_of(track);
   if (!circuit) return {};
@@ -211,16 +261,7 @@ std::vector<std::string> TrackExporter::add(const TrackRef& track) {
   const bool is_flat = circuit->is_flat;
   state.without_line += circuit->line.empty() && exchange::was_line_sought(track) ? 1 : 0;
 
-  std::vector<std::string> paths;
-  std::list<detail::PendingFile> files;
-  for (const exchange::ExportedFile& file : state.write(std::move(*circuit))) {
-    const fs::path path = state.folder / file.path;
-    state.new_folders.provide(path.parent_path());
-    files.emplace_back(path, state.replace).append(file.bytes);
-    files.back().require_clear_way();
-    paths.push_back(path);
-  }
-  state.files.splice(state.files.end(), files);
+  std::vector<std::string> paths = state.keep(state.write(std::move(*circuit)));
   state.has_heights = state.has_heights || !is_flat;
   if (frame.kind == TrackFrame::Kind::plane) {
     state.is_place_unused = false;
@@ -228,6 +269,15 @@ std::vector<std::string> TrackExporter::add(const TrackRef& track) {
   }
   for (const std::string& channel : exchange::channel_names_of(track)) state.dropped_channels.insert(channel);
   return paths;
+}
+
+std::vector<std::string> TrackExporter::add(const GatesRef& course) {
+  const detail::Region region("trackgen::TrackExporter::add");
+  State& state = open_state();
+  const CourseFormat format = course_format_named(state.format.name, state.settings);
+  exchange::ExportCourse own = exchange::course_of("trackgen::TrackExporter::add", course);
+  own.stem = state.stems.next(own.name, "course");
+  return own.gates.empty() ? std::vector<std::string>() : state.keep(format.write(own, state.options));
 }
 
 std::vector<std::string> TrackExporter::notes() const {
@@ -246,6 +296,9 @@ std::vector<std::string> TrackExporter::notes() const {
     notes.push_back(std::string(state.format.name) +
                     " is read in float32, so it keeps the import's shift, and a comment in the file gives the origin");
   }
+  if (!state.file_notes.empty()) notes.push_back(state.file_notes[0]);
+  if (state.file_notes.size() > 1)
+    notes.back() += "; more files are like it: " + std::to_string(state.file_notes.size() - 1);
   return notes;
 }
 

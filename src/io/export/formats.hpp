@@ -1,10 +1,11 @@
 #pragma once
 
-// The writers. Each gives the bytes of one track's files, or throws std::invalid_argument.
+// The writers. Each gives the bytes of one track's or course's files, or throws std::invalid_argument.
 
 #include <trackgen/pipeline/parameters.hpp>
 
 #include "circuit.hpp"
+#include "course.hpp"
 
 #include <array>
 #include <charconv>
@@ -53,6 +54,7 @@ struct ExportOptions {
 struct ExportedFile {
   std::string path;  // within the folder
   std::string bytes;
+  std::string note{};  // what its user should know
 };
 using ExportedFiles = std::vector<ExportedFile>;
 
@@ -71,6 +73,12 @@ ExportedFiles write_usd(const ExportCircuit& circuit, const ExportOptions& optio
 ExportedFiles write_heightfield(const ExportCircuit& circuit, const ExportOptions& options);
 ExportedFiles write_bounds(const ExportCircuit& circuit, const ExportOptions& options);
 ExportedFiles write_vtk(const ExportCircuit& circuit, const ExportOptions& options);
+
+ExportedFiles write_obj(const ExportCourse& course, const ExportOptions& options);
+ExportedFiles write_gltf(const ExportCourse& course, const ExportOptions& options);
+ExportedFiles write_mjcf(const ExportCourse& course, const ExportOptions& options);
+ExportedFiles write_usd(const ExportCourse& course, const ExportOptions& options);
+ExportedFiles write_gates(const ExportCourse& course, const ExportOptions& options);
 
 // For a circuit that has a line. TUM measures headings from +y, and F1TENTH from +x.
 std::string raceline_csv(const ExportCircuit& circuit, bool is_from_north);

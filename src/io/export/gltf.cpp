@@ -10,14 +10,13 @@ namespace {
 
 class GltfScene {
  public:
-  explicit GltfScene(const ExportCircuit& circuit) {
+  explicit GltfScene(const mesh::Model& model) {
     json_["asset"] = {{"version", "2.0"}, {"generator", "trackgen"}};
-    if (const std::string origin = origin_remark(circuit); !origin.empty())
-      json_["asset"]["extras"]["comment"] = origin;
+    if (!model.origin_remark.empty()) json_["asset"]["extras"]["comment"] = model.origin_remark;
     json_["scene"] = 0;
     json_["scenes"][0]["nodes"][0] = 0;
-    json_["nodes"][0]["name"] = circuit.title();
-    if (circuit.shift != Xy{}) json_["nodes"][0]["translation"] = mesh::coordinates({circuit.shift, 0}, true);
+    json_["nodes"][0]["name"] = model.title;
+    if (model.shift != Xy{}) json_["nodes"][0]["translation"] = mesh::coordinates({model.shift, 0}, true);
   }
 
   void add(const mesh::Part& part) {
@@ -91,12 +90,20 @@ class GltfScene {
   std::string buffer_;
 };
 
+ExportedFiles gltf_of(const mesh::Model& model) {
+  GltfScene scene(model);
+  for (const mesh::Part& part : model.parts) scene.add(part);
+  return {{model.stem + ".glb", scene.encoded()}};
+}
+
 }  // namespace
 
 ExportedFiles write_gltf(const ExportCircuit& circuit, const ExportOptions& options) {
-  GltfScene scene(circuit);
-  for (const mesh::Part& part : mesh::parts_of(circuit, options)) scene.add(part);
-  return {{circuit.stem + ".glb", scene.encoded()}};
+  return gltf_of(mesh::model_of(circuit, options));
+}
+
+ExportedFiles write_gltf(const ExportCourse& course, const ExportOptions& /*options*/) {
+  return gltf_of(mesh::model_of(course));
 }
 
 }  // namespace trackgen::detail::exchange

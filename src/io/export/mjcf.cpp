@@ -12,6 +12,7 @@ namespace trackgen::detail::exchange {
 namespace {
 
 constexpr std::size_t most_mjcf_solids = 100'000;
+constexpr std::size_t many_mjcf_solids = 5000;  // MuJoCo's time to load them grows with their square
 
 // MuJoCo's colours are not linear.
 std::string mjcf_colour(const mesh::Colour& colour) {
@@ -38,10 +39,9 @@ std::string mjcf_paint(const HeightGrid& ground, const mesh::Road& road, double 
 
 class MjcfModel {
  public:
-  explicit MjcfModel(const ExportCircuit& circuit) : shift_{circuit.shift, 0} {
-    pugi::xml_node root = add_element(document_, "mujoco", {{"model", xml_text(circuit.title())}});
-    if (const std::string origin = origin_remark(circuit); !origin.empty())
-      root.append_child(pugi::node_comment).set_value(origin.c_str());
+  explicit MjcfModel(const std::string& title, Xy shift = {}, const std::string& origin = {}) : shift_{shift, 0} {
+    pugi::xml_node root = add_element(document_, "mujoco", {{"model", xml_text(title)}});
+    if (!origin.empty()) root.append_child(pugi::node_comment).set_value(origin.c_str());
     assets_ = add_element(root, "asset");
     world_ = add_element(root, "worldbody");
     add_element(world_, "light", {{"directional", "true"}, {"dir", "0.5 0.3 -1"}, {"castshadow", "false"}});
@@ -88,6 +88,31 @@ class MjcfModel {
     }
   }
 
+  void add_floor() {
+    add_element(world_, "geom",
+                {{"name", "floor"}, {"type", "plane"}, {"size", "0 0 1"}, {"rgba", mjcf_colour(mesh::terrain_colour)}});
+  }
+
+  // The bars overlap at the corners, so that no ray slips through a joint.
+  void add_gate(const std::string& name, const mesh::Colour& colour, const GateFrame& gate) {
+    const auto add_bar = [&](const char* side, Xy middle, Xy half) {
+      add_element(world_, "geom",
+                  {{"name", name + side},
+                   {"type", "box"},
+                   {"size", decimal(gate.depth / 2) + ' ' + decimals(half, " ")},
+                   {"pos", spelt(gate.at(0, middle.x, middle.y))},
+                   {"xyaxes", spelt(gate.axes[0]) + ' ' + spelt(gate.axes[1])},
+                   {"rgba", mjcf_colour(colour)}});
+    };
+    const Xy post{gate.bar / 2, gate.height / 2 + gate.bar};
+    const Xy crossbar{gate.width / 2 + gate.bar, gate.bar / 2};
+    add_bar("_left", {crossbar.x - post.x, 0}, post);
+    add_bar("_right", {post.x - crossbar.x, 0}, post);
+    add_bar("_top", {0, post.y - crossbar.y}, crossbar);
+    add_bar("_bottom", {0, crossbar.y - post.y}, crossbar);
+  }
+
+  std::size_t solids() const { return solids_; }
   std::string encoded() { return encode_xml(document_); }
 
  private:
@@ -109,7 +134,7 @@ ExportedFiles write_mjcf(const ExportCircuit& circuit, const ExportOptions& opti
   const mesh::Road road(circuit, tolerance - leeway);
   const std::string folder = circuit.stem + '/';
   ExportedFiles files{{folder + circuit.stem + ".xml", ""}};
-  MjcfModel model(circuit);
+  MjcfModel model(circuit.title(), circuit.shift, origin_remark(circuit));
 
   std::optional<HeightGrid> ground;
   if (options.has_terrain) {
@@ -138,7 +163,23 @@ ExportedFiles write_mjcf(const ExportCircuit& circuit, const ExportOptions& opti
                      mesh::wall_solids(panels, road, circuit.mean_width / 10, tolerance));
   }
   files[0].bytes = model.encoded();
+  if (model.solids() > many_mjcf_solids) {
+    files[0].note = files[0].path + " has " + std::to_string(model.solids()) +
+                    " prisms, and MuJoCo is slow to load more than " + std::to_string(many_mjcf_solids) +
+                    "; raise mesh.tolerance" +
+                    (!options.has_terrain                ? ", or leave mesh.terrain on"
+                     : decks.size() > model.solids() / 4 ? ", or lower terrain.resolution"
+                                                         : "");
+  }
   return files;
+}
+
+ExportedFiles write_mjcf(const ExportCourse& course, const ExportOptions& options) {
+  MjcfModel model(course.title());
+  if (options.has_terrain) model.add_floor();
+  for (std::size_t i = 0; i < course.gates.size(); ++i)
+    model.add_gate(mesh::gate_name(i), mesh::colour_of_gate(i), course.gates[i]);
+  return {{course.stem + '/' + course.stem + ".xml", model.encoded()}};
 }
 
 }  // namespace trackgen::detail::exchange

@@ -57,11 +57,12 @@ std::string xml_text(std::string_view text) {
   return allowed;
 }
 
-std::string FileStems::next(std::string_view name) {
+std::string FileStems::next(std::string_view name, const char* kind) {
   const std::string index = std::to_string(index_++);
   std::string stem = safe_stem(name);
   if (!keeps_dots_) std::replace(stem.begin(), stem.end(), '.', '_');
-  if (stem.empty()) stem = "track_" + std::string(6 - std::min<std::size_t>(index.size(), 6), '0') + index;
+  if (stem.empty())
+    stem = std::string(kind) + '_' + std::string(6 - std::min<std::size_t>(index.size(), 6), '0') + index;
   while (!taken_.insert(folded(stem)).second) stem += '_' + index;
   return stem;
 }

@@ -18,7 +18,8 @@ class FileStems {
  public:
   explicit FileStems(bool keeps_dots = true) : keeps_dots_(keeps_dots) {}
 
-  std::string next(std::string_view name);
+  // One without a name is called by its kind and its index.
+  std::string next(std::string_view name, const char* kind = "track");
   void skip(std::string_view name);
 
  private:

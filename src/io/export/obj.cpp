@@ -3,19 +3,20 @@
 #include "mesh/mesh.hpp"
 
 namespace trackgen::detail::exchange {
+namespace {
 
-ExportedFiles write_obj(const ExportCircuit& circuit, const ExportOptions& options) {
+ExportedFiles obj_of(const mesh::Model& model, const ExportOptions& options) {
   const bool y_is_up = options.up == ExportOptions::UpAxis::y;
   std::string text = y_is_up ? "# In metres, with y up\n" : "# In metres, with z up\n";
-  if (const std::string origin = origin_remark(circuit); !origin.empty()) text += "# " + origin + '\n';
-  text += "o " + circuit.stem + '\n';
+  if (!model.origin_remark.empty()) text += "# " + model.origin_remark + '\n';
+  text += "o " + model.stem + '\n';
   std::size_t first_vertex = 1;
-  for (const mesh::Part& part : mesh::parts_of(circuit, options)) {
+  for (const mesh::Part& part : model.parts) {
     for (const mesh::Point vertex : part.vertices)
-      text += "v " + decimals(coordinates(vertex + mesh::Point{circuit.shift, 0}, y_is_up), " ") + '\n';
+      text += "v " + decimals(coordinates(vertex + mesh::Point{model.shift, 0}, y_is_up), " ") + '\n';
     for (const mesh::Point normal : part.normals())
       text += "vn " + decimals(coordinates(normal, y_is_up), " ", 5) + '\n';
-    text += std::string("g ") + part.name + '\n';
+    text += "g " + part.name + '\n';
     for (const mesh::Face& face : part.faces) {
       text += 'f';
       for (const std::uint32_t vertex : face) {
@@ -26,7 +27,17 @@ ExportedFiles write_obj(const ExportCircuit& circuit, const ExportOptions& optio
     }
     first_vertex += part.vertices.size();
   }
-  return {{circuit.stem + ".obj", std::move(text)}};
+  return {{model.stem + ".obj", std::move(text)}};
+}
+
+}  // namespace
+
+ExportedFiles write_obj(const ExportCircuit& circuit, const ExportOptions& options) {
+  return obj_of(mesh::model_of(circuit, options), options);
+}
+
+ExportedFiles write_obj(const ExportCourse& course, const ExportOptions& options) {
+  return obj_of(mesh::model_of(course), options);
 }
 
 }  // namespace trackgen::detail::exchange

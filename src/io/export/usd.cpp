@@ -62,18 +62,26 @@ std::string usd_mesh(const mesh::Part& part) {
   return text + "    }\n";
 }
 
+ExportedFiles usd_of(const mesh::Model& model) {
+  std::string text =
+      "#usda 1.0\n(\n    defaultPrim = " + usd_string(model.kind) + "\n    metersPerUnit = 1\n    upAxis = \"Z\"\n";
+  if (!model.origin_remark.empty()) text += "    doc = " + usd_string(model.origin_remark) + '\n';
+  text += ")\n\ndef Xform " + usd_string(model.kind) +
+          " (\n    kind = \"component\"\n    displayName = " + usd_string(model.title) + "\n)\n{\n";
+  text += "    double3 xformOp:translate = (" + decimals(model.shift, ", ") + ", 0)\n";
+  text += "    uniform token[] xformOpOrder = [\"xformOp:translate\"]\n";
+  for (const mesh::Part& part : model.parts) text += usd_mesh(part);
+  return {{model.stem + ".usda", text + "}\n"}};
+}
+
 }  // namespace
 
 ExportedFiles write_usd(const ExportCircuit& circuit, const ExportOptions& options) {
-  std::string text = "#usda 1.0\n(\n    defaultPrim = \"Track\"\n    metersPerUnit = 1\n    upAxis = \"Z\"\n";
-  if (const std::string origin = origin_remark(circuit); !origin.empty())
-    text += "    doc = " + usd_string(origin) + '\n';
-  text += ")\n\ndef Xform \"Track\" (\n    kind = \"component\"\n    displayName = " + usd_string(circuit.title()) +
-          "\n)\n{\n";
-  text += "    double3 xformOp:translate = (" + decimals(circuit.shift, ", ") + ", 0)\n";
-  text += "    uniform token[] xformOpOrder = [\"xformOp:translate\"]\n";
-  for (const mesh::Part& part : mesh::parts_of(circuit, options)) text += usd_mesh(part);
-  return {{circuit.stem + ".usda", text + "}\n"}};
+  return usd_of(mesh::model_of(circuit, options));
+}
+
+ExportedFiles write_usd(const ExportCourse& course, const ExportOptions& /*options*/) {
+  return usd_of(mesh::model_of(course));
 }
 
 }  // namespace trackgen::detail::exchange

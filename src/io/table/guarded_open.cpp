@@ -21,7 +21,11 @@ void require_harmless_header(const std::string& path) {
     ::setrlimit(RLIMIT_CPU, &seconds);
     ::close(STDERR_FILENO);
     try {
-      const TrackReader reader(path);
+      if (is_file_of(gate_file, path)) {
+        const GateReader reader(path);
+      } else {
+        const TrackReader reader(path);
+      }
     } catch (const std::exception&) {
       ::_exit(0);  // The parent meets the same error, and reports it.
     }
@@ -36,6 +40,11 @@ void require_harmless_header(const std::string& path) {
 TrackReader open_track_file(const std::string& path) {
   require_harmless_header(path);
   return TrackReader(path);
+}
+
+GateReader open_gate_file(const std::string& path) {
+  require_harmless_header(path);
+  return GateReader(path);
 }
 
 }  // namespace trackgen::detail

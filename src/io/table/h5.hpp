@@ -3,6 +3,7 @@
 // The little of HDF5's C interface that track files need, with ownership and exceptions.
 
 #include <trackgen/core/vec2.hpp>
+#include <trackgen/core/vec3.hpp>
 #include <trackgen/track/status.hpp>
 
 #include <hdf5.h>
@@ -82,12 +83,14 @@ Id fixed_text_type(H5T_cset_t characters = H5T_CSET_UTF8);
 // Reads strings of any length, fixed or variable, and cuts those that do not fit.
 void read_texts(hid_t dataset, hid_t memory_space, hid_t file_space, std::vector<FixedText>& texts);
 
-// How rows of T lie in a dataset: [rows] for a number or a text, [rows, 2] for a point.
+// How rows of T lie in a dataset: [rows] for a number or a text, [rows, width] for a point or a quaternion.
 template <class T>
 struct Layout {
   static constexpr bool is_text = std::is_same_v<T, FixedText>;
   static constexpr bool is_double = std::is_same_v<T, std::array<double, 2>>;
-  static constexpr bool is_point = is_double || std::is_same_v<T, Vec2>;
+  static constexpr bool is_point =
+      is_double || std::is_same_v<T, Vec2> || std::is_same_v<T, Vec3> || std::is_same_v<T, Quat>;
+  static constexpr hsize_t width = is_point ? sizeof(T) / (is_double ? 8 : 4) : 1;
   static constexpr bool is_real = is_point || std::is_same_v<T, float>;
   static constexpr int rank = is_point ? 2 : 1;
   static constexpr H5T_class_t kind = is_text ? H5T_STRING : is_real ? H5T_FLOAT : H5T_INTEGER;
@@ -104,7 +107,7 @@ struct Layout {
     return sizeof(T) == 4 ? H5T_NATIVE_INT32 : H5T_NATIVE_INT64;
   }
 
-  static Shape shape(hsize_t rows) { return {rows, 2}; }
+  static Shape shape(hsize_t rows) { return {rows, width}; }
   static Id space(hsize_t rows) { return Id(H5Screate_simple(rank, shape(rows).data(), nullptr)); }
 };
 

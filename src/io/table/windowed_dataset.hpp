@@ -26,8 +26,9 @@ class WindowedDataset {
     Shape shape = Rows::shape(0);
     const bool has_rank = H5Sget_simple_extent_ndims(space) == Rows::rank;
     if (has_rank) check(H5Sget_simple_extent_dims(space, shape.data(), nullptr));
-    if (!has_rank || shape[1] != 2)
-      throw Error(name_ + " does not have the shape " + (Rows::is_point ? "[n, 2]" : "[n]"));
+    if (!has_rank || shape[1] != Rows::width)
+      throw Error(name_ + " does not have the shape " +
+                  (Rows::is_point ? "[n, " + std::to_string(Rows::width) + ']' : "[n]"));
     size_ = static_cast<std::int64_t>(shape[0]);
   }
 
@@ -36,6 +37,7 @@ class WindowedDataset {
     if (size_ != size) throw Error(name_ + " has " + std::to_string(size_) + " rows, expected " + std::to_string(size));
   }
 
+  const std::string& name() const { return name_; }
   hid_t id() const { return dataset_; }
   bool is_open() const { return dataset_.is_open(); }
   std::int64_t size() const { return size_; }

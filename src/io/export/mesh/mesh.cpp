@@ -7,14 +7,9 @@
 namespace trackgen::detail::exchange::mesh {
 namespace {
 
-// Panels share no vertex, so each keeps its own normal.
 Part wall_part(const char* name, const std::vector<Panel>& panels) {
   Part part{name, wall_colour};
-  for (const auto& [from, to, height] : panels) {
-    const std::uint32_t first = part.add_vertex(from);
-    for (const Point corner : {to, raised(to, height), raised(from, height)}) part.add_vertex(corner);
-    part.faces.insert(part.faces.end(), {{first, first + 1, first + 2}, {first, first + 2, first + 3}});
-  }
+  for (const auto& [from, to, height] : panels) part.add_quad({from, to, raised(to, height), raised(from, height)});
   return part;
 }
 
@@ -37,7 +32,7 @@ Part terrain_part(const ExportCircuit& circuit, const Road& road, float resoluti
 
 }  // namespace
 
-std::vector<Part> parts_of(const ExportCircuit& circuit, const ExportOptions& options) {
+Model model_of(const ExportCircuit& circuit, const ExportOptions& options) {
   const double tolerance = tolerance_for(circuit, options);
   const Road road(circuit, tolerance);
   if (road.part().faces.empty()) throw std::invalid_argument("its road has no area");
@@ -47,7 +42,16 @@ std::vector<Part> parts_of(const ExportCircuit& circuit, const ExportOptions& op
     if (!panels.empty()) parts.push_back(wall_part(wall_name(side), panels));
   }
   if (options.has_terrain) parts.push_back(terrain_part(circuit, road, options.terrain_resolution, tolerance));
-  return parts;
+  return {"Track", circuit.stem, circuit.title(), circuit.shift, origin_remark(circuit), std::move(parts)};
+}
+
+Model model_of(const ExportCourse& course) {
+  Model model{"Course", course.stem, course.title()};
+  for (std::size_t i = 0; i < course.gates.size(); ++i) {
+    Part& part = model.parts.emplace_back(Part{gate_name(i), colour_of_gate(i)});
+    for (const GateFrame::Quad& quad : course.gates[i].faces()) part.add_quad(quad);
+  }
+  return model;
 }
 
 }  // namespace trackgen::detail::exchange::mesh

@@ -3,6 +3,7 @@
 #include "geometry.hpp"
 
 #include <cstdint>
+#include <string>
 
 namespace trackgen::detail::exchange::mesh {
 
@@ -12,12 +13,14 @@ using Colour = std::array<double, 3>;  // linear red, green and blue
 inline constexpr Colour road_colour{0.09, 0.1, 0.12};
 inline constexpr Colour wall_colour{0.8, 0.8, 0.8};
 inline constexpr Colour terrain_colour{0.2, 0.36, 0.12};
+inline constexpr Colour gate_colour{0.05, 0.15, 0.55};
+inline constexpr Colour first_gate_colour{0.9, 0.35, 0.02};
 
 // Anticlockwise, as seen from the side that it faces.
 using Face = std::array<std::uint32_t, 3>;
 
 struct Part {
-  const char* name;
+  std::string name;
   Colour colour;
   std::vector<Point> vertices{};
   std::vector<Face> faces{};
@@ -25,6 +28,13 @@ struct Part {
   std::uint32_t add_vertex(Point point) {
     vertices.push_back(point);
     return static_cast<std::uint32_t>(vertices.size() - 1);
+  }
+
+  // It shares no vertex, so it keeps its own normal.
+  void add_quad(const std::array<Point, 4>& corners) {
+    const auto first = static_cast<std::uint32_t>(vertices.size());
+    vertices.insert(vertices.end(), corners.begin(), corners.end());
+    faces.insert(faces.end(), {{first, first + 1, first + 2}, {first, first + 2, first + 3}});
   }
 
   Triangle triangle(const Face& face) const { return {{vertices[face[0]], vertices[face[1]], vertices[face[2]]}}; }

@@ -29,7 +29,7 @@ bool face_each_other(const std::vector<Gate>& gates) {
 }  // namespace
 
 TableReader::TableReader(TableHeader header, const Source& source, const char* row_word)
-    : header_(std::move(header)), source_(source) {
+    : header_(std::move(header)), source_(source), numbers_(row_word) {
   circuit_.row_word = row_word;
   if (header_.first_axis() == Meaning::longitude) circuit_.frame.kind = TrackFrame::Kind::wgs84;
   if (header_.has_borders()) {
@@ -90,17 +90,7 @@ void TableReader::refuse(int column, const std::string& cause) const {
 }
 
 double TableReader::number(int column, const char* remedy) {
-  const auto reject = [&](const std::string& cause) { refuse(column, cause + remedy); };
-  const std::optional<CellNumber> parsed = number_in(cell(column));
-  if (parsed && parsed->flaw != nullptr) reject(parsed->flaw);
-  if (!parsed || !std::isfinite(parsed->value)) refuse(column, std::string("expected a finite number") + remedy);
-  if (std::abs(parsed->value) > greatest_number) reject("which is past the limit of 1e9");
-  if (decimal_mark_ == 0) std::tie(decimal_mark_, decimal_mark_row_) = std::pair(parsed->decimal_mark, row_);
-  if (parsed->decimal_mark != 0 && parsed->decimal_mark != decimal_mark_) {
-    reject("which is ambiguous: " + circuit_.place(decimal_mark_row_) + " has a decimal " +
-           (decimal_mark_ == '.' ? "point" : "comma") + ", so use that mark throughout");
-  }
-  return parsed->value;
+  return numbers_.read(cell(column), row_, [&](const std::string& cause) { refuse(column, cause + remedy); });
 }
 
 double TableReader::width(Meaning meaning) {

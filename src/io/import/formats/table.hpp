@@ -1,6 +1,7 @@
 #pragma once
 
 #include "columns.hpp"
+#include "numbers.hpp"
 #include "readers.hpp"
 #include "table_heights.hpp"
 
@@ -42,6 +43,7 @@ class TableReader {
 
   TableHeader header_;
   const Source& source_;
+  TableNumbers numbers_;
   ImportCircuit circuit_;
   HeightColumns heights_;
   std::array<std::vector<double>, 2>
@@ -53,8 +55,6 @@ class TableReader {
   int row_ = 0;
   int rows_ = 0;
   bool has_raised_cones_ = false;
-  char decimal_mark_ = 0;
-  int decimal_mark_row_ = 0;
   double distance_ = 0;
 };
 

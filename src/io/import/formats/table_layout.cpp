@@ -72,8 +72,8 @@ TableHeader implied_header(const Lines& line, const Cells& cells, int skipped) {
   const auto count = static_cast<int>(cells.end() - first);
   const bool is_cone = !number_in(*first) && (cone_tag_in(*first) || count == 7);
   if (!is_cone && by_count.count(count) == 0) {
-    line.refuse("it has " + std::to_string(count) +
-                " columns and no header; expected 2 to 5, or 7, or their names, as in --set columns=-,x,y,right,left");
+    throw UnknownColumns(line, "it has " + std::to_string(count) + " columns and no header",
+                         "; expected 2 to 5, or 7, or their names, as in --set columns=-,x,y,right,left");
   }
   TableHeader header;
   header.size = count_of(cells);
@@ -154,8 +154,9 @@ TableLayout layout_below_header(Lines& lines, const std::vector<Lines>& above, c
       separator = separator_of(lines.text(), header);
       const bool has_digits = lines.text().find_first_of("0123456789") != std::string_view::npos;
       if (separator == 0 && names.empty() && !has_plain_units(lines, *header)) {
-        lines.refuse("expected a row of numbers, found " + excerpt(lines.text()) +
-                     (has_digits ? "" : std::string(". Its units are not those of the columns' names") + how_to_name));
+        const std::string cause = "expected a row of numbers, found " + excerpt(lines.text());
+        if (has_digits) lines.refuse(cause);
+        throw UnknownColumns(lines, cause + ". Its units are not those of the columns' names", how_to_name);
       }
       const bool lacks_fix = header->first_axis() == Meaning::longitude && has_digits &&
                              word_in(lines.text()).find("deg") == std::string::npos;
@@ -176,7 +177,7 @@ TableLayout layout_below_header(Lines& lines, const std::vector<Lines>& above, c
     titles.push_back(line.text());
   }
   if (names.empty() && !header->repeated.empty())
-    header_line.refuse("the header has two columns that mean " + excerpt(header->repeated) + how_to_name);
+    throw UnknownColumns(header_line, "the header has two columns that mean " + excerpt(header->repeated), how_to_name);
   TableLayout layout = layout_at(lines, separator);
   layout.titles = titles;
   layout.written = header;
@@ -187,7 +188,7 @@ TableLayout layout_below_header(Lines& lines, const std::vector<Lines>& above, c
 }
 
 [[noreturn]] void refuse_header(const Lines& line) {
-  line.refuse("the header " + excerpt(line.text()) + " does not name x and y in metres" + how_to_name);
+  throw UnknownColumns(line, "the header " + excerpt(line.text()) + " does not name x and y in metres", how_to_name);
 }
 
 // Whether a comment has a word for each column. Those may put them in another order than their number implies.
