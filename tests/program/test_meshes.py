@@ -224,3 +224,12 @@ def test_a_height_that_is_not_finite_leaves_no_road(column):
         file[f"points/{column}"][7] = np.nan
     run("export", "a.h5", "--format", "mjcf", "--output", "out", status=2)
     assert os.listdir() == ["a.h5"]
+
+
+def test_mjcf_notes_more_prisms_than_mujoco_loads_quickly():
+    road = generated("f1tenth")
+    assert run("export", road.file, "--format", "mjcf", "--output", "few").stderr == ""
+    many = sets(mesh__terrain="false", mesh__tolerance=2e-4)
+    said = run("export", road.file, "--format", "mjcf", "--output", "many", *many).stderr
+    prisms = next(Path("many").rglob("*.xml")).read_text().count("<mesh ")
+    assert prisms > 5000 and f"has {prisms} prisms" in said and "raise mesh.tolerance, or leave mesh.terrain on" in said

@@ -137,7 +137,8 @@ def test_code_in_the_docs_comes_from_the_compiled_examples():
 
 def test_the_docs_list_every_setting_as_the_program_does():
     page = (ROOT / "docs/settings.md").read_text()
-    settings = re.findall(r"^  (\S+) = (.*?)  \((.*)\)\n      (.*)$", run("--help").stdout, re.MULTILINE)
+    listed = run("--help").stdout + run("gates", "--help").stdout
+    settings = set(re.findall(r"^  (\S+) = (.*?)  \((.*)\)\n      (.*)$", listed, re.MULTILINE))
     assert len(settings) == len(re.findall(r"^\| `[\w.]+` \|", page, re.MULTILINE)) > 40
     for key, default, accepted, meaning in settings:
         assert f"| `{key}` | {default} | {accepted} | {meaning} |" in page

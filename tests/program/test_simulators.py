@@ -13,8 +13,9 @@ import pytest
 import trimesh
 from pxr import Usd, UsdGeom, UsdPhysics
 
+from courses import TILTED, Gates, gates
 from hills import KINDS, by_hand, check_parts, eight, generated, terraces
-from program import TESTS
+from program import TESTS, run
 from readers import tool
 
 SOME_KINDS = ["grand-prix bridge", "f1tenth", "flat"]
@@ -51,11 +52,7 @@ def test_obj_and_gltf_hold_one_mesh(kind):
         assert re.findall(r"^(?:Meshes|Faces): +(\d+)", said, re.MULTILINE) == ["4", str(len(triangles))]
 
 
-@pytest.mark.parametrize("kind", SOME_KINDS)
-def test_usd(kind):
-    road = generated(kind)
-    path = road.export("usd")
-    assert "Success!" in tool("usdchecker", path)
+def usd_parts(path):
     stage, parts = Usd.Stage.Open(str(path)), {}
     assert UsdGeom.GetStageUpAxis(stage) == "Z" and UsdGeom.GetStageMetersPerUnit(stage) == 1
     for prim in stage.GetDefaultPrim().GetChildren():
@@ -67,7 +64,54 @@ def test_usd(kind):
         assert np.array_equal(part.GetExtentAttr().Get(), [points.min(axis=0), points.max(axis=0)])
         assert part.GetNormalsInterpolation() == "vertex" and len(part.GetNormalsAttr().Get()) == len(points)
         parts[prim.GetName()] = points[np.array(part.GetFaceVertexIndicesAttr().Get()).reshape(-1, 3)]
-    check_parts(road, parts)
+    return parts
+
+
+@pytest.mark.parametrize("kind", SOME_KINDS)
+def test_usd(kind):
+    road = generated(kind)
+    path = road.export("usd")
+    assert "Success!" in tool("usdchecker", path)
+    check_parts(road, usd_parts(path))
+
+
+def exported_course(form, name):
+    gates("a.h5", "--count", 1, *TILTED)
+    run("export", "a.h5", "--format", form, "--output", Path.cwd() / "out")
+    return Gates("a.h5"), Path.cwd() / "out" / name
+
+
+def test_gates_in_gltf():
+    course, path = exported_course("gltf", "course_000000.glb")
+    assert gltf_complaints(path) == []
+    course.check_frames(glb_parts(path))
+
+
+def test_gates_in_usd():
+    course, path = exported_course("usd", "course_000000.usda")
+    assert "Success!" in tool("usdchecker", path)
+    course.check_frames(usd_parts(path))
+
+
+def test_gates_in_mujoco():
+    course, path = exported_course("mjcf", "course_000000/course_000000.xml")
+    model = mujoco.MjModel.from_xml_path(str(path))
+    data, geom = mujoco.MjData(model), np.zeros(1, np.int32)
+    mujoco.mj_forward(model, data)
+
+    def met(start, end):
+        length = np.linalg.norm(end - start)
+        distance = mujoco.mj_ray(model, data, start, (end - start) / length, None, 1, -1, geom)
+        return (model.geom(geom[0]).name, distance) if 0 <= distance <= length else None
+
+    assert not any(met(start, end) for start, end in zip(course.path, np.roll(course.path, -1, axis=0)))
+    assert met(np.array([99.0, 0, 2]), np.array([99.0, 0, -1])) == ("floor", pytest.approx(2))
+    for gate, (width, height) in enumerate(course.size):
+        for side, way in dict(left=(0, width, 0), right=(0, -width, 0), top=(0, 0, height), bottom=(0, 0, -height)).items():
+            reach = pytest.approx(np.linalg.norm(way) / 2, abs=1e-5)
+            assert met(course.position[gate], course.world(gate, way)) == (f"gate_{gate}_{side}", reach)
+        corner = course.outer[gate] - 1e-3
+        assert met(*course.world(gate, [corner + (0.101, 0, 0), corner]))[1] == pytest.approx(0.1, abs=1e-5)
 
 
 def test_a_name_stays_text():
