@@ -74,7 +74,10 @@ Arrays columns_of(const Held<On>& held) {
         [&](auto column, const auto& view) {
           Extents shape{batch.num_envs()};
           if (column.group != detail::Group::env) shape.push_back(columns.stride_of(column.group));
-          if (column.code >= 0) arrays[column.name] = share(held.device(), view, shape);
+          using T = decltype(column.padding);
+          if (column.code >= 0)
+            arrays[column.name] =
+                Elements(held.device(), view, shape).template whole<std::conditional_t<std::is_class_v<T>, float, T>>();
         },
         columns);
     return arrays;
