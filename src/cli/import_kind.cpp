@@ -36,8 +36,9 @@ bool imports_gates(const ImportCommand& options) {
   for (const std::string& path : options.files) {
     const std::optional<GateLikeness> likeness = likeness_of(path);
     if (!likeness) continue;
-    const bool is_gates =
-        likeness == GateLikeness::certain || (likeness == GateLikeness::possible && road_setting.empty());
+    const bool is_gates = likeness == GateLikeness::certain ||
+                          (likeness == GateLikeness::likely && road_setting.empty()) ||
+                          (likeness == GateLikeness::unlikely && !gate_setting.empty());
     (is_gates ? gates : road) = detail::printable(path, 4096);
   }
   const std::string no_gates = road + " is no table of gates, whose header is x,y,z,yaw_deg,width,height";

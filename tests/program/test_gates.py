@@ -296,6 +296,9 @@ def test_poses_are_gates_unless_a_road_is_asked_for():
     assert "taken as radians" in run("import", "a.csv", "--output", "a.h5").stderr
     judge("a.h5", arena=90)
     assert "1 tracks" in run("import", "a.csv", "--output", "b.h5", *sets(half_width=3)).stdout
+    write("b.csv", *(row.rsplit(",", 1)[0] for row in [HEADER, *SQUARE]))
+    run("import", "b.csv", "--output", "a.h5", *sets(gates__height=2))
+    assert (Gates("a.h5").size == [[1.5, 2], [2, 2], [1.5, 2], [1.5, 2]]).all()
 
 
 @pytest.mark.parametrize("preset, more", [*((name, []) for name in PRESETS), ("default", TILTED)])

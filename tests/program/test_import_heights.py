@@ -271,7 +271,8 @@ def test_one_wild_height_does_not_turn_the_road_on_its_side():
 
 def test_drone_gates_are_no_road():
     gates = "x,y,z,yaw\n0,0,1,0\n9,2,1,0.5\n10,9,2,2\n1,13,4,3\n1,13,1,0\n-3,9,2,-2\n-6,4,1,-1\n"
-    assert "line 6: the point is 3 m straight below that of line 5" in refusal(gates, half_width=0.7)
+    assert "is a gate course" in refusal(gates, half_width=0.7)
+    assert "line 6: the point is 3 m straight below that of line 5" in refusal(gates.replace("yaw", "t"), half_width=0.7)
 
 
 def test_columns_without_names_give_heights_only_beside_two_widths():

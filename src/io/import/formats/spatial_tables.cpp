@@ -139,23 +139,32 @@ bool names_whole_gates(const TableHeader& header) {
 }
 
 GateLikeness gate_likeness(std::string_view bytes) {
+  GateLikeness least = GateLikeness::none;
   try {
     SpatialTable table(bytes, "");
-    if (names_whole_gates(table.header())) return GateLikeness::certain;
-    if (!names_poses(table.header()) || table.header().has_widths() || table.header().has_borders() ||
-        table.header().has(Meaning::cone))
-      return GateLikeness::none;
+    const TableHeader& header = table.header();
+    if (names_whole_gates(header)) return GateLikeness::certain;
+    if (!names_poses(header) || header.has(Meaning::left) || header.has_borders() || header.has(Meaning::cone))
+      return least;
+    least = GateLikeness::unlikely;
     std::vector<Vec3> points;
     table.for_each([&](int /*line*/) { points.push_back(table.position(greatest_number, "")); });
-    if (points.size() > most_gate_rows + 1) return GateLikeness::none;
+    if (points.size() > most_gate_rows + 1) return least;
     // No road climbs a metre at more than 45 degrees.
     const auto is_cliff = [](Vec3 a, Vec3 b) {
       return std::abs(b.z - a.z) > std::max(std::hypot(b.x - a.x, b.y - a.y), 1.0F);
     };
-    return std::adjacent_find(points.begin(), points.end(), is_cliff) != points.end() ? GateLikeness::certain
-                                                                                      : GateLikeness::possible;
+    // In a game engine, z may point north.
+    const auto [south, north] =
+        std::minmax_element(points.begin(), points.end(), [](Vec3 a, Vec3 b) { return a.y < b.y; });
+    const auto [low, high] =
+        std::minmax_element(points.begin(), points.end(), [](Vec3 a, Vec3 b) { return a.z < b.z; });
+    if (std::adjacent_find(points.begin(), points.end(), is_cliff) != points.end() &&
+        high->z - low->z < north->y - south->y)
+      return GateLikeness::certain;
+    return header.has_widths() ? least : GateLikeness::likely;
   } catch (const std::invalid_argument&) {
-    return GateLikeness::none;
+    return least;
   }
 }
 

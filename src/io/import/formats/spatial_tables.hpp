@@ -25,8 +25,9 @@ struct GateTable {
 // Whether it has a position, a yaw, a width and a height, as no road does.
 bool names_whole_gates(const TableHeader& header);
 
-// A few positions with a yaw, and no opening, could be gates or a road's waypoints.
-enum class GateLikeness { none, possible, certain };
+// Positions with a yaw but no whole opening may also be a road's waypoints. That is likelier if they are many, or have
+// a width.
+enum class GateLikeness { none, unlikely, likely, certain };
 
 // It does not throw.
 GateLikeness gate_likeness(std::string_view bytes);
