@@ -31,6 +31,7 @@ class GateWriter {
 
  private:
   struct State;
+  State& open_state() const;
   std::unique_ptr<State> state_;
 };
 

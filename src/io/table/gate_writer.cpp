@@ -9,8 +9,6 @@ namespace trackgen {
 
 struct GateWriter::State : detail::EntryWriter<detail::GateDatasets<detail::h5::GrowingDataset>> {
   using EntryWriter::EntryWriter;
-
-  static State& of(const GateWriter& writer) { return detail::still_open(writer.state_, "trackgen::GateWriter"); }
 };
 
 GateWriter::GateWriter(const std::string& path, const Settings& settings, Replace replace)
@@ -22,10 +20,12 @@ GateWriter::~GateWriter() = default;
 
 const std::string& GateWriter::partial_path() const { return state_->pending.partial_path(); }
 
+GateWriter::State& GateWriter::open_state() const { return detail::still_open(state_, "trackgen::GateWriter"); }
+
 void GateWriter::append(const GatesRef& course) {
   detail::require_undamaged("trackgen::GateWriter::append", course);
   State::check_name("trackgen::GateWriter::append", course.name);
-  State& state = State::of(*this);
+  State& state = open_state();
   state.append(course, false, [&] { state.append_name(course.name); });
 }
 
@@ -34,13 +34,13 @@ void GateWriter::append(const HostGateBatch& batch) {
   for (int env = 0; env < batch.num_envs(); ++env) append(gates_of(batch, env));
 }
 
-void GateWriter::mark_imported() { State::of(*this).imported = true; }
+void GateWriter::mark_imported() { open_state().imported = true; }
 
-void GateWriter::mark_made_by(const std::string& version) { State::of(*this).version = version; }
+void GateWriter::mark_made_by(const std::string& version) { open_state().version = version; }
 
 void GateWriter::commit() {
   const detail::Region region("trackgen::GateWriter::commit");
-  State::of(*this).commit([] {});
+  open_state().commit([] {});
 }
 
 }  // namespace trackgen
