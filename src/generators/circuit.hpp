@@ -18,8 +18,8 @@ class Circuit {
   // The defaults are a Grand Prix circuit in proportion to the default road.
   struct Params {
     DrawRange lap_length{true, 66, 96};
-    DrawRange corners{true, 11, 21};
-    DrawRange tightest_radius{true, 0.16F, 0.34F};
+    DrawRange corners{true, 10, 20};
+    DrawRange tightest_radius{true, 0.16F, 0.3F};
     DrawRange longest_straight{true, 9.6F, 19};
 
     void describe(const Parameters& p) {
@@ -88,7 +88,7 @@ class Circuit {
       Arena rest = arena;
       circuit::Layout<Team> layout(team, rest, drawn.brief, random);
       if (!layout.grow()) continue;
-      circuit::Lap<Team> lap(team, rest, drawn.brief, layout.polygon());
+      circuit::Lap<Team> lap(team, rest, drawn.brief, layout);
       if (!lap.fit(random)) continue;
       arena = rest;
       return lap.chain(arena, random, size * scale_ * drawn.lap_length);

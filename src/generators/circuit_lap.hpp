@@ -22,12 +22,16 @@ class Lap {
   static constexpr std::size_t bytes(int vertices) { return arrays * Arena::bytes(vertices); }
   KOKKOS_FORCEINLINE_FUNCTION static constexpr int pieces(int vertices) { return 4 * vertices + 1; }
 
-  KOKKOS_FORCEINLINE_FUNCTION Lap(const Team& team, Arena& arena, const Brief& brief, Loop polygon)
-      : team_(team), brief_(brief), polygon_(polygon), memory_(arena.take<float>(arrays * polygon.size)) {}
+  KOKKOS_FORCEINLINE_FUNCTION Lap(const Team& team, Arena& arena, const Brief& brief, const Layout<Team>& layout)
+      : team_(team),
+        brief_(brief),
+        polygon_(layout.polygon()),
+        joins_(layout.joins()),
+        memory_(arena.take<float>(arrays * polygon_.size)) {}
 
   // Whether the result meets the brief.
   KOKKOS_FUNCTION bool fit(RandomStream& random) {
-    shape_corners(random);
+    if (!shape_corners(random)) return false;
     zoom_ = team_.broadcast([&] {
       const float found = size_corners();
       return close_lap() && main_straight_is_longest() ? found : 0.0F;
@@ -64,7 +68,7 @@ class Lap {
   // How far the corner reaches along the edges before and after its vertex, in radii.
   KOKKOS_FORCEINLINE_FUNCTION float& entry_reach(int i) const { return value(3, i); }
   KOKKOS_FORCEINLINE_FUNCTION float& exit_reach(int i) const { return value(4, i); }
-  // What the corner would like beyond the tightest radius.
+  // The radius that the corner would like.
   KOKKOS_FORCEINLINE_FUNCTION float& wish(int i) const { return value(5, i); }
   KOKKOS_FORCEINLINE_FUNCTION float& radius(int i) const { return value(6, i); }
   // After corner i, and how readily it changes.
@@ -75,7 +79,13 @@ class Lap {
   KOKKOS_FORCEINLINE_FUNCTION float corner_length(int i) const {
     return radius(i) * abs(turn(i)) * (1 + entry(i) + exit(i));
   }
-  KOKKOS_FORCEINLINE_FUNCTION float least_straight(int i) const { return turn(i) * turn(next(i)) > 0 ? link : 0; }
+  KOKKOS_FORCEINLINE_FUNCTION int previous(int i) const { return (i > 0 ? i : polygon_.size) - 1; }
+  // Whether vertex i is one corner with the next, and whether it is with either neighbour.
+  KOKKOS_FORCEINLINE_FUNCTION bool joins(int i) const { return joins_[i] > 0; }
+  KOKKOS_FORCEINLINE_FUNCTION bool is_joined(int i) const { return joins(i) || joins(previous(i)); }
+  KOKKOS_FORCEINLINE_FUNCTION float least_straight(int i) const {
+    return turn(i) * turn(next(i)) > 0 && !joins(i) ? link : 0;
+  }
   KOKKOS_FORCEINLINE_FUNCTION float reaches(int i) const {
     return radius(i) * exit_reach(i) + radius(next(i)) * entry_reach(next(i));
   }
@@ -86,19 +96,22 @@ class Lap {
   }
   KOKKOS_FORCEINLINE_FUNCTION float tails(int i) const { return tail(i, exit(i)) + tail(next(i), entry(next(i))); }
 
-  KOKKOS_FUNCTION void shape_corners(RandomStream& random) const {
+  // Returns whether a single vertex is left to have the tightest radius.
+  KOKKOS_FUNCTION bool shape_corners(RandomStream& random) const {
     // With few corners or short straights, the corners must take up more of the lap.
     const auto corners = static_cast<float>(brief_.corners);
     const float flow = random.between(0.8F, 1.5F) * max(sqrt(16 / corners), 1.6F / (corners * brief_.straight));
     const std::uint32_t key = random.state();
-    const float sharpest = team_.reduce(Max{}, polygon_.size,
-                                        [&](int i) TRACKGEN_INLINE_LAMBDA { return abs(turn_at<float>(polygon_, i)); });
+    const float sharpest = team_.reduce(Max{}, polygon_.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
+      return is_joined(i) ? 0 : abs(turn_at<float>(polygon_, i));
+    });
     team_.for_each(polygon_.size, [&](int i) {
       RandomStream own(key, 1, i);
       turn(i) = turn_at<float>(polygon_, i);
-      entry(i) = own.between(0.1F, 0.35F);
-      exit(i) = own.between(0.1F, 0.35F);
       const float angle = abs(turn(i));
+      const float easing = angle <= sharpest_kink ? 0.25F : 1;
+      entry(i) = joins(previous(i)) ? 0 : easing * own.between(0.2F, 0.45F);
+      exit(i) = joins(i) ? 0 : easing * own.between(0.2F, 0.45F);
       Vec2 way{0, 0};
       float heading = 0;
       TRACKGEN_GPU_UNROLL(1)
@@ -111,13 +124,23 @@ class Lap {
       const Vec2 out = direction(angle);
       exit_reach(i) = way.y / out.y;
       entry_reach(i) = way.x - exit_reach(i) * out.x;
-      // Most corners are short and a few are long sweepers. The sharpest is the hairpin.
+      // Some corners are slow, most are short, and a few are long sweepers. The sharpest is the tightest.
       const float u = own.uniform();
-      const float reach = flow * (0.014F + 0.065F * u * u);
-      const float wanted =
-          angle <= sharpest_kink ? 0.13F + 0.32F * u : min(reach / min(exit_reach(i), 0.65F * angle), 0.06F);
-      wish(i) = angle == sharpest ? 0 : max(wanted - brief_.radius, 0.2F * brief_.radius);
+      const float reach = flow * (0.014F + 0.028F * u * u);
+      const float wanted = angle <= sharpest_kink ? 0.2F + 0.27F * u
+                           : own.uniform() < (angle < 2 ? 0.27F : 0.1F)
+                               ? (1 + 0.4F * u) * brief_.radius
+                               : min(reach / (0.85F + 0.06F * angle), widest_radius);
+      wish(i) = is_joined(i) || angle == sharpest ? 0 : max(wanted, 1.1F * brief_.radius);
     });
+    return sharpest >= mildest_corner;
+  }
+
+  // A joined pair has the radius that fills its edge.
+  KOKKOS_FORCEINLINE_FUNCTION float least_radius(int i, float zoom) const {
+    if (!is_joined(i)) return brief_.radius;
+    const int first = joins(i) ? i : previous(i);
+    return max(zoom * length(polygon_.edge(first)) / (exit_reach(first) + entry_reach(next(first))), brief_.radius);
   }
 
   // Two corners share the edge between them. Returns the polygon's scale at which the lap has about its length.
@@ -125,20 +148,27 @@ class Lap {
     float zoom = 1;
     TRACKGEN_GPU_UNROLL(1)
     for (int round = 0;; ++round) {
+      float cap = 0;
+      const auto lacking = [&](int i) TRACKGEN_INLINE_LAMBDA { return max(min(wish(i), cap) - radius(i), 0.0F); };
       const auto granted = [&](int i) TRACKGEN_INLINE_LAMBDA {
         const int j = next(i);
         const float kept = i == 0 ? 0.85F * brief_.straight : least_straight(i);
-        const float spare = zoom * length(polygon_.edge(i)) - kept - brief_.radius * (exit_reach(i) + entry_reach(j));
-        return clamp(spare / max(wish(i) * exit_reach(i) + wish(j) * entry_reach(j), 1e-9F), 0, 1);
+        const float spare = zoom * length(polygon_.edge(i)) - kept - reaches(i);
+        return clamp(spare / max(lacking(i) * exit_reach(i) + lacking(j) * entry_reach(j), 1e-9F), 0, 1);
       };
-      for (int i = 0; i < polygon_.size; ++i) give(i) = granted(i);
-      for (int i = 0; i < polygon_.size; ++i)
-        radius(next(i)) = brief_.radius + wish(next(i)) * min(give(i), give(next(i)));
+      for (int i = 0; i < polygon_.size; ++i) radius(i) = least_radius(i, zoom);
+      // Corners come before kinks. What one cannot use of an edge, because its other is short, goes to its neighbour.
+      TRACKGEN_GPU_UNROLL(1)
+      for (int pass = 0; pass < 3; ++pass) {
+        cap = pass < 2 ? 1.5F * straight_radius : 1;
+        for (int i = 0; i < polygon_.size; ++i) give(i) = granted(i);
+        for (int i = 0; i < polygon_.size; ++i) radius(i) += lacking(i) * min(give(previous(i)), give(i));
+      }
       float perimeter = 0;
       float lap = 0;
       for (int i = 0; i < polygon_.size; ++i) {
         perimeter += length(polygon_.edge(i));
-        straight(i) = zoom * length(polygon_.edge(i)) - reaches(i);
+        straight(i) = joins(i) ? 0 : zoom * length(polygon_.edge(i)) - reaches(i);
         lap += straight(i) + corner_length(i);
       }
       if (round == 2) return zoom;
@@ -197,6 +227,7 @@ class Lap {
   const Team& team_;
   const Brief& brief_;
   Loop polygon_;
+  Span<float> joins_;
   Span<float> memory_;
   float zoom_ = 1;
 };

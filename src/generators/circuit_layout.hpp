@@ -1,32 +1,27 @@
 #pragma once
 
-// A circuit's layout is a polygon with a vertex for each corner, and for each kink that curves a straight. It runs
-// counter-clockwise, and edge 0 is the main straight. Lengths are in laps.
+// A circuit's layout is a polygon with a vertex for each corner, and for each kink that curves a straight. Two vertices
+// that are close together and turn the same way are joined into one corner, which is how a hairpin or a round bend gets
+// beyond a half turn. The polygon runs counter-clockwise, and edge 0 is the main straight. Lengths are in laps.
 
-#include <trackgen/detail/core/random.hpp>
 #include <trackgen/detail/env/crossings.hpp>
 #include <trackgen/detail/query/segments.hpp>
+
+#include "generators/circuit_features.hpp"
 
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
 namespace circuit {
-
-// What one track is to be.
-struct Brief {
-  int corners;
-  float radius;    // of the tightest corner
-  float straight;  // the length to aim at for the main straight, ...
-  float least_straight;
-  float most_straight;   // ... and its bounds
-  float half_width;      // with its margin
-  bool crosses = false;  // itself, once
-};
 
 // Turns in radians. None lies between the sharpest kink and the mildest corner, so the two are never confused.
 inline constexpr float mildest_kink = 0.03F;
 inline constexpr float sharpest_kink = 0.3F;
 inline constexpr float mildest_corner = 0.5F;
 inline constexpr float sharpest_corner = 2.85F;
+inline constexpr float longest_turn = 4.1F;  // of two joined vertices
+
+inline constexpr float longest_join = 0.04F;
+inline constexpr float widest_radius = 0.06F;  // of a corner
 
 // Keeps two corners apart that turn the same way.
 inline constexpr float link = 0.005F;
@@ -40,61 +35,59 @@ KOKKOS_FORCEINLINE_FUNCTION P turn_at(Loop polygon, int i) {
 
 KOKKOS_FORCEINLINE_FUNCTION constexpr int most_vertices(int corners) { return 2 * corners + 8; }
 
-// The vertices that replace an edge, or with `cuts` its first vertex.
-struct Feature {
-  static constexpr int most = 4;
-  int edge = 0;
-  int count = 0;
-  bool cuts = false;
-  Vec2 points[most] = {};
-};
-
-// Grows a layout: an outline, then folds until the lap is long enough, then complexes of corners, then kinks.
+// Grows a layout: an outline, then detours until the lap is long enough, then complexes of corners, then kinks.
 // A feature stays only if the polygon still has room for the road. Every thread draws the same numbers.
 template <class Team>
 class Layout {
   using P = typename Team::Pack;
 
  public:
-  static constexpr std::size_t bytes(int corners) { return 2 * loop_bytes(most_vertices(corners) + Feature::most); }
+  static constexpr std::size_t bytes(int corners) { return 4 * loop_bytes(most_vertices(corners) + Feature::most); }
 
   KOKKOS_FORCEINLINE_FUNCTION Layout(const Team& team, Arena& arena, const Brief& brief, RandomStream& random)
       : team_(team),
         brief_(brief),
         random_(random),
         polygon_(take_loop(arena, most_vertices(brief.corners) + Feature::most)),
-        trial_(take_loop(arena, polygon_.size)) {}
+        trial_(take_loop(arena, polygon_.size)),
+        turns_(take_loop(arena, polygon_.size)),
+        joins_(take_loop(arena, polygon_.size)) {}
 
   KOKKOS_FORCEINLINE_FUNCTION Loop polygon() const { return polygon_; }
+  // For each edge, the radius of the corner that it joins, or 0.
+  KOKKOS_FORCEINLINE_FUNCTION Span<float> joins() const { return joins_.x; }
 
   // Whether it reached the brief's number of corners.
   KOKKOS_FUNCTION bool grow() {
     const int corners = brief_.corners;
-    const int in_folds = corners - static_cast<int>(static_cast<float>(corners) * draw(0.1F, 0.35F));
-    int kinks = static_cast<int>(static_cast<float>(corners) * draw(0.3F, 0.55F));
+    const int in_folds = corners - static_cast<int>(static_cast<float>(corners) * draw(0.15F, 0.4F));
+    int kinks = min(corners, 7 + random_.pick(4));
+    reversals_ = 2 + static_cast<int>(static_cast<float>(corners) * draw(0.02F, 0.14F));
     bool begun = false;
     TRACKGEN_GPU_UNROLL(1)
     for (int tries = 0; tries < 40 + 12 * corners && (corners_ < corners || kinks > 0); ++tries) {
       const bool kinking = corners_ == corners;
+      Designer designer(polygon_, brief_, random_);
       if (!begun) {
         outline();
       } else if (kinking) {
-        splice(kink());
+        splice(designer.kink());
       } else {
         const bool folding = corners_ < in_folds && perimeter_ < 0.95F * aimed_perimeter && tries < 20 + 6 * corners;
         if (!folding && is_open_field()) return false;
-        splice(folding ? fold() : complex());
+        splice(folding ? designer.detour() : designer.complex());
       }
       const bool kept = keep_trial(kinking && begun);
       begun = begun || kept;
       if (kinking && (kept || tries % 8 == 0)) --kinks;
     }
-    return corners_ == corners;
+    if (corners_ != corners) return false;
+    measure(polygon_);
+    return true;
   }
 
  private:
   KOKKOS_FORCEINLINE_FUNCTION float draw(float lo, float hi) { return random_.between(lo, hi); }
-  KOKKOS_FORCEINLINE_FUNCTION float either_side() { return random_.uniform() < 0.5F ? 1.0F : -1.0F; }
 
   // Whether the folds have left more of an infield than real circuits with this many corners have.
   KOKKOS_FORCEINLINE_FUNCTION bool is_open_field() const {
@@ -131,94 +124,6 @@ class Layout {
     new_edges_ = brief_.crosses ? trial_.size : 0;
   }
 
-  // The longest of a few edges, but never the main straight.
-  KOKKOS_FORCEINLINE_FUNCTION Feature on_long_edge(int choices) {
-    Feature feature;
-    float longest = -1;
-    for (int k = 0; k < choices; ++k) {
-      const int i = 1 + random_.pick(polygon_.size - 1);
-      if (squared_length(polygon_.edge(i)) <= longest) continue;
-      longest = squared_length(polygon_.edge(i));
-      feature.edge = i;
-    }
-    return feature;
-  }
-
-  // Adds a vertex, at a distance along the edge and one to its left, which is the infield.
-  KOKKOS_FORCEINLINE_FUNCTION void add(Feature& feature, float along, float inward) const {
-    const Vec2 ahead = unit(polygon_.edge(feature.edge));
-    feature.points[feature.count++] = polygon_.at(feature.edge) + along * ahead + inward * Vec2{-ahead.y, ahead.x};
-  }
-
-  // Bends an edge into the infield, or now and then out of it.
-  KOKKOS_FUNCTION Feature fold() {
-    Feature feature = on_long_edge(4);
-    const float edge = length(polygon_.edge(feature.edge));
-    const float kind = random_.uniform();
-    const float side = random_.uniform() < 0.9F ? 1.0F : -0.6F;
-    const float depth = side * draw(0.04F, 0.14F);
-    const float tip = edge * draw(-0.1F, 1.1F);
-    const float breadth = max(draw(0.014F, 0.06F), 2.6F * brief_.radius);
-    // A pocket leaves the edge and rejoins it. The others bend all of it.
-    const bool pocket = kind > 0.55F;
-    const float mouth = edge * draw(0.25F, 0.75F);
-    const float opening = max(draw(0.01F, 0.04F), 2 * brief_.radius);
-    if (pocket) add(feature, mouth - opening, draw(-0.02F, 0.02F));
-    if (kind < 0.12F || kind > 0.85F) {
-      add(feature, tip, depth);
-    } else {
-      const float skew = breadth * draw(-0.6F, 0.6F);
-      add(feature, tip - breadth / 2, depth + skew);
-      add(feature, tip + breadth / 2, depth - skew);
-    }
-    if (pocket) add(feature, mouth + opening, draw(-0.02F, 0.02F));
-    return feature;
-  }
-
-  // A chicane, esses, a dog-leg, one more bend, or a corner with two apexes.
-  KOKKOS_FUNCTION Feature complex() {
-    const float kind = random_.uniform();
-    Feature feature = on_long_edge(kind < 0.2F ? 1 : 4);
-    const float edge = length(polygon_.edge(feature.edge));
-    const float side = either_side();
-    if (kind < 0.2F) {
-      if (feature.edge == 1) return feature;
-      const Vec2 back = polygon_.edge(feature.edge - 1);
-      add(feature, 0, 0);
-      feature.points[0] = feature.points[0] - min(draw(0.012F, 0.04F), 0.6F * length(back)) * unit(back);
-      add(feature, min(draw(0.012F, 0.04F), 0.6F * edge), 0);
-      feature.cuts = true;
-    } else if (kind < 0.4F) {
-      const float along = edge * draw(0.25F, 0.75F);
-      add(feature, along, side * edge * draw(0.13F, 0.35F));
-    } else if (kind < 0.55F) {
-      const float pitch = max(draw(0.008F, 0.012F), 2.2F * brief_.radius);
-      const float along = draw(0.15F, 0.85F) * (edge - pitch);
-      const float offset = side * pitch * draw(0.35F, 0.6F);
-      add(feature, along, offset);
-      add(feature, along + 0.7F * pitch, -offset);
-    } else {
-      const int count = 2 + random_.pick(Feature::most - 1);
-      const float pitch = max(draw(0.02F, 0.04F), 2.5F * brief_.radius);
-      float along = draw(0.15F, 0.85F) * (edge - pitch * static_cast<float>(count - 1));
-      for (int k = 0; k < count; ++k) {
-        add(feature, along, (k % 2 == 0 ? side : -side) * pitch * draw(0.12F, 0.42F));
-        along += pitch * draw(0.7F, 1.2F);
-      }
-    }
-    return feature;
-  }
-
-  KOKKOS_FUNCTION Feature kink() {
-    Feature feature = on_long_edge(4);
-    const float edge = length(polygon_.edge(feature.edge));
-    const float share = draw(0.3F, 0.7F);
-    const float side = either_side();
-    if (edge > 0.045F && edge < 1.3F * brief_.straight)
-      add(feature, share * edge, side * draw(0.1F, 0.28F) * share * (1 - share) * edge);
-    return feature;
-  }
-
   KOKKOS_FUNCTION void splice(const Feature& feature) {
     const int first = feature.edge + (feature.cuts ? 0 : 1);
     const int added = feature.count - (feature.cuts ? 1 : 0);
@@ -232,28 +137,55 @@ class Layout {
     new_edges_ = feature.count + 1;
   }
 
-  // The number of corners, or far more than any brief has if a turn is unfit or an edge too short for its two.
-  KOKKOS_FORCEINLINE_FUNCTION int count_corners() const {
-    return reduce_packs(team_, Sum{}, trial_.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
-      const P turns[] = {turn_at<P>(trial_, i), turn_at<P>(trial_, i + 1)};
-      P needed = select(turns[0] * turns[1] > 0.0F, P(link), P(0.0F));
-      for (const P& turn : turns) {
-        const auto halved = direction(0.5F * min(abs(turn), P(sharpest_corner)));
-        needed = needed + brief_.radius * (halved.y / halved.x + 0.3F * abs(turn));
-      }
-      const P turn = abs(turns[0]);
-      const auto real = lanes_before<P>(i, trial_.size);
-      const auto corner = turn >= mildest_corner && turn <= sharpest_corner;
-      const auto kink = turn >= mildest_kink && turn <= sharpest_kink && lane_index<P>(i) > 1.0F;
-      const auto fits = (corner || kink) && squared_length(trial_.edge<P>(i)) >= needed * needed;
-      return count_lanes(real && corner) + 1000 * count_lanes(real && !fits);
+  KOKKOS_FORCEINLINE_FUNCTION void measure(Loop polygon) {
+    turns_.size = joins_.size = polygon.size;
+    fill_packs(team_, turns_, [&](int i) TRACKGEN_INLINE_LAMBDA {
+      const P turn = turn_at<P>(polygon, i);
+      const auto halved = direction(0.5F * min(abs(turn), P(sharpest_corner)));
+      return BasicVec2<P>{turn, halved.y / halved.x};
+    });
+    fill_packs(team_, joins_, [&](int i) TRACKGEN_INLINE_LAMBDA {
+      const auto from = turns_.at<P>(i);
+      const auto to = turns_.at<P>(i + 1);
+      const P edge = sqrt(squared_length(polygon.edge<P>(i)));
+      const P radius = edge / max(from.y + to.y, P(1e-3F));
+      const auto joins = from.x * to.x > 0.0F && min(abs(from.x), abs(to.x)) >= mildest_corner &&
+                         edge < max(longest_join, 3.5F * brief_.radius) &&
+                         radius < max(widest_radius, 1.5F * brief_.radius) && lane_index<P>(i) > 0.0F;
+      return BasicVec2<P>{select(joins, radius, P(0.0F)), edge};
     });
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION int count_hairpins() const {
+  // The number of corners, or far more than any brief has if a turn is unfit or an edge too short for its two.
+  KOKKOS_FORCEINLINE_FUNCTION int count_corners() {
+    measure(trial_);
     return reduce_packs(team_, Sum{}, trial_.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
-      return count_lanes(lanes_before<P>(i, trial_.size) &&
-                         dot(unit(trial_.edge<P>(i - 1)), unit(trial_.edge<P>(i))) < -0.7F);
+      const auto from = turns_.at<P>(i);
+      const auto to = turns_.at<P>(i + 1);
+      const auto edge = joins_.at<P>(i);
+      const P before = joins_.at<P>(i - 1).x;
+      const P after = joins_.at<P>(i + 1).x;
+      const P needed = select(from.x * to.x > 0.0F, P(link), P(0.0F)) +
+                       max(before, P(brief_.radius)) * (from.y + 0.3F * abs(from.x)) +
+                       max(after, P(brief_.radius)) * (to.y + 0.3F * abs(to.x));
+      const P turn = abs(from.x);
+      const auto real = lanes_before<P>(i, trial_.size);
+      const auto corner = turn >= mildest_corner && turn <= sharpest_corner;
+      const auto kink = turn >= mildest_kink && turn <= sharpest_kink && lane_index<P>(i) > 1.0F;
+      const auto joins = edge.x > 0.0F;
+      const auto is_bend = edge.x >= brief_.radius && before == 0.0F && abs(from.x + to.x) <= longest_turn;
+      const auto fits = (corner || kink) && ((joins && is_bend) || (!joins && edge.y >= needed));
+      return count_lanes(real && corner && !joins) + 1000 * count_lanes(real && !fits);
+    });
+  }
+
+  // Of the trial's corners, those that turn back.
+  KOKKOS_FORCEINLINE_FUNCTION int count_reversals() const {
+    return reduce_packs(team_, Sum{}, trial_.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
+      const auto real = lanes_before<P>(i, trial_.size);
+      const P turn = turns_.at<P>(i).x;
+      const P whole = turn + select(joins_.at<P>(i).x > 0.0F, turns_.at<P>(i + 1).x, P(0.0F));
+      return count_lanes(real && abs(whole) > 2.4F);
     });
   }
 
@@ -263,7 +195,8 @@ class Layout {
     const auto a = broadcast<P>(trial_.at(j));
     const auto along = broadcast<P>(trial_.edge(j));
     const float close_by = 2.6F * brief_.half_width;
-    const float verge = max(0.011F, 3.2F * brief_.half_width);
+    const float verge = max(0.008F, 3.2F * brief_.half_width);
+    const float bridge = max(0.0135F, 3.9F * brief_.half_width);
     return reduce_packs(team_, Sum{}, trial_.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
       const auto from = trial_.at<P>(i) - a;
       const auto other = trial_.edge<P>(i);
@@ -279,7 +212,7 @@ class Layout {
                          (crosses || square < least * least);
       if (!brief_.crosses || j == 0) return 1000 * count_lanes(meets);
       const P sine = cross(along, other);
-      const auto bridges = index > 0.0F && square > 1.5F * verge * verge &&
+      const auto bridges = index > 0.0F && square > bridge * bridge &&
                            sine * sine > 0.35F * squared_length(along) * squared_length(other);
       return count_lanes(meets) + 1000 * count_lanes(meets && !bridges);
     });
@@ -289,7 +222,7 @@ class Layout {
     if (trial_.size > most_vertices(brief_.corners) || (new_edges_ > 0 && trial_.size == polygon_.size)) return false;
     const int corners = count_corners();
     if (corners > brief_.corners || (only_kink ? corners != corners_ : corners <= corners_)) return false;
-    if (count_hairpins() > 2 + brief_.corners / 18) return false;
+    if (count_reversals() > reversals_) return false;
     // All of an outline's edges are new, so its bridge is counted from both.
     int bridges_left = new_edges_ == trial_.size ? 2 : 1;
     TRACKGEN_GPU_UNROLL(1)
@@ -301,12 +234,19 @@ class Layout {
     if (whole_turns(team_, trial_) != (brief_.crosses ? 0 : 1)) return false;
     float perimeter = 0;
     float area = 0;
+    float turning = 0;
     for (int i = 0; i < trial_.size; ++i) {
       perimeter += length(trial_.edge(i));
+      turning += abs(turns_.x[i]);
       area += 0.5F * cross(trial_.at(i), trial_.edge(i));
     }
     team_.barrier();
     if (perimeter > 1.08F * aimed_perimeter || (brief_.crosses && area <= 0)) return false;
+    // Real circuits have some infield, and their corners turn by a right angle or so.
+    if (!brief_.crosses && 2 * two_pi * area < 0.14F * perimeter * perimeter) return false;
+    if (turning >
+        max(32.0F, 1.5F * static_cast<float>(brief_.corners)) - 0.9F * static_cast<float>(brief_.corners - corners))
+      return false;
     const Loop kept = trial_;
     trial_ = polygon_;
     polygon_ = kept;
@@ -321,9 +261,12 @@ class Layout {
   RandomStream& random_;
   Loop polygon_;
   Loop trial_;
+  Loop turns_;  // at each vertex: the turn, and how far it reaches along its edges, in radii
+  Loop joins_;  // for each edge: what joins() has, and its length
   int first_new_ = 0;
   int new_edges_ = 0;
   int corners_ = 0;
+  int reversals_ = 0;  // the most
   float perimeter_ = 0;
   float area_ = 0;
 };

@@ -21,14 +21,14 @@ std::map<std::string, Preset> presets() {
   const Preset circuit{{"generator", std::string("circuit")}, {"direction", std::string("random")}};
   const auto real_shapes = [&](double divisor) {
     return with({{"circuit.lap_length", Interval{4100 / divisor, 6000 / divisor}},
-                 {"circuit.corners", Interval{11, 21}},
-                 {"circuit.tightest_radius", Interval{10 / divisor, 21 / divisor}},
+                 {"circuit.corners", Interval{10, 20}},
+                 {"circuit.tightest_radius", Interval{10 / divisor, 19 / divisor}},
                  {"circuit.longest_straight", Interval{600 / divisor, 1200 / divisor}}},
                 circuit);
   };
-  const auto varying = [](double half_width, Interval multiples, const Preset& base) {
+  const auto varying = [](double half_width, Interval multiples, double corners, const Preset& base) {
     return with(
-        {{"half_width", half_width}, {"width.left", multiples}, {"width.right", multiples}, {"width.corners", 0.3}},
+        {{"half_width", half_width}, {"width.left", multiples}, {"width.right", multiples}, {"width.corners", corners}},
         base);
   };
   const Preset student = with({{"circuit.lap_length", Interval{200, 500}},
@@ -45,9 +45,9 @@ std::map<std::string, Preset> presets() {
   return {{"default", {}},
           {"narrow", {{"half_width", 0.03}}},
           {"wide", {{"half_width", 0.2}}},
-          {"grand-prix", varying(6.25, {0.805, 1.195}, real_shapes(1))},
+          {"grand-prix", varying(6.25, {0.68, 1.52}, 0.55, real_shapes(1))},
           {"f1tenth", with({{"half_width", 1.1}}, real_shapes(10))},
-          {"formula-student", varying(1.75, {0.875, 1.25}, student)},
+          {"formula-student", varying(1.75, {0.875, 1.25}, 0.3, student)},
           {"deepracer", deepracer}};
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 int count_for(const std::string& generator) { return is_quick(generator) ? 200 : 10; }
 
-// The digests are those of 0.1.0, which gave these seeds for the base 2026. A caller's seed keeps its track.
+// 0.1.0 gave these seeds for the base 2026. A caller's seed keeps its track, so but for circuits these are its digests.
 template <class Space>
 HostTrackBatch from_own_seeds(const Settings& settings, int count) {
   const auto seeds = zeros<std::int32_t>(count);

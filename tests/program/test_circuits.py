@@ -11,13 +11,14 @@ import pytest
 from program import TESTS, datasets, generate, run
 
 sys.path.insert(0, str(TESTS / "tools"))
+import layout  # noqa: E402
 import realism  # noqa: E402
 
 COUNT = int(os.environ.get("TRACKGEN_AUDIT_COUNT", "200"))
 
 # The ranges of the lap's length, and of the width from border to border.
 PRESETS = {
-    "grand-prix": ((4100, 6000), (10, 15)),
+    "grand-prix": ((4100, 6000), (8.5, 19)),
     "f1tenth": ((410, 600), (2.1999, 2.2001)),
     "formula-student": ((200, 500), (3, 5)),
     "deepracer": ((17, 60), (0.6, 1.1)),
@@ -37,6 +38,14 @@ def rows(data, name):
 def test_grand_prix_tracks_pass_for_real():
     generate("a.h5", "--preset", "grand-prix", "--count", 1000)
     tool("realism.py", "a.h5")
+    tool("layout.py", "a.h5")
+
+
+def test_f1tenth_tracks_have_the_layouts_of_real_circuits():
+    generate("a.h5", "--preset", "f1tenth", "--count", 300)
+    tracks = [layout.features(*road) for road in layout.roads("a.h5", 10)]
+    for name in layout.REAL.keys() - {"widest_over_narrowest"}:
+        assert layout.REAL[name][1] <= np.mean([track[name] for track in tracks]) <= layout.REAL[name][2], name
 
 
 @pytest.mark.parametrize("preset", PRESETS)
