@@ -61,17 +61,16 @@ Tracks load(const nb::bytes& name, int least_stride) {
 }
 
 Gates load_gates(const nb::bytes& name, int least_gates, int least_points) {
-  const auto open_file = [path = std::string(name.c_str())] { return GateReader(path); };
-  auto reader = open(open_file);
+  const std::string path = name.c_str();
+  auto reader = open([&] { return detail::open_gate_file(path); });
   GateRoom room{least_gates, least_points};
   work_in_slices(reader->num_courses(), [&](std::int64_t first, std::int64_t end) {
     for (std::int64_t index = first; index < end; ++index) room.hold(reader->next().value());
   });
-  reader = open(open_file);
-  Gates gates =
-      allocate_gates({}, reader->num_courses(), room,
-                     {detail::settings_from_toml(reader->config(), std::string("the config of ") + name.c_str()),
-                      reader->imported(), reader->trackgen_version()});
+  reader = open([&] { return GateReader(path); });
+  Gates gates = allocate_gates({}, reader->num_courses(), room,
+                               {detail::settings_from_toml(reader->config(), "the config of " + path),
+                                reader->imported(), reader->trackgen_version()});
   work_in_slices(reader->num_courses(), [&](std::int64_t first, std::int64_t end) {
     for (std::int64_t index = first; index < end; ++index) gates.put(index, reader->next().value());
   });

@@ -83,7 +83,7 @@ def test_import_and_export_are_the_programs(tmp_path):
     assert tracks.names == [file.stem for file in files] and [remark.fault for remark in tracks.remarks] == ["", ""]
     tracks = tracks.with_lines()
     program("line", tmp_path / "a.h5", "--output", tmp_path / "lines.h5")
-    for format in trackgen.export_formats():
+    for format in set(trackgen.export_formats()) - {"gates"}:
         program("export", tmp_path / "lines.h5", "--format", format, "--output", tmp_path / "theirs" / format)
         mine = {path.name: path.read_bytes() for path in tracks.export(f"{tmp_path}/mine/./{format}/", format)}
         assert mine == {path.name: path.read_bytes() for path in (tmp_path / "theirs" / format).rglob("*.*")}

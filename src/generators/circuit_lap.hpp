@@ -126,10 +126,10 @@ class Lap {
       entry_reach(i) = way.x - exit_reach(i) * out.x;
       // Some corners are slow, most are short, and a few are long sweepers. The sharpest is the tightest.
       const float u = own.uniform();
-      const float reach = flow * (0.014F + 0.028F * u * u);
+      const float reach = flow * (0.014F + 0.025F * u * u);
       const float wanted = angle <= sharpest_kink ? 0.2F + 0.27F * u
                            : own.uniform() < (angle < 2 ? 0.27F : 0.1F)
-                               ? (1 + 0.4F * u) * brief_.radius
+                               ? (1 + 0.3F * u) * brief_.radius
                                : min(reach / (0.85F + 0.06F * angle), widest_radius);
       wish(i) = is_joined(i) || angle == sharpest ? 0 : max(wanted, 1.1F * brief_.radius);
     });

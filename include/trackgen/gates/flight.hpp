@@ -48,10 +48,10 @@ inline constexpr double no_time = 2;
 
 // A step in a gate's own axes. It is in doubles, so that one of any length still tells a bar from the gap beside it.
 struct LocalStep {
-  double from[3];
-  double to[3];
+  double from[3] = {};
+  double to[3] = {};
 
-  KOKKOS_FORCEINLINE_FUNCTION LocalStep(const Gate& gate, Vec3 start, Vec3 end) : from(), to() {
+  KOKKOS_FORCEINLINE_FUNCTION LocalStep(const Gate& gate, Vec3 start, Vec3 end) {
     const Rotation<double> rotation(gate.orientation);
     const auto local = [&](int axis, Vec3 point) TRACKGEN_INLINE_LAMBDA {
       return rotation.along(axis, double{point.x} - gate.position.x, double{point.y} - gate.position.y,

@@ -71,7 +71,7 @@ class GateGeometry {
     std::uint64_t near = 0;
     for (int i = 0; i < count_; ++i) {
       const Vec3 apart = position_[i] - middle;
-      near |= std::uint64_t{dot(apart, apart) <= reach * reach} << i;
+      near |= static_cast<std::uint64_t>(dot(apart, apart) <= reach * reach) << i;
     }
     return near;
   }

@@ -89,7 +89,7 @@ KOKKOS_FUNCTION BorderMeetings border_meetings(const Team& team, Arena arena, Bo
     const EdgeIndex others = pair < 1 ? left : right;
     sum = sum_edge_pairs(team, mine, others, pair != 1, may_meet,
                          [&](int i, int j) { return pair == 2 ? weigh(i, j) : weigh(0, 0); });
-    if (sum >> 2 * bits != (pair == 1 ? 2 : 1) * bridges) return {};
+    if (sum >> 2 * bits != (pair == 1 ? bridges + bridges : bridges)) return {};
   }
   return {true, {static_cast<int>(sum >> bits) % (1 << bits), static_cast<int>(sum % (1 << bits))}};
 }

@@ -44,7 +44,7 @@ struct GateParams : FrameParams {
     p.choice("order", order, {"loop", "shuffled"}, "in which the places along the generator's loop are flown");
     p.choice("align", align, {"upright", "path"}, "path pitches each gate along its climb");
     p.number("max_roll", max_roll, {0, 3.1416}, "greatest turn of a gate about its direction of flight, in radians");
-    p.number("stacks", stacks, {0, max_course_gates / 2},
+    p.number("stacks", stacks, {0, max_course_gates / 2.0},
              "pairs of gates, one above the other, flown in opposite directions");
     FrameParams::describe(p);
   }

@@ -53,7 +53,7 @@ class Hills {
   // Independent knots turn at two in three, and a random walk at one in two.
   KOKKOS_FORCEINLINE_FUNCTION int knots_for(float spans) const {
     const float per_span = profile_ == Profile::uniform ? 1.8F : profile_ == Profile::random_walk ? 2.5F : 8;
-    return max(static_cast<int>(per_span * spans + 0.5F), static_cast<int>(2 * per_span));
+    return static_cast<int>(max(floor(per_span * spans + 0.5F), 2 * per_span));
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void draw_steps(std::uint32_t seed, Loop knots) const {

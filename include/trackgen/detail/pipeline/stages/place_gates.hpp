@@ -147,7 +147,9 @@ class PlaceGates {
     const bool dives = random.uniform() < 0.5F;
     Gate& upper = dives ? first : second;
     Gate& lower = dives ? second : first;
-    const float lowest = lowest_for(lower.size);
+    // If that leaves too little room, the lower gate rolls less.
+    const float lowest = min(lowest_for(lower.size), max(params_.altitude.hi - params_.rules.min_spacing,
+                                                         max(params_.altitude.lo, lower.size.y / 2)));
     const float room = params_.altitude.hi - lowest;
     const Vec2 bars{params_.bar, params_.bar};
     const float frames = drop_of(0.5F * upper.size + bars, room / 2) + drop_of(0.5F * lower.size + bars, room / 2);
@@ -169,7 +171,10 @@ class PlaceGates {
     if (forward.x * forward.x + forward.y * forward.y < 1e-4F) forward = {in.y, -in.x, 0};
     if (stacked[i] < 0) forward = -1.0F * forward;
     PlacedGate& gate = gates[i];
-    gate.orientation = orientation_along(forward, params_.max_roll * RandomStream(key, 6029, i).symmetric());
+    const Vec2 half = 0.5F * gate.size;
+    const bool is_low = gate.position.z >= half.y && gate.position.z < length(half);
+    const float roll = is_low ? min(params_.max_roll, (gate.position.z - half.y) / half.x) : params_.max_roll;
+    gate.orientation = orientation_along(forward, roll * RandomStream(key, 6029, i).symmetric());
     gate.axes = axes_of(gate.orientation);
     gate.reach = length(outer_half(gate));
   }
