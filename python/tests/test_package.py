@@ -55,7 +55,10 @@ def test_the_command_is_the_program():
     program("generate", "--count", "many", status=2)
 
 
-@pytest.mark.parametrize("page", ["README.md", *(f"docs/{n}.md" for n in "python gymnasium racing-line heights gates".split())])
+PAGES = ["README.md", *(f"docs/{name}.md" for name in ("python", "gymnasium", "racing-line", "heights", "gates"))]
+
+
+@pytest.mark.parametrize("page", PAGES)
 def test_the_manuals_code_runs(page, tmp_path, monkeypatch):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     assert blocks

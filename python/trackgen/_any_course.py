@@ -43,7 +43,7 @@ class AnyCourse:
             raise ValueError(f"a course on your own {self._noun} cannot generate any: {self._why_fixed}")
 
     def generate(self, seed: int = 0, *, first: int = 0) -> None:
-        """Begins a run, in which env e has the track or the gates with index `first + e` of the seed, and all are at the start."""
+        """Begins a run, in which env e has the track or the gates `first + e` of the seed, and all are at the start."""
         self._require_source()
         self._native.begin_run(_arguments.ABSENT, *_checks.seed_range(seed, first, self.num_envs))
         self._has_batch = True

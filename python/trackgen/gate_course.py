@@ -81,7 +81,8 @@ class GateCourse(AnyCourse):
     def reset(self, mask: Any = None, poses: Any = None, next_gates: Any = None) -> None:
         """Begins anew on the same course, for all, or for the envs [N] or the drones [N, drones] of the mask.
 
-        The drones go to the path's first point, or to `poses`. Each then flies to gate 0, or to `next_gates` [N, drones].
+        The drones go to the path's first point, or to `poses`. Each then flies to gate 0, or to `next_gates` [N, drones],
+        which are taken modulo each course's count.
         """
         self._require_batch()
         envs, each = (self.num_envs,), (self.num_envs, self.drones)

@@ -36,9 +36,14 @@ bool imports_gates(const ImportCommand& options) {
   for (const std::string& path : options.files) {
     const std::optional<GateLikeness> likeness = likeness_of(path);
     if (!likeness) continue;
+    if (likeness == GateLikeness::ambiguous && road_setting.empty() && gate_setting.empty()) {
+      throw std::invalid_argument(detail::printable(path, 4096) +
+                                  " has a few poses with a width, and could be gates or a road; set gates.height "
+                                  "for gates, or any setting for roads, such as spacing");
+    }
     const bool is_gates = likeness == GateLikeness::certain ||
                           (likeness == GateLikeness::likely && road_setting.empty()) ||
-                          (likeness == GateLikeness::unlikely && !gate_setting.empty());
+                          (likeness != GateLikeness::none && likeness != GateLikeness::likely && !gate_setting.empty());
     (is_gates ? gates : road) = detail::printable(path, 4096);
   }
   const std::string no_gates = road + " is no table of gates, whose header is x,y,z,yaw_deg,width,height";

@@ -26,10 +26,12 @@ void GateParams::check() const {
   require("twice gates.min_radius", 2 * rules.min_radius, "gates.arena", rules.arena);
   require("gates.min_spacing", rules.min_spacing, "the arena's diagonal",
           length(Vec3{rules.arena, rules.arena, altitude.hi - altitude.lo}));
-  if (stacks > 0) {
-    require("the height between stacked gates, by gates.min_spacing and their frames,",
-            max(rules.min_spacing, 2 * (lowest + bar)), "what gates.altitude leaves above the floor",
-            altitude.hi - max(altitude.lo, lowest));
+  const float between = max(rules.min_spacing, 2 * (lowest + bar));
+  if (stacks > 0 && between > 1.000001F * (altitude.hi - max(altitude.lo, lowest))) {
+    throw std::invalid_argument(
+        "gates.stacks needs two gates one above the other, and gates.altitude leaves no room for that; " +
+        std::string(rules.min_spacing < between ? "" : "lower gates.min_spacing, or ") + "raise its upper end to " +
+        shortest(std::ceil(10.0 * (between + max(altitude.lo, lowest))) / 10));
   }
 }
 

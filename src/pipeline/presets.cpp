@@ -107,7 +107,8 @@ void apply_preset(Settings& settings, const std::string& name) {
     const bool is_others = (of_gates ? presets() : gate_presets()).count(detail::lower_case(name)) > 0;
     const char* const kind = !is_others ? "" : of_gates ? ", which is for tracks" : ", which is for gate courses";
     throw std::invalid_argument("the preset is " + detail::quote(name) + kind + ", expected one of " +
-                                detail::join(names_of(all)) + detail::suggestion(name, names_of(all)));
+                                detail::join(names_of(all)) +
+                                (is_others ? "" : detail::suggestion(name, names_of(all))));
   }
   // An import has its own layout, so it takes only the drone, the frames and the least opening.
   const bool of_import = of_gates && !settings.has("gates.count");

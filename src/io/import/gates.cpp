@@ -116,9 +116,12 @@ ImportedGates course_from(const exchange::GateTable& table, const GateImportPara
     const bool has_column = table.gates[0].sizes[k].has_value();
     if (has_column && setting.origin > Setting::Origin::preset && setting.value != setting.default_value)
       throw std::invalid_argument(setting.key + " is set, but the table has its own " + name + "; leave it out");
-    if (!has_column && k < 2 && setting.origin == Setting::Origin::built_in)
-      course.notes.push_back("there is no column " + name + ", so " + setting.key + " gives " +
-                             exchange::metres(usual[k]));
+    if (has_column || k >= 2 || setting.origin != Setting::Origin::built_in) continue;
+    const std::string missing = "there is no column " + name;
+    if (!table.unread.empty())
+      throw std::invalid_argument(missing + ", and " + table.unread + " is unknown; rename that, or set " +
+                                  setting.key);
+    course.notes.push_back(missing + ", so " + setting.key + " gives " + exchange::metres(usual[k]));
   }
   for (const exchange::GateRow& row : table.gates) {
     const auto size = [&](int k) { return row.sizes.at(k).value_or(usual.at(k)); };

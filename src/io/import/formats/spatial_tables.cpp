@@ -42,6 +42,31 @@ bool has_positions(const TableHeader& header) { return header.has_pair(Meaning::
 
 bool names_poses(const TableHeader& header) { return has_positions(header) && !columns_for(header, "yaw").empty(); }
 
+// In a road's table, a column called height may be the z.
+bool names_openings(const TableHeader& header) {
+  const std::vector<UnitColumn> heights = columns_for(header, "height");
+  return has_positions(header) && !columns_for(header, "width").empty() && !heights.empty() &&
+         heights[0].column != header.column(Meaning::z);
+}
+
+// Refuses an unknown angle, and notes the other columns that are neither `read` nor labels.
+void mind_other_columns(const TableHeader& header, std::vector<int> read, GateTable& table) {
+  static const std::vector<std::string_view> labels{"", "id", "index", "label", "n", "name", "no", "number", "order"};
+  read.insert(read.end(), {header.column(Meaning::x), header.column(Meaning::y), header.column(Meaning::z)});
+  for (int k = 0; k < count_of(header.names); ++k) {
+    const std::string whole = word_in(header.names[k]);
+    std::string_view word = whole;
+    remove_prefix(word, "gate");
+    if (std::count(read.begin(), read.end(), k + 1) + std::count(labels.begin(), labels.end(), word) > 0) continue;
+    const std::string column = "the column " + excerpt(header.names[k]);
+    const auto ends_in = [&](std::string_view unit) { return word.size() > 3 && word.substr(word.size() - 3) == unit; };
+    if (ends_in("deg") || ends_in("rad") || word == "tilt")
+      refuse_file(column + " is an unknown angle; name it pitch_deg or roll_deg, or remove it");
+    table.notes.push_back(column + " is not read");
+    if (table.unread.empty()) table.unread = column;
+  }
+}
+
 class SpatialTable {
  public:
   // `expected` says how the table should look.
@@ -134,9 +159,7 @@ void drop_closing_row(GateTable& table) {
 
 }  // namespace
 
-bool names_whole_gates(const TableHeader& header) {
-  return names_poses(header) && !columns_for(header, "width").empty() && !columns_for(header, "height").empty();
-}
+bool names_whole_gates(const TableHeader& header) { return names_poses(header) && names_openings(header); }
 
 GateLikeness gate_likeness(std::string_view bytes) {
   GateLikeness least = GateLikeness::none;
@@ -144,12 +167,14 @@ GateLikeness gate_likeness(std::string_view bytes) {
     SpatialTable table(bytes, "");
     const TableHeader& header = table.header();
     if (names_whole_gates(header)) return GateLikeness::certain;
-    if (!names_poses(header) || header.has(Meaning::left) || header.has_borders() || header.has(Meaning::cone))
+    if (!(names_poses(header) || names_openings(header)) || header.has(Meaning::left) || header.has_borders() ||
+        header.has(Meaning::cone))
       return least;
     least = GateLikeness::unlikely;
     std::vector<Vec3> points;
     table.for_each([&](int /*line*/) { points.push_back(table.position(greatest_number, "")); });
     if (points.size() > most_gate_rows + 1) return least;
+    if (names_openings(header)) return GateLikeness::certain;
     // No road climbs a metre at more than 45 degrees.
     const auto is_cliff = [](Vec3 a, Vec3 b) {
       return std::abs(b.z - a.z) > std::max(std::hypot(b.x - a.x, b.y - a.y), 1.0F);
@@ -162,7 +187,7 @@ GateLikeness gate_likeness(std::string_view bytes) {
     if (std::adjacent_find(points.begin(), points.end(), is_cliff) != points.end() &&
         high->z - low->z < north->y - south->y)
       return GateLikeness::certain;
-    return header.has_widths() ? least : GateLikeness::likely;
+    return header.has_widths() ? GateLikeness::ambiguous : GateLikeness::likely;
   } catch (const std::invalid_argument&) {
     return least;
   }
@@ -171,7 +196,9 @@ GateLikeness gate_likeness(std::string_view bytes) {
 GateTable read_gate_table(std::string_view bytes) {
   constexpr const char* expected = "gates need a header such as x,y,z,yaw_deg,width,height";
   SpatialTable rows(bytes, expected);
-  if (!names_poses(rows.header())) refuse_file(std::string("it does not name x, y, z and yaw; ") + expected);
+  if (!names_poses(rows.header()))
+    refuse_file(std::string("it does not name x, y, z and yaw, which is the direction of flight from +x towards +y; ") +
+                expected);
   std::array<UnitColumn, 3> angles;
   std::array<UnitColumn, 4> sizes;
   for (std::size_t k = 0; k < angles.size(); ++k) angles[k] = column_for(rows.header(), gate_angle_names[k]);
@@ -182,6 +209,9 @@ GateTable read_gate_table(std::string_view bytes) {
       refuse_file(std::string("the unit of ") + gate_size_names[k] + " is " + excerpt(unit) + ", expected metres");
   }
   GateTable table;
+  std::vector<int> read{angles[0].column, angles[1].column, angles[2].column};
+  for (const UnitColumn& size : sizes) read.push_back(size.column);
+  mind_other_columns(rows.header(), read, table);
   const std::string too_many = "it has more gates than the limit of " + std::to_string(most_gate_rows);
   rows.for_each([&](int line) {
     if (table.gates.size() > most_gate_rows) refuse_file(too_many);

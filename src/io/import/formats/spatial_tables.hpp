@@ -20,14 +20,15 @@ inline constexpr std::array gate_size_names{"width", "height", "bar", "depth"};
 struct GateTable {
   std::vector<GateRow> gates;  // from 2 to 64
   std::vector<std::string> notes;
+  std::string unread;  // the first column whose name means nothing here
 };
 
 // Whether it has a position, a yaw, a width and a height, as no road does.
 bool names_whole_gates(const TableHeader& header);
 
-// Positions with a yaw but no whole opening may also be a road's waypoints. That is likelier if they are many, or have
-// a width.
-enum class GateLikeness { none, unlikely, likely, certain };
+// Positions with a yaw but no whole opening may also be a road's waypoints. That is likelier if they are many. A few
+// with a width could be either.
+enum class GateLikeness { none, unlikely, ambiguous, likely, certain };
 
 // It does not throw.
 GateLikeness gate_likeness(std::string_view bytes);
