@@ -16,7 +16,7 @@ Settings with_hills(const char* name, int bridges) {
 TrackBatch<> hilly_tracks(const Settings& settings, int count) {
   const Kokkos::DefaultExecutionSpace exec;
   auto pipeline = make_pipeline(exec, settings, count);
-  const auto tracks = pipeline.make_batch(exec);
+  auto tracks = pipeline.make_batch(exec);
   pipeline.generate(exec, tracks, SeedRange{});
   return tracks;
 }

@@ -59,7 +59,6 @@ class Course(AnyCourse):
     """
 
     _noun = "tracks"
-    _native: _native.Course
 
     def __init__(
         self,

@@ -29,7 +29,7 @@ Any by_way_of_host(const char* call, int where, Make make) {
     if constexpr (std::is_same_v<decltype(shaped_like(exec, made)), decltype(made)>) {
       return made;
     } else {
-      const auto copy = shaped_like(exec, made);
+      auto copy = shaped_like(exec, made);
       deep_copy(exec, copy, made);
       return copy;
     }

@@ -33,7 +33,7 @@ int trackgen_gates_generate(const char* preset, const char* toml, std::int32_t n
   return create(gates, "gates", [&] {
     return make_in<AnyGates>("trackgen_gates_generate", where, [&](const auto& exec) {
       auto pipeline = make_gate_pipeline(exec, settings_from(preset, toml, gate_settings()), num_envs);
-      const auto batch = pipeline.make_batch(exec);
+      auto batch = pipeline.make_batch(exec);
       pipeline.generate(exec, batch, SeedRange{base, first});
       exec.fence();
       return batch;

@@ -3,7 +3,6 @@
 #include <catch2/catch_test_macros.hpp>
 
 #include <cmath>
-#include <cstring>
 #include <string>
 
 TEST_CASE("the C interface flies a drone, by a course and by the queries") {
@@ -44,7 +43,8 @@ TEST_CASE("the C interface flies a drone, by a course and by the queries") {
   TrackgenGateContact contact{};
   float seen[11] = {};
   const auto is_the_courses = [&](int which, const auto& value) {
-    return std::memcmp(array(which), &value, sizeof value) == 0;
+    return std::string(static_cast<const char*>(array(which)), sizeof value) ==
+           std::string(reinterpret_cast<const char*>(&value), sizeof value);
   };
   for (int k = 0; k < 500; ++k) {
     const TrackgenDronePose before = pose;

@@ -19,11 +19,11 @@ class SingleTrack {
 
  public:
   KOKKOS_FORCEINLINE_FUNCTION SingleTrack(VehicleModel model, const BasicVehicle<Param>& vehicle, Real friction)
-      : model_(model),
-        car_(vehicle),
-        per_wheelbase_(1.0F / (vehicle.lf + vehicle.lr)),
+      : per_wheelbase_(1.0F / (vehicle.lf + vehicle.lr)),
         per_inertia_(vehicle.m / vehicle.inertia),
-        friction_(friction) {}
+        friction_(friction),
+        car_(vehicle),
+        model_(model) {}
 
   // Level ground gives the same bytes with this call as without it.
   KOKKOS_FORCEINLINE_FUNCTION void stand_on(const BasicGround<Real>& ground) {
@@ -144,13 +144,13 @@ class SingleTrack {
     rate.yaw_rate = select(where, spin * per_wheelbase_, rate.yaw_rate);
   }
 
-  VehicleModel model_;
-  const BasicVehicle<Param>& car_;
   Param per_wheelbase_;
   Param per_inertia_;
   Real friction_;
   BasicGround<Real> ground_;
   Real upright_ = 1.0F;  // the z of the ground's normal
+  const BasicVehicle<Param>& car_;
+  VehicleModel model_;
   bool is_sloped_ = false;
 };
 
