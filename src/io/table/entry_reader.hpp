@@ -17,8 +17,6 @@ namespace trackgen::detail {
 // What the readers of tracks and of gate courses share.
 template <class Datasets>
 struct EntryReader {
-  static constexpr const FileKind& kind = Datasets::kind;
-
   std::string path;
   h5::Id file;
   Datasets datasets;
@@ -79,7 +77,7 @@ struct EntryReader {
     return entry;
   }
 
-  std::string next_in_words() const { return kind.entry + (' ' + std::to_string(next)); }
+  std::string next_in_words() const { return Datasets::kind.entry + (' ' + std::to_string(next)); }
 
  private:
   template <class Step>
@@ -94,13 +92,13 @@ struct EntryReader {
   }
 
   void require_own_format() const {
-    const std::string is_foreign = std::string("is not ") + kind.title + ": ";
+    const std::string is_foreign = std::string("is not ") + Datasets::kind.title + ": ";
     if (h5::check(H5Aexists(file, "format")) == 0) refuse(is_foreign + "it has no attribute format");
     const std::string format = h5::read_text_attribute(file, "format");
-    if (format == kind.format) return;
+    if (format == Datasets::kind.format) return;
     for (const FileKind& other : {track_file, gate_file}) {
       if (format == other.format)
-        refuse(is_foreign + "it holds " + other.contents + ", where " + kind.contents + " are needed");
+        refuse(is_foreign + "it holds " + other.contents + ", where " + Datasets::kind.contents + " are needed");
     }
     refuse(is_foreign + "its format is " + quote(format.substr(0, 80)));
   }
@@ -108,9 +106,9 @@ struct EntryReader {
   void read_header() {
     require_own_format();
     const std::int64_t version = h5::read_integer_attribute(file, "format_version");
-    if (version > kind.newest_version) {
+    if (version > Datasets::kind.newest_version) {
       refuse("has format_version " + std::to_string(version) + ", which needs a newer trackgen; this one reads up to " +
-             std::to_string(kind.newest_version));
+             std::to_string(Datasets::kind.newest_version));
     }
     if (version < 1) throw h5::Error("its format_version is " + std::to_string(version));
     format_version = static_cast<int>(version);
@@ -124,7 +122,7 @@ struct EntryReader {
     datasets.offset.open(file);
     total[Group::env] = datasets.offset.size() - 1;
     if (entries() > most_entries)
-      refuse("has " + std::to_string(entries()) + ' ' + kind.entries + ", and the limit is " +
+      refuse("has " + std::to_string(entries()) + ' ' + Datasets::kind.entries + ", and the limit is " +
              std::to_string(most_entries));
     datasets.for_each_offset([&](OffsetRows rows, auto& offset) {
       if (!offset.is_open()) offset.open(file, entries() + 1);
@@ -153,7 +151,7 @@ struct EntryReader {
         throw h5::Error(offset.name() + " is out of order at " + next_in_words());
       const std::int64_t count = place.count[rows.group] = end - first;
       if (count > rows.most) {
-        refuse(std::string("has a ") + kind.entry + " of " + std::to_string(count) + ' ' + rows.word +
+        refuse(std::string("has a ") + Datasets::kind.entry + " of " + std::to_string(count) + ' ' + rows.word +
                ", and the limit is " + std::to_string(rows.most));
       }
     });

@@ -58,7 +58,8 @@ KOKKOS_FORCEINLINE_FUNCTION GateFault fault_of(Span<PlacedGate> gates, int count
 }
 
 // The path through one gate and on to the next. It goes through each gate on a straight, so a leg can be proven, and
-// tried in other shapes, without regard to the others. Its segments fill the lanes.
+// tried in other shapes, without regard to the others. Its segments fill the lanes. On a GPU its loops stay rolled, or
+// its arrays would take all registers.
 template <class P>
 class Leg {
   static constexpr int points = path_points_per_gate;
@@ -122,6 +123,7 @@ class Leg {
       bulge = (freedom * random.uniform() * size) *
               Vec3{random.symmetric(), random.symmetric(), random.between(-0.3F, 0.6F)};
     const auto lay_axis = [&](float* row, float Vec3::*axis) TRACKGEN_INLINE_LAMBDA {
+      TRACKGEN_GPU_UNROLL(1)
       for (int k = 0; k < points; k += lanes) {
         const P t = lane_index<P>(k) * (1.0F / (points - 1));
         const P rest = 1.0F - t;
@@ -154,6 +156,7 @@ class Leg {
     float runs[points];
     taken[0] = sharpest;
     bool fails = false;
+    TRACKGEN_GPU_UNROLL(1)
     for (int k = 0; k < points; k += lanes) {
       const Points here = at(k);
       const Points in = here - at(k - 1);
@@ -169,6 +172,7 @@ class Leg {
       store({taken + 1, points}, k, half_turn);
       store({runs, points}, k, run);
     }
+    TRACKGEN_GPU_UNROLL(1)
     for (int k = 0; k < points && !fails; k += lanes)
       fails = any_lane(Lanes<P>::load(runs + k) <
                        rules_.min_radius * (Lanes<P>::load(taken + k) + Lanes<P>::load(taken + k + 1)));
@@ -178,6 +182,7 @@ class Leg {
   KOKKOS_FORCEINLINE_FUNCTION bool clears_frames() const {
     const auto extreme = [&](auto op, const float* row) TRACKGEN_INLINE_LAMBDA {
       P found = row[0];
+      TRACKGEN_GPU_UNROLL(1)
       for (int k = 0; k < points; k += lanes) found = decltype(op)::join(found, Lanes<P>::load(row + k + 1));
       return decltype(op)::join_lanes(found);
     };
@@ -205,6 +210,7 @@ class Leg {
       return Points{offset.along(all(gate.axes.forward)), offset.along(all(gate.axes.left)),
                     offset.along(all(gate.axes.up))};
     };
+    TRACKGEN_GPU_UNROLL(1)
     for (int k = 0; k < points; k += lanes) {
       const Points from = local(k - 1);
       const Points to = local(k);
@@ -237,6 +243,7 @@ KOKKOS_FUNCTION bool plan_leg(Span<PlacedGate> gates, int count, int from, const
   constexpr int points = path_points_per_gate;
   Leg<P> leg(gates, count, from, rules);
   const bool can_be_flown = leg.plan(shapes, seed);
+  TRACKGEN_GPU_UNROLL(1)
   for (int k = 0; k < points; ++k) {
     const int i = from * points + points / 2 + k;
     path[i < count * points ? i : i - count * points] = leg.point(k);
