@@ -116,6 +116,7 @@ def steepest(track):
         (SURVEY, 1, 1),
         ("x,y,right,left,z,banking\n", 1, 1),
         ("X,Y,Right,Left,Elevation (m),Bank angle (°)\n", 1, np.pi / 180),
+        ("x,y,right,left,z,banking\n", 1, np.pi / 180),
         ("pos_x,pos_y,right,left,pos_z,banking_deg\n", 1, np.pi / 180),
         ("x,y,right,left,Altitude [ft],superelevation_rad\n", 0.3048, 1),
         ("x,y,right,left,height,bank\nm,m,m,m,ft,deg\n", 0.3048, np.pi / 180),

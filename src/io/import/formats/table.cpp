@@ -106,17 +106,11 @@ double TableReader::height(const ScaledColumn& column) {
 
 double TableReader::bank() {
   const double angle = height(heights_.banking);
-  // A velodrome has that much, so more is likelier to be degrees.
-  if (!heights_.banking.has_unit && std::abs(angle) > half_turn / 4) {
-    refuse(heights_.banking.column,
-           std::string("which is steep for radians; name the column banking_deg or banking_rad, "
-                       "in the header or with --set columns=NAMES") +
-               or_flatten);
-  }
+  if (!heights_.banking.has_unit && std::abs(angle) <= greatest_bank * 180 / half_turn) return angle;
   if (static_cast<float>(std::abs(angle)) > static_cast<float>(greatest_bank)) {
     refuse(heights_.banking.column,
            "which is past the limit of " + shortest(greatest_bank) + " radians for a bank" +
-               (heights_.banking.factor == 1
+               (heights_.banking.factor == 1 && heights_.banking.has_unit
                     ? "; if it is in degrees, name the column banking_deg, in the header or with --set columns=NAMES"
                     : "") +
                or_flatten);
@@ -276,8 +270,28 @@ void TableReader::take_borders() {
   circuit_.cones.sides = std::move(lines_);
 }
 
+// A column without a unit is in radians, unless no road could lean so much. A velodrome has 45 degrees, and between
+// the two it could be either. A few steep rows may be mere slips.
+void TableReader::settle_bank_unit() {
+  double steepest = 0;
+  for (const Gate& gate : circuit_.gates) steepest = std::fmax(steepest, std::abs(gate.banking));
+  if (heights_.banking.has_unit || steepest <= half_turn / 4) return;
+  const auto steep = std::count_if(circuit_.gates.begin(), circuit_.gates.end(),
+                                   [](const Gate& gate) { return std::abs(gate.banking) > half_turn / 4; });
+  if (steepest <= greatest_bank || 20 * steep < count_of(circuit_.gates)) {
+    circuit_.refuse("a bank of " + shortest(steepest) +
+                    " is steep for radians; name the column banking_deg or banking_rad, "
+                    "in the header or with --set columns=NAMES" +
+                    or_flatten);
+  }
+  for (Gate& gate : circuit_.gates) gate.banking *= half_turn / 180;
+  circuit_.notes.add(
+      [] { return "the banks have no unit, and are taken as degrees, since they are too steep for radians"; });
+}
+
 ImportCircuit TableReader::finish() {
   if (circuit_.given == Kind::cones) return std::move(circuit_);
+  settle_bank_unit();
   turn_z_up();
   if (circuit_.given == Kind::borders) {
     take_borders();

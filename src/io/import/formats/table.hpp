@@ -29,6 +29,7 @@ class TableReader {
   double width(Meaning meaning);
   double height(const ScaledColumn& column);
   double bank();
+  void settle_bank_unit();
   bool is_blank(int column) const;
   bool is_missing(Meaning first) const;
   bool is_set(Meaning flag) const;
