@@ -116,7 +116,6 @@ def steepest(track):
         (SURVEY, 1, 1),
         ("x,y,right,left,z,banking\n", 1, 1),
         ("X,Y,Right,Left,Elevation (m),Bank angle (°)\n", 1, np.pi / 180),
-        ("x,y,right,left,z,banking\n", 1, np.pi / 180),
         ("pos_x,pos_y,right,left,pos_z,banking_deg\n", 1, np.pi / 180),
         ("x,y,right,left,Altitude [ft],superelevation_rad\n", 0.3048, 1),
         ("x,y,right,left,height,bank\nm,m,m,m,ft,deg\n", 0.3048, np.pi / 180),
@@ -242,6 +241,14 @@ def test_a_bad_height_is_refused_with_its_line_and_the_remedy(column, cell, caus
     text = "\n".join(map(",".join, rows))
     assert re.search(f"line 10: .*{cause}.*--set flatten=true", refusal(text))
     one(text, flatten="true")
+
+
+def test_banks_that_cannot_be_radians_are_degrees_unless_they_are_few():
+    rows, header = survey(), SURVEY.replace("_rad", "")
+    track, said = one(table(rows * (1, 1, 1, 1, 1, 180 / np.pi), header))
+    assert "taken as degrees" in said and np.abs(track.banking - rows[:, 5]).max() < 1e-6
+    rows[7, 5] = 9
+    assert "banking_deg or banking_rad" in refusal(table(rows, header))
 
 
 def test_doubtful_and_impossible_banks_are_refused():
