@@ -330,6 +330,7 @@ def test_the_grounds_of_a_raceway_are_no_track():
     assert apart(track.center, RING[:-1]) < 1e-3 and "scenery" in said
 
 
+@pytest.mark.skipif(b"__asan_init" in Path(PROGRAM).read_bytes(), reason="ASan cannot start in so little memory")
 def test_running_out_of_memory_is_an_error_and_leaves_nothing():
     name = features(*[({"width": 4}, RING)] * 6000)
     said = set()
@@ -338,7 +339,7 @@ def test_running_out_of_memory_is_an_error_and_leaves_nothing():
         done = subprocess.run([PROGRAM, "import", name, "--output", "out.h5"], capture_output=True, preexec_fn=limit)
         said.add(done.stderr[-14:])
         assert done.returncode >= 0 and not list(Path().glob("*.partial"))
-    assert b"out of memory\n" in said or b"Sanitizer" in done.stderr
+    assert b"out of memory\n" in said
 
 
 def test_the_gallery_shows_the_source_the_repairs_and_the_fault():
