@@ -119,9 +119,11 @@ class Leg {
     const Vec3 out = tangent(a.axes.forward);
     const Vec3 in = tangent(b.axes.forward);
     Vec3 bulge{0, 0, 0};
-    if (shape > 0)
-      bulge = (freedom * random.uniform() * size) *
-              Vec3{random.symmetric(), random.symmetric(), random.between(-0.3F, 0.6F)};
+    if (shape > 0) {
+      // Apart, since compilers differ in the order in which they take two operands.
+      const Vec3 way{random.symmetric(), random.symmetric(), random.between(-0.3F, 0.6F)};
+      bulge = (freedom * random.uniform() * size) * way;
+    }
     const auto lay_axis = [&](float* row, float Vec3::*axis) TRACKGEN_INLINE_LAMBDA {
       TRACKGEN_GPU_UNROLL(1)
       for (int k = 0; k < points; k += lanes) {
