@@ -1,10 +1,11 @@
 """Tracks and gate courses from files."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from . import _checks, _native, _settings
-from ._batch import moved, warn_of_flagged
+from ._batch import B, moved, warn_of_flagged
 from ._checks import PathLike
 from .context import CPU, Device, context_of
 from .gates import GateBatch
@@ -24,12 +25,17 @@ def load_gates(path: PathLike, *, device: Device = "cpu") -> GateBatch:
     return moved(GateBatch(_native.load_gates(_checks.input_path("path", path), 1, 1), CPU), context)
 
 
-def _names(paths: PathLike | Iterable[PathLike]) -> list[bytes]:
+def _imported(
+    kind: type[B], read: Callable[..., Any], paths: PathLike | Iterable[PathLike], table: _native.Settings
+) -> B:
     several = paths if isinstance(paths, Iterable) and not isinstance(paths, str | bytes | os.PathLike) else [paths]
     names = [_checks.input_path("paths", path) for path in several]
     if not names:
         raise ValueError("paths is empty, expected a file or more")
-    return names
+    native, remarks = read(names, table)
+    batch = kind(native, CPU)
+    batch.remarks = [ImportRemarks(*remark) for remark in remarks]
+    return batch
 
 
 def import_tracks(
@@ -40,9 +46,7 @@ def import_tracks(
     A broken file raises ValueError. A road that is not sound is flagged, with a warning, and `remarks` says where.
     """
     table, context = _settings.apply(_native.Settings.for_import(), settings), context_of(device)
-    native, remarks = _native.import_files(_names(paths), table)
-    tracks = TrackBatch(native, CPU)
-    tracks.remarks = [ImportRemarks(*remark) for remark in remarks]
+    tracks = _imported(TrackBatch, _native.import_files, paths, table)
     warn_of_flagged(tracks)
     return moved(tracks, context)
 
@@ -52,9 +56,7 @@ def import_gates(
 ) -> GateBatch:
     """Reads a course from each table of gates, as `import_tracks` reads circuits. The gates stay where they are."""
     table, context = _settings.apply(_native.Settings.for_gate_import(), settings), context_of(device)
-    native, remarks = _native.import_gates(_names(paths), table)
-    gates = GateBatch(native, CPU)
-    gates.remarks = [ImportRemarks(*remark) for remark in remarks]
+    gates = _imported(GateBatch, _native.import_gates, paths, table)
     warn_of_flagged(gates)
     return moved(gates, context)
 
