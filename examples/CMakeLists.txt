@@ -71,6 +71,7 @@ set_target_properties(trackgen_example_mppi PROPERTIES OUTPUT_NAME mppi DISABLE_
 target_compile_options(trackgen_example_mppi PRIVATE $<$<CONFIG:Release>:-O2>)
 trackgen_add_example(own_queries trackgen::trackgen "^0 cars are still on the road")
 trackgen_add_example(curriculum trackgen::trackgen "^1?[0-9] of 128 tracks")
+trackgen_add_example(rising_difficulty trackgen::trackgen "^step 0: 10 corners.*step 16000: (1[6-9]|20)")
 trackgen_add_example(place_cones trackgen::trackgen "^256 of 256 tracks have all their blue cones")
 trackgen_add_example(two_body trackgen::trackgen
   "end: 0.*284.: .0, 0, 0, 449, 386, 75, 53, 30, 20, 11.*nothing: true.*runs: true")

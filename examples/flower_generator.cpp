@@ -25,6 +25,9 @@ class Flower {
 
   Flower(const trackgen::ShapeParams& shape, const Params& params) : shape_(shape), params_(params) {}
 
+  // With this, flower.depth may be a range, or differ from env to env.
+  KOKKOS_FUNCTION Params& live_params() { return params_; }
+
   double length_limit() const { return shape_.scale * (8.0 + 2.0 * params_.petals); }
 
   std::size_t arena_bytes() const {

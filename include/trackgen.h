@@ -68,6 +68,26 @@ int trackgen_pipeline_create(const char* preset, const char* toml, int32_t num_e
                              TrackgenPipeline** pipeline);
 void trackgen_pipeline_destroy(TrackgenPipeline* pipeline);
 
+/* A parameter that each env has its own value of, which docs/curriculum.md describes. `values` is float [envs], in the
+ * memory `where`. It is read in every call that generates, so keep it while the pipeline or the course lasts. */
+typedef struct {
+  const char* key;
+  const float* values;
+  double least, greatest;
+} TrackgenInput;
+
+/* The settings of one pipeline, as for trackgen_pipeline_create, its weight in a mix, and its inputs if it has any. */
+typedef struct {
+  const char* preset;
+  const char* toml;
+  float weight;
+  int32_t num_inputs;
+  const TrackgenInput* inputs;
+} TrackgenSource;
+
+int trackgen_pipeline_create_from(const TrackgenSource* source, int32_t num_envs, int32_t where,
+                                  TrackgenPipeline** pipeline);
+
 /* An empty batch of the pipeline's shape, in the memory `where`. */
 int trackgen_batch_create(const TrackgenPipeline* pipeline, int32_t where, TrackgenBatch** batch);
 
@@ -110,6 +130,16 @@ int trackgen_batch_find_channel(const TrackgenBatch* batch, const char* name, in
 
 /* The pointers in `channel` are good until the batch is destroyed. */
 int trackgen_batch_channel(const TrackgenBatch* batch, int32_t index, TrackgenChannel* channel);
+
+/* The parameters that vary from env to env, and the values with which the present tracks were made. */
+typedef struct {
+  int32_t count;
+  const char* keys[16];
+  const float* values[16]; /* float [envs], in the batch's memory */
+} TrackgenParameters;
+
+/* The pointers in `parameters` are good until the batch is destroyed. */
+int trackgen_batch_parameters(const TrackgenBatch* batch, TrackgenParameters* parameters);
 
 /* Between batches of one shape and the same channels, in either memory. */
 int trackgen_batch_copy(TrackgenBatch* to, const TrackgenBatch* from);
@@ -432,13 +462,6 @@ typedef struct {
 /* Gives the defaults. Where a call takes options, null stands for these. */
 int trackgen_course_options_init(TrackgenCourseOptions* options);
 
-/* The settings of one pipeline, as for trackgen_pipeline_create, and its weight in a mix. */
-typedef struct {
-  const char* preset;
-  const char* toml;
-  float weight;
-} TrackgenSource;
-
 /* A course that generates its tracks, from one pipeline or from a mix of `count`, ... */
 int trackgen_course_create(const char* preset, const char* toml, int32_t num_envs, int32_t where,
                            const TrackgenCourseOptions* options, TrackgenCourse** course);
@@ -571,6 +594,7 @@ void trackgen_gates_destroy(TrackgenGates* gates);
 
 int trackgen_gates_shape(const TrackgenGates* gates, int32_t* num_envs, int32_t* max_gates, int32_t* path_stride);
 int trackgen_gates_array(const TrackgenGates* gates, int32_t which, const void** data);
+int trackgen_gates_parameters(const TrackgenGates* gates, TrackgenParameters* parameters);
 
 typedef struct {
   float position[3], orientation[4];
@@ -631,6 +655,8 @@ int trackgen_gate_course_options_init(TrackgenGateCourseOptions* options);
 /* One that generates its courses, and one on a batch, in its memory, which needs trackgen_gate_course_reset. */
 int trackgen_gate_course_create(const char* preset, const char* toml, int32_t num_envs, int32_t where,
                                 const TrackgenGateCourseOptions* options, TrackgenGateCourse** course);
+int trackgen_gate_course_create_from(const TrackgenSource* source, int32_t num_envs, int32_t where,
+                                     const TrackgenGateCourseOptions* options, TrackgenGateCourse** course);
 int trackgen_gate_course_create_on(const TrackgenGates* gates, const TrackgenGateCourseOptions* options,
                                    TrackgenGateCourse** course);
 void trackgen_gate_course_destroy(TrackgenGateCourse* course);

@@ -61,6 +61,15 @@ void add_pipelines() {
                          return pipeline_for(Settings(defaults).set("friction.range", Interval{0.5, 1}));
                        }),
           plain);
+  // The ranges are narrow, so that the tracks are the same work.
+  compare(add_pipeline("pipeline/bezier/curriculum",
+                       [=] {
+                         return pipeline_for(Settings(defaults)
+                                                 .set("bezier.rad", Interval{0.399, 0.401})
+                                                 .set("bezier.edgy", Interval{-0.001, 0.001})
+                                                 .set("relax.margin", Interval{0.149, 0.151}));
+                       }),
+          plain);
   for (const std::string& preset : preset_names()) {
     Settings chosen = defaults;
     apply_preset(chosen, preset);

@@ -24,8 +24,11 @@ set(setup
   pipeline/registry.cpp
   pipeline/road_plan.cpp
   pipeline/settings.cpp
+  pipeline/variations.cpp
   query/options.cpp
+  track/batch_parameters.cpp
   track/channels.cpp
+  track/parameter_keys.cpp
   track/status.cpp
   vehicle/parameters.cpp)
 trackgen_add_library(trackgen trackgen core ops/ops.cpp)

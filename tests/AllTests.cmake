@@ -10,6 +10,7 @@ list(APPEND course course/test_allocations.cpp course/test_on_teams.cpp course/t
   line/test_solver.cpp)
 list(APPEND ops ops/test_properties.cpp)
 list(APPEND pipeline
+  pipeline/test_curriculum.cpp
   pipeline/test_inputs.cpp
   pipeline/test_plugins.cpp
   pipeline/test_settings.cpp

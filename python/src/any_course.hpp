@@ -5,7 +5,34 @@
 #include "module.hpp"
 #include "tracks.hpp"
 
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/pair.h>
+
 namespace trackgen::python {
+
+// For each key: an array with a value for each env, and their bounds.
+using Curriculum = std::map<std::string, std::pair<Array, Interval>>;
+
+// For the first `envs` envs.
+inline EnvInputs inputs_of(const Curriculum& curriculum, int envs) {
+  struct Kept : ViewOf<const float> {
+    std::shared_ptr<const void> owner;
+  };
+  EnvInputs inputs;
+  for (const auto& [key, input] : curriculum) {
+    Array first = input.first;
+    first.shape = {envs};
+    inputs.parameter(key, Kept{first.as<const float>(), first.owner}, input.second);
+  }
+  return inputs;
+}
+
+// What a file says of such a course's tracks. The pipeline has accepted these.
+inline Settings with_ranges(Settings settings, const Curriculum& curriculum) {
+  for (const auto& [key, input] : curriculum)
+    settings.set(detail::has_range_apart(key) ? key + "_range" : key, input.second);
+  return settings;
+}
 
 template <template <class> class Kind>
 struct HeldCourse {

@@ -24,13 +24,14 @@ void require_room(const Device& device, const CourseOptions& options, int num_en
   require_room(device, num_envs, stride);
 }
 
-AnyCourse generating(const Device& device, const Settings& settings, int num_envs, const CourseOptions& options) {
+AnyCourse generating(const Device& device, const Settings& settings, const Curriculum& curriculum, int num_envs,
+                     const CourseOptions& options) {
   const auto make = [&](const auto& exec) {
-    require_room(device, options, num_envs, make_pipeline(exec, settings, 1).capacity());
-    detail::require_feasible(settings);
-    return Course(exec, settings, num_envs, options);
+    require_room(device, options, num_envs, make_pipeline(exec, settings, 1, inputs_of(curriculum, 1)).capacity());
+    detail::require_feasible(with_ranges(settings, curriculum));
+    return Course(exec, make_pipeline(exec, settings, num_envs, inputs_of(curriculum, num_envs)), options);
   };
-  return {{device, make}, {settings}, num_envs};
+  return {{device, make}, {with_ranges(settings, curriculum)}, num_envs};
 }
 
 AnyCourse on_tracks(const Tracks& tracks, const CourseOptions& options) {

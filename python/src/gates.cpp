@@ -18,11 +18,12 @@ void require_gate_room(const Device& device, std::int64_t size, GateRoom room) {
 }
 
 template <class Exec>
-GatePipeline<Exec> checked_pipeline(const Exec& exec, const Device& device, const Settings& settings, int count) {
-  const int gates = make_gate_pipeline(exec, settings, 1).max_gates();
+GatePipeline<Exec> checked_pipeline(const Exec& exec, const Device& device, const Settings& settings, int count,
+                                    const Curriculum& curriculum = {}) {
+  const int gates = make_gate_pipeline(exec, settings, 1, inputs_of(curriculum, 1)).max_gates();
   require_gate_room(device, count, {gates, gates * path_points_per_gate});
-  detail::require_feasible(settings);
-  return make_gate_pipeline(exec, settings, count);
+  detail::require_feasible(with_ranges(settings, curriculum));
+  return make_gate_pipeline(exec, settings, count, inputs_of(curriculum, count));
 }
 
 Gates generate_gates(const Device& device, const Settings& settings, int count, std::uint32_t seed,
@@ -75,13 +76,13 @@ GateCourseOptions checked_options(const Device& device, int num_envs, int drones
   return options.drones(drones).look_ahead(ahead);
 }
 
-AnyGateCourse generating_gates(const Device& device, const Settings& settings, int num_envs, int drones,
-                               std::optional<float> radius, int ahead) {
+AnyGateCourse generating_gates(const Device& device, const Settings& settings, const Curriculum& curriculum,
+                               int num_envs, int drones, std::optional<float> radius, int ahead) {
   const auto make = [&](const auto& exec) {
     const GateCourseOptions options = checked_options(device, num_envs, drones, radius, ahead);
-    return GateCourse(exec, checked_pipeline(exec, device, settings, num_envs), options);
+    return GateCourse(exec, checked_pipeline(exec, device, settings, num_envs, curriculum), options);
   };
-  return {{device, make}, {settings}, num_envs};
+  return {{device, make}, {with_ranges(settings, curriculum)}, num_envs};
 }
 
 AnyGateCourse on_gates(const Gates& gates, int drones, std::optional<float> radius, int ahead) {
@@ -173,14 +174,15 @@ void bind_gates(nb::module_& module) {
       .def_static("gather", &gather_gates)
       .def("copy_to", &Gates::copy_to)
       .def("columns", [](const Gates& gates) { return columns_of(gates.batch); })
+      .def("parameters", [](const Gates& gates) { return parameters_of(gates.batch); })
       .def("place", &places_on)
       .def("settings", [](const Gates& gates) { return without_shard(gates.from.settings); })
       .def("names", [](const Gates& gates) { return gates.from.names(); });
 
   using Self = const AnyGateCourse&;
   bind_any_course<GateCourse>(module, "GateCourse")
-      .def_static("generating", &generating_gates, nb::arg("device"), nb::arg("settings"), nb::arg("num_envs"),
-                  nb::arg("drones"), nb::arg("radius").none(), nb::arg("ahead"))
+      .def_static("generating", &generating_gates, nb::arg("device"), nb::arg("settings"), nb::arg("curriculum"),
+                  nb::arg("num_envs"), nb::arg("drones"), nb::arg("radius").none(), nb::arg("ahead"))
       .def_static("on_gates", &on_gates, nb::arg("gates"), nb::arg("drones"), nb::arg("radius").none(),
                   nb::arg("ahead"))
       .def("arrays",

@@ -212,6 +212,7 @@ void bind_tracks(nb::module_& module) {
       .def_static("gather", &gather)
       .def("copy_to", &Tracks::copy_to)
       .def("columns", [](const Tracks& tracks) { return columns_of(tracks.batch); })
+      .def("parameters", [](const Tracks& tracks) { return parameters_of(tracks.batch); })
       .def("channels", &channels_of)
       .def("statistics", &statistics_of)
       .def("drive", &drive_on)

@@ -84,6 +84,16 @@ Arrays columns_of(const Held<On>& held) {
   });
 }
 
+template <template <class> class On>
+Arrays parameters_of(const Held<On>& held) {
+  return held.run([&](const auto& /*exec*/, const auto& batch) {
+    Arrays arrays;
+    for (int index = 0; index < batch.num_parameters(); ++index)
+      arrays[batch.parameter_key(index)] = share(held.device(), batch.parameter(index), {batch.num_envs()});
+    return arrays;
+  });
+}
+
 // The keys are those of the package's Lines, after the prefix.
 template <class Points, class Speeds, class Results>
 Arrays line_arrays(const Device& device, const Points& points, const Speeds& speeds, const Results& results, int stride,

@@ -65,6 +65,11 @@ class Batch:
         """The settings that made the batch."""
         return {key: None if value == "auto" else value for key, value in self._native.settings().in_use().items()}
 
+    @property
+    def parameters(self) -> dict[str, Array]:
+        """float32 [N] for each setting that was drawn from a range or read from a curriculum, and NaN where it was not."""
+        return wrap_all(self._native.parameters(), self._context)
+
     def to(self: B, device: Device) -> B:
         """A copy on this device. A copy of a course's batch stays as it is when the course goes on."""
         context = context_of(device)

@@ -6,24 +6,17 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from . import _arguments, _checks, _native, _settings
+from . import _arguments, _checks, _curriculum, _native, _settings
 from ._any_course import AnyCourse
 from ._batch import moved
 from ._course_options import course_options
-from .arrays import Array, allocate, to_numpy, wrap, wrap_all
+from .arrays import Array, allocate, array, to_numpy, wrap, wrap_all
 from .cars import Vehicle, vehicle_parameters
 from .context import CPU, Device, context_of, unpickle
 from .files import load
 from .options import Lidar, LookAhead, Obstacles, RaceRules, RacingLine, SpeedLimits, Start
 from .results import Contacts, LineLocations, Lines, Locations, ObstacleContacts, Outcome, Progress, Surfaces, Terrain
 from .tracks import TrackBatch
-
-
-class _Parameters(dict[str, Array]):
-    """Assigning to a key writes into its array."""
-
-    def __setitem__(self, key: str, values: Any) -> None:
-        self[key][...] = values
 
 
 class Course(AnyCourse):
@@ -36,6 +29,7 @@ class Course(AnyCourse):
     Every call updates the same arrays in place, so copy what you keep.
 
     Args:
+        curriculum: (first, last) for each setting that an env has its own value of, such as "circuit.corners".
         car_size: the length and width of the box that collides. The default is a point, and in a race the vehicle's.
         checkpoints: for each lap.
         start: "grid", "random" or a Start.
@@ -51,6 +45,7 @@ class Course(AnyCourse):
 
     Attributes:
         tracks: the present TrackBatch.
+        curriculum: float32 [N] for each of those keys, which begins at `first`. Write it, and an env's next track follows.
         locations, surfaces, contacts, progress: arrays [N, cars] of each field.
         ranges: float32 [N, cars, rays].
         look_ahead: float32 [N, cars, points, 5].
@@ -67,6 +62,7 @@ class Course(AnyCourse):
         num_envs: int | None = None,
         preset: str | None = None,
         settings: _settings.Settings | None = None,
+        curriculum: _curriculum.Curriculum | None = None,
         cars: int = 1,
         car_size: tuple[float, float] | None = None,
         checkpoints: int = 1,
@@ -114,10 +110,13 @@ class Course(AnyCourse):
             table = _settings.for_generation(preset, settings)
             size = _checks.integer("num_envs", num_envs, 1)
             self._source: dict[str, Any] = {"num_envs": size, "settings": table.in_use()}
-            self._native = _native.Course.generating(self._context._native, table, size, options)
-        elif preset is not None or settings is not None:
-            raise ValueError("tracks is given with a preset or settings, expected one or the other")
+            self._source["curriculum"] = _curriculum.checked(curriculum)
+            inputs, self.curriculum = _curriculum.arrays_for(curriculum, size, self._context)
+            self._native = _native.Course.generating(self._context._native, table, inputs, size, options)
+        elif preset is not None or settings is not None or curriculum:
+            raise ValueError("tracks is given with a preset, settings or a curriculum, expected one or the other")
         else:
+            self.curriculum = _curriculum.WritableArrays()
             self._take(tracks, num_envs, options)
         self._share_arrays()
 
@@ -244,7 +243,7 @@ class Course(AnyCourse):
     @property
     def vehicles(self) -> dict[str, Array]:
         """In a race, float32 [N] for each of the vehicle's parameters. You may write them, to randomise the cars."""
-        return _Parameters(self._optional("vehicles", "race"))
+        return _curriculum.WritableArrays(self._optional("vehicles", "race"))
 
     @property
     def outcomes(self) -> Array:
@@ -330,7 +329,8 @@ class Course(AnyCourse):
 
     def __reduce__(self) -> tuple[Any, ...]:
         arguments = {**self._source, **self._options, "device": self._context}
-        return unpickle, (_restored, arguments, self.save() if self._has_batch else None)
+        levels = {key: np.array(to_numpy(values)) for key, values in self.curriculum.items()}
+        return unpickle, (_restored, arguments, levels, self.save() if self._has_batch else None)
 
     def __repr__(self) -> str:
         usual = {"checkpoints": 1, "start": "grid", "obstacles": 0}
@@ -342,8 +342,10 @@ class Course(AnyCourse):
         return f"Course(num_envs={self.num_envs}, {', '.join(given)}, device={self.device!r})"
 
 
-def _restored(arguments: dict[str, Any], records: bytes | None) -> Course:
+def _restored(arguments: dict[str, Any], levels: dict[str, Any], records: bytes | None) -> Course:
     course = Course(**arguments)
+    for key, values in levels.items():
+        course.curriculum[key] = array(values, course._context)
     if records is not None:
         course.restore(records)
     return course

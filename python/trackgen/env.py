@@ -12,7 +12,7 @@ from gymnasium.spaces import Box
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from . import _arguments, _checks, _settings
+from . import _arguments, _checks, _curriculum, _settings
 from ._course_options import NEW_TRACK, course_options
 from .arrays import Array, array, in_range, to_numpy
 from .cars import MODELS, STATE_SIZES, Vehicle
@@ -38,6 +38,7 @@ class RaceVectorEnv(VectorEnv[Array, Array, Array]):
 
     Args:
         preset, settings: as for `generate`.
+        curriculum: as for a Course. Write the attribute of that name between steps.
         tracks: a batch or a track file to draw from instead.
         track_range: confines the env to these tracks of a seed or of `tracks`: a `range`, or (first, count).
         lidar_rays: over 270 degrees from right to left, and 30 m long.
@@ -77,6 +78,7 @@ class RaceVectorEnv(VectorEnv[Array, Array, Array]):
         copy: bool = True,
         device: Device = "cpu",
         *,
+        curriculum: _curriculum.Curriculum | None = None,
         track_range: range | tuple[int, int] | None = None,
         drivers: int = 0,
         racing_line: RacingLine | None = None,
@@ -121,8 +123,9 @@ class RaceVectorEnv(VectorEnv[Array, Array, Array]):
         self._arguments = dict(options, num_envs=self.num_envs, device=self._context)
         if tracks is None:
             self._arguments["settings"] = _settings.for_generation(preset, settings).in_use()
-        elif settings is not None or preset not in (None, "f1tenth"):
-            raise ValueError("tracks is given with a preset or settings, expected one or the other")
+            self._arguments["curriculum"] = _curriculum.checked(curriculum)
+        elif settings is not None or preset not in (None, "f1tenth") or curriculum:
+            raise ValueError("tracks is given with a preset, settings or a curriculum, expected one or the other")
         elif self.num_envs == 1 and not isinstance(tracks, TrackBatch):
             self._arguments["tracks"] = os.path.abspath(_checks.input_path("tracks", tracks))
         else:
@@ -145,6 +148,11 @@ class RaceVectorEnv(VectorEnv[Array, Array, Array]):
     def course(self) -> Course:
         """The Course beneath, which has the poses, the causes of crashes, and each env's vehicle."""
         return Course(**self._arguments)
+
+    @property
+    def curriculum(self) -> dict[str, Array]:
+        """float32 [N] for each key of the argument. An env's next track is made with what you write here."""
+        return self.course.curriculum
 
     @property
     def tracks(self) -> TrackBatch:
@@ -297,6 +305,11 @@ class RaceEnv(gymnasium.Env[Array, Array]):
     def course(self) -> Course:
         """The Course beneath, of one env."""
         return self._envs.course
+
+    @property
+    def curriculum(self) -> dict[str, Array]:
+        """float32 [1] for each key of the argument."""
+        return self._envs.curriculum
 
     @property
     def tracks(self) -> TrackBatch:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _arguments, _checks, _native, _settings
+from . import _arguments, _checks, _curriculum, _native, _settings
 from ._any_course import AnyCourse
 from ._batch import moved
 from .arrays import Array, wrap, wrap_all
@@ -23,6 +23,7 @@ class GateCourse(AnyCourse):
     updates the same arrays in place, so copy what you keep.
 
     Args:
+        curriculum: as for a Course, and so is the attribute.
         radius: of the sphere that collides. By default it is that for which each course was proven.
         look_ahead: how many gates each drone sees.
         device: by default that of `gates`, or else the CPU.
@@ -43,6 +44,7 @@ class GateCourse(AnyCourse):
         num_envs: int | None = None,
         preset: str | None = None,
         settings: _settings.Settings | None = None,
+        curriculum: _curriculum.Curriculum | None = None,
         drones: int = 1,
         radius: float | None = None,
         look_ahead: int = 2,
@@ -55,11 +57,13 @@ class GateCourse(AnyCourse):
         options = self.drones, sphere, _checks.integer("look_ahead", look_ahead, 0)
         if gates is None:
             table, size = _settings.for_generation(preset, settings, of_gates=True), _checks.integer("num_envs", num_envs, 1)
-            self._native = _native.GateCourse.generating(self._context._native, table, size, *options)
-        elif (preset, settings, num_envs) != (None, None, None):
-            raise ValueError("gates is given with a preset, settings or num_envs, expected one or the other")
+            inputs, self.curriculum = _curriculum.arrays_for(curriculum, size, self._context)
+            self._native = _native.GateCourse.generating(self._context._native, table, inputs, size, *options)
+        elif (preset, settings, num_envs) != (None, None, None) or curriculum:
+            raise ValueError("gates is given with a preset, settings, a curriculum or num_envs, expected one or the other")
         else:
             self._why_fixed = "call reset"
+            self.curriculum = _curriculum.WritableArrays()
             self._native = _native.GateCourse.on_gates(moved(_batch_of(gates), self._context)._native, *options)
         self._arrays = wrap_all(self._native.arrays(), self._context)
         self.num_envs = len(self.poses)

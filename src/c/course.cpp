@@ -65,7 +65,7 @@ int trackgen_course_options_init(TrackgenCourseOptions* options) {
 
 int trackgen_course_create(const char* preset, const char* toml, std::int32_t num_envs, std::int32_t where,
                            const TrackgenCourseOptions* options, TrackgenCourse** course) {
-  const TrackgenSource source{preset, toml, 1};
+  const TrackgenSource source{preset, toml, 1, 0, nullptr};
   return trackgen_course_create_mix(&source, 1, num_envs, where, options, course);
 }
 
@@ -76,7 +76,7 @@ int trackgen_course_create_mix(const TrackgenSource* sources, std::int32_t count
       PipelineMix<decltype(exec)> mix;
       for (int k = 0; k < count; ++k) {
         const TrackgenSource& source = (&required(sources, "sources"))[k];
-        mix.add(make_pipeline(exec, settings_from(source.preset, source.toml), num_envs), source.weight);
+        mix.add(pipeline_from("trackgen_course_create", exec, source, num_envs), source.weight);
       }
       return Course<decltype(exec)>(exec, std::move(mix), options_of(options));
     });

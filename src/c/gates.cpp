@@ -57,6 +57,10 @@ int trackgen_gates_array(const TrackgenGates* gates, std::int32_t which, const v
       [&] { required(data, "data") = column_of("trackgen_gates_array", required(gates, "gates").any, which); });
 }
 
+int trackgen_gates_parameters(const TrackgenGates* gates, TrackgenParameters* parameters) {
+  return with_kokkos([&] { required(parameters, "parameters") = parameters_of(required(gates, "gates").any); });
+}
+
 int trackgen_gates_advance(const TrackgenGates* gates, std::int32_t drones, const float* positions, float dt,
                            TrackgenGateProgress* progress, const std::int32_t* mask) {
   return query("trackgen_gates_advance", gates, drones, [&](const auto& a, const auto& own) {
@@ -111,10 +115,21 @@ int trackgen_gate_course_options_init(TrackgenGateCourseOptions* options) {
 
 int trackgen_gate_course_create(const char* preset, const char* toml, std::int32_t num_envs, std::int32_t where,
                                 const TrackgenGateCourseOptions* options, TrackgenGateCourse** course) {
+  const TrackgenSource source{preset, toml, 1, 0, nullptr};
+  return trackgen_gate_course_create_from(&source, num_envs, where, options, course);
+}
+
+int trackgen_gate_course_create_from(const TrackgenSource* source, std::int32_t num_envs, std::int32_t where,
+                                     const TrackgenGateCourseOptions* options, TrackgenGateCourse** course) {
+  const char* const call = "trackgen_gate_course_create";
   return create(course, "course", [&] {
-    return make_in<AnyGateCourse>("trackgen_gate_course_create", where, [&](auto exec) {
-      return GateCourse<decltype(exec)>(exec, settings_from(preset, toml, gate_settings()), num_envs,
-                                        options_of(options));
+    const TrackgenSource& own = required(source, "source");
+    return make_in<AnyGateCourse>(call, where, [&](auto exec) {
+      using Exec = decltype(exec);
+      const Settings settings = settings_from(own.preset, own.toml, gate_settings());
+      return GateCourse<Exec>(exec,
+                              make_gate_pipeline(exec, settings, num_envs, inputs_from<Exec>(call, own, num_envs)),
+                              options_of(options));
     });
   });
 }

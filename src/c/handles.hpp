@@ -25,6 +25,42 @@ inline Settings settings_from(const char* preset, const char* toml, Settings set
   return settings;
 }
 
+template <class Exec>
+EnvInputs inputs_from(const char* call, const TrackgenSource& source, int num_envs) {
+  const detail::Check check(call);
+  check.between("num_inputs", source.num_inputs, 0, max_parameters);
+  EnvInputs inputs;
+  for (int k = 0; k < source.num_inputs; ++k) {
+    const TrackgenInput& input = (&required(source.inputs, "inputs"))[k];
+    const std::string key = &required(input.key, "an input's key");
+    if (num_envs > 0 && !detail::can_read<Exec>(&required(input.values, "an input's values")))
+      check.fail("the values of " + key + " are in other memory", "that in which the tracks are made");
+    inputs.parameter(key, Kokkos::View<const float*, typename Exec::memory_space>(input.values, std::max(num_envs, 0)),
+                     {input.least, input.greatest});
+  }
+  return inputs;
+}
+
+template <class Exec>
+Pipeline<Exec> pipeline_from(const char* call, const Exec& exec, const TrackgenSource& source, int num_envs) {
+  return make_pipeline(exec, settings_from(source.preset, source.toml), num_envs,
+                       inputs_from<Exec>(call, source, num_envs));
+}
+
+template <class Any>
+TrackgenParameters parameters_of(const Any& any) {
+  static_assert(sizeof(TrackgenParameters::keys) == max_parameters * sizeof(char*));
+  TrackgenParameters all{};
+  const auto list = [&](const auto& batch) {
+    for (; all.count < batch.num_parameters(); ++all.count) {
+      all.keys[all.count] = batch.parameter_key(all.count);
+      all.values[all.count] = batch.parameter(all.count).data();
+    }
+  };
+  std::visit(list, any);
+  return all;
+}
+
 // make(exec), as the alternative for `where`.
 template <class Any, class Make>
 Any make_in(const char* call, int where, Make make) {

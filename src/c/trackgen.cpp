@@ -67,10 +67,16 @@ int trackgen_finalize() {
 
 int trackgen_pipeline_create(const char* preset, const char* toml, std::int32_t num_envs, std::int32_t where,
                              TrackgenPipeline** pipeline) {
+  const TrackgenSource source{preset, toml, 1, 0, nullptr};
+  return trackgen_pipeline_create_from(&source, num_envs, where, pipeline);
+}
+
+int trackgen_pipeline_create_from(const TrackgenSource* source, std::int32_t num_envs, std::int32_t where,
+                                  TrackgenPipeline** pipeline) {
+  const char* const call = "trackgen_pipeline_create";
   return create(pipeline, "pipeline", [&] {
-    const Settings settings = settings_from(preset, toml);
-    return make_in<AnyPipeline>("trackgen_pipeline_create", where,
-                                [&](const auto& exec) { return make_pipeline(exec, settings, num_envs); });
+    return make_in<AnyPipeline>(
+        call, where, [&](const auto& exec) { return pipeline_from(call, exec, required(source, "source"), num_envs); });
   });
 }
 
@@ -81,7 +87,9 @@ int trackgen_batch_create(const TrackgenPipeline* pipeline, std::int32_t where, 
     const auto like = [&](const auto& maker) {
       return make_in<AnyBatch>("trackgen_batch_create", where, [&](const auto& exec) {
         using Batch = TrackBatch<typename std::decay_t<decltype(exec)>::memory_space>;
-        return Batch(exec, maker.max_envs(), maker.capacity(), maker.channels());
+        Batch made(exec, maker.max_envs(), maker.capacity(), maker.channels());
+        detail::targets_in("trackgen_batch_create", made, maker.parameter_keys());
+        return made;
       });
     };
     return std::visit(like, required(pipeline, "pipeline").any);
@@ -118,6 +126,10 @@ int trackgen_batch_channel(const TrackgenBatch* batch, std::int32_t index, Track
                            tracks.channel_interpolation(index) == Interpolation::hold ? 1 : 0};
   };
   return with_kokkos([&] { required(channel, "channel") = std::visit(describe, required(batch, "batch").any); });
+}
+
+int trackgen_batch_parameters(const TrackgenBatch* batch, TrackgenParameters* parameters) {
+  return with_kokkos([&] { required(parameters, "parameters") = parameters_of(required(batch, "batch").any); });
 }
 
 int trackgen_batch_copy(TrackgenBatch* to, const TrackgenBatch* from) {

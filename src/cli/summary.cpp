@@ -30,6 +30,11 @@ bool Summary::add_entry(const Ref& entry, int points) {
   min_length_ = std::min(min_length_, entry.length);
   max_length_ = std::max(max_length_, entry.length);
   total_length_ += entry.length;
+  for (const auto& [key, value] : entry.parameters) {
+    auto known = parameters_.find(key);
+    if (known == parameters_.end()) known = parameters_.try_emplace(std::string(key), value, value).first;
+    known->second = {std::min(known->second.first, value), std::max(known->second.second, value)};
+  }
   return true;
 }
 
@@ -90,6 +95,8 @@ void Summary::print(std::ostream& out) const {
   if (bridges_ > 0) out << "bridges   " << bridges_ << '\n';
   for (const ChannelSpec& channel : channels_)
     out << "channel   " << channel.name << ", " << name(channel.interpolation) << '\n';
+  for (const auto& [key, ends] : parameters_)
+    out << "varied    " << key << ", from " << ends.first << " to " << ends.second << '\n';
   if (lines_ == 0 && without_line_.empty()) return;
   out << "lines     " << lines_;
   if (timed_lines_ > 0) out << ", with a mean lap of " << total_line_time_ / static_cast<double>(timed_lines_) << " s";
@@ -108,6 +115,7 @@ void Summary::print_json(const std::vector<Field>& more) const {
   for (const auto& [status, tracks] : invalid_)
     object["invalid"][name(status)] = object["invalid"].value(name(status), std::int64_t{0}) + tracks;
   for (const ChannelSpec& channel : channels_) object["channels"][channel.name] = name(channel.interpolation);
+  for (const auto& [key, ends] : parameters_) object["parameters"][key] = {{"min", ends.first}, {"max", ends.second}};
   if (lines_ > 0 || !without_line_.empty()) object["lines"] = lines_;
   for (const auto& [status, tracks] : without_line_) object["no_line"][name(status)] = tracks.count;
   for (const Field& field : more)

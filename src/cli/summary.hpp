@@ -63,6 +63,7 @@ class Summary {
   double total_rise_ = 0;
   std::int64_t bridges_ = 0;
   Channels channels_;
+  std::map<std::string, std::pair<float, float>, std::less<>> parameters_;  // the least and the greatest value of each
   std::int64_t lines_ = 0;
   std::int64_t timed_lines_ = 0;
   double total_line_time_ = 0;

@@ -79,6 +79,8 @@ template <class ExecSpace>
 Course<ExecSpace>::Course(const ExecSpace& exec, PipelineMix<ExecSpace> mix, const CourseOptions& options)
     : Course(exec, batch_for(exec, mix, options), options, true) {
   mix_ = std::move(mix);
+  for (const auto& pipeline : mix_.pipelines_)
+    detail::targets_in("trackgen::Course", tracks_, pipeline.parameter_keys());
 }
 
 template <class ExecSpace>
@@ -159,6 +161,7 @@ void Course<ExecSpace>::check_pool(const ExecSpace& exec) {
                  "one that can be driven");
     pool_fingerprint_ = detail::hash32(pool_fingerprint_ + detail::Access::inner(copy).fingerprint(track));
   }
+  detail::Parameterized::copy_keys(tracks_, pool_);
   if (rows_.rules.has_line == 0) return;
   pool_lines_ = {exec, pool_, rows_.rules.line};
   pool_lines_.update(exec);
@@ -173,7 +176,8 @@ auto Course<ExecSpace>::channel(int index) const -> View<const float> {
 template <class ExecSpace>
 detail::CourseJob Course<ExecSpace>::job() const {
   return {rows_,
-          {detail::TrackRows(pool_), rows_.tracks()},
+          {detail::TrackRows(pool_), rows_.tracks(), detail::Parameterized::rows(pool_),
+           detail::Parameterized::rows(tracks_)},
           pool_lines_.ref().lines,
           {{}, rows_.episodes, nullptr, {}, rows_.rules.range},
           friction_channel_};
@@ -202,6 +206,7 @@ void Course<ExecSpace>::make_tracks(const ExecSpace& exec, const detail::TrackCh
     const auto end = static_cast<std::uint64_t>(so_far / total * 0x1p32);
     work.choice.least_draw = static_cast<std::uint32_t>(least);
     work.choice.greatest_draw = static_cast<std::uint32_t>(end - 1);
+    work.parameters = detail::targets_in("trackgen::Course", tracks_, mix_.pipelines_[k].parameter_keys());
     if (end > least) detail::Access::parts(mix_.pipelines_[k]).launch(exec, work);
     least = end;
   }
@@ -324,19 +329,20 @@ void Course<ExecSpace>::restart(const ExecSpace& exec) {
 
 template <class ExecSpace>
 std::size_t Course<ExecSpace>::record_bytes() const {
-  return detail::RecordLayout(rows_, pool_fingerprint_).bytes();
+  return detail::RecordLayout(rows_, tracks_, pool_fingerprint_).bytes();
 }
 
 template <class ExecSpace>
 std::vector<std::byte> Course<ExecSpace>::save(const ExecSpace& exec) const {
   const detail::Call call(exec, "trackgen::Course::save");
-  return detail::RecordLayout(rows_, pool_fingerprint_).gather(detail::copier<Kokkos::HostSpace, memory_space>(exec));
+  return detail::RecordLayout(rows_, tracks_, pool_fingerprint_)
+      .gather(detail::copier<Kokkos::HostSpace, memory_space>(exec));
 }
 
 template <class ExecSpace>
 void Course<ExecSpace>::restore(const ExecSpace& exec, const std::byte* records, std::size_t bytes) {
   const detail::Call check(exec, "trackgen::Course::restore");
-  const detail::RecordLayout layout(rows_, pool_fingerprint_);
+  const detail::RecordLayout layout(rows_, tracks_, pool_fingerprint_);
   layout.verify(check, records, bytes, detail::copier<Kokkos::HostSpace, memory_space>(exec));
   layout.scatter(records, detail::copier<memory_space, Kokkos::HostSpace>(exec));
   detail::CourseJob work = job();

@@ -61,7 +61,8 @@ void GateCourse<ExecSpace>::renew(const ExecSpace& exec, const EnvMask& mask, de
   work.mask = choice.mask = mask.selection;
   work.episodes = episodes_.data();
   work.choice = choice;
-  detail::Access::parts(*pipeline_).launch(exec, {{}, choice, 0, nullptr, work.rows});
+  const detail::ParameterTargets targets = detail::targets_in(check.call(), gates(), pipeline_->parameter_keys());
+  detail::Access::parts(*pipeline_).launch(exec, {{}, choice, 0, nullptr, work.rows, targets});
   detail::launch_flight(exec, check.call(), work);
 }
 

@@ -6,13 +6,17 @@
 
 namespace trackgen::detail {
 
-// Copies tracks from a pool to a batch of the same stride and channels.
+// Copies tracks from a pool to a batch of the same stride, channels and parameters.
 class PoolCopy {
  public:
   PoolCopy() = default;
 
-  PoolCopy(const TrackRows& pool, const TrackRows& batch)
-      : pool_count_(pool.count), pool_channels_(pool.channels), pool_points_(pool.points()) {
+  PoolCopy(const TrackRows& pool, const TrackRows& batch, ParameterRows pool_parameters, ParameterRows parameters)
+      : pool_count_(pool.count),
+        pool_channels_(pool.channels),
+        pool_points_(pool.points()),
+        pool_parameters_(pool_parameters),
+        parameters_(parameters) {
     if (pool.num_envs == 0) return;
     for_each_column(
         [&](auto column, auto* to, const auto* from) {
@@ -44,6 +48,7 @@ class PoolCopy {
     for (int k = 0; k < batch.num_channels; ++k)
       copy_row({reinterpret_cast<char*>(batch.channel(k)),
                 reinterpret_cast<const char*>(pool_channels_ + k * pool_points_), sizeof(float), true});
+    team.for_each(parameters_.count, [&](int k) { parameters_.slot(k)[env] = pool_parameters_.slot(k)[track]; });
   }
 
  private:
@@ -59,6 +64,8 @@ class PoolCopy {
   const std::int32_t* pool_count_ = nullptr;
   const float* pool_channels_ = nullptr;
   std::size_t pool_points_ = 0;
+  ParameterRows pool_parameters_;
+  ParameterRows parameters_;
   int size_ = 0;
   Column columns_[most_columns] = {};
 };

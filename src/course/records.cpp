@@ -55,6 +55,11 @@ RecordLayout::RecordLayout(const CourseRows& rows, std::uint32_t pool_fingerprin
   for (int index = 0; index < tracks.num_channels; ++index) add(tracks.channel(index), stride * sizeof(float));
 }
 
+void RecordLayout::add_parameter(std::string_view key, float* values) {
+  for (const std::int32_t letter : key) mark_ = hash_words(&letter, sizeof letter, mark_);
+  add(values, sizeof *values);
+}
+
 void RecordLayout::add(void* array, std::size_t bytes, bool is_callers) {
   if (bytes > 0) parts_.push_back({array, bytes, bytes_, is_callers});
   bytes_ += (bytes + 3) / 4 * 4;

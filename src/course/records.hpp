@@ -23,7 +23,12 @@ Copier copier(const ExecSpace& exec) {
 
 class RecordLayout {
  public:
-  RecordLayout(const CourseRows& rows, std::uint32_t pool_fingerprint);
+  template <class MemorySpace>
+  RecordLayout(const CourseRows& rows, const BatchParameters<MemorySpace>& tracks, std::uint32_t pool_fingerprint)
+      : RecordLayout(rows, pool_fingerprint) {
+    for (int slot = 0; slot < tracks.num_parameters() && rows.rules.draws_tracks != 0; ++slot)
+      add_parameter(tracks.parameter_key(slot), Parameterized::rows(tracks).slot(slot));
+  }
 
   std::size_t bytes() const { return bytes_; }
   std::vector<std::byte> gather(const Copier& to_host) const;
@@ -39,6 +44,9 @@ class RecordLayout {
     bool is_callers;  // of a track that the course does not own, so it is compared and not restored
   };
 
+  RecordLayout(const CourseRows& rows, std::uint32_t pool_fingerprint);
+
+  void add_parameter(std::string_view key, float* values);
   void add(void* array, std::size_t bytes, bool is_callers = false);
   std::vector<std::byte> fetch(const Part& part, const Copier& to_host) const;
 

@@ -37,36 +37,35 @@ class Bezier {
     }
   };
 
-  Bezier(const ShapeParams& shape, const Params& params)
-      : shape_(shape),
-        corners_(name, params.corners),
-        next_edge_weight_(0.5F + angle_of(Vec2{1, params.edgy}) / pi),
-        rad_(style(params, params.rad_range, params.rad)),
-        scale_(style(params, params.scale_range, shape.scale)),
-        handle_clamp_(style(params, params.handle_clamp_frac_range, params.handle_clamp_frac)) {}
+  Bezier(const ShapeParams& shape, const Params& params) : shape_(shape), params_(params) { polygon().check(name); }
 
-  double length_limit() const { return corners_.length_limit() * scale_.hi * (1 + min(rad_.hi, handle_clamp_.hi)); }
+  KOKKOS_FORCEINLINE_FUNCTION Params& live_params() { return params_; }
+
+  double length_limit() const {
+    return polygon().length_limit() * scales().hi * (1 + min(rads().hi, handle_clamps().hi));
+  }
 
   std::size_t arena_bytes() const {
-    const int most = corners_.most_corners();
-    return corners_.arena_bytes() + 2 * loop_bytes(most) + spline_loop_bytes(shape_, most);
+    const int most = polygon().most_corners();
+    return polygon().arena_bytes() + 2 * loop_bytes(most) + spline_loop_bytes(shape_, most);
   }
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, Arena arena, std::uint32_t seed, Loop out) const {
     using P = typename Team::Pack;
     RandomStream styles(seed, 2741, 0);
-    const float rad = draw(styles, rad_);
-    const float scale = draw(styles, scale_);
-    const float handle_clamp = draw(styles, handle_clamp_);
-    const Loop corners = corners_(team, arena, RandomStream(seed, 6151, 0), RandomStream(seed, 9781, 0), scale);
+    const float rad = draw(styles, rads());
+    const float scale = draw(styles, scales());
+    const float handle_clamp = draw(styles, handle_clamps());
+    const Loop corners = polygon()(team, arena, RandomStream(seed, 6151, 0), RandomStream(seed, 9781, 0), scale);
 
+    const float next_edge_weight = 0.5F + angle_of(Vec2{1, params_.edgy}) / pi;
     const Loop handles_in = take_loop(arena, corners.size);
     const Loop handles_out = take_loop(arena, corners.size);
     fill_packs(team, handles_in, [&](int i) TRACKGEN_INLINE_LAMBDA {
       const auto last = corners.edge<P>(i - 1);
       const auto next = corners.edge<P>(i);
-      const auto tangent = unit(P(next_edge_weight_) * unit(next) + P(1 - next_edge_weight_) * unit(last));
+      const auto tangent = unit(P(next_edge_weight) * unit(next) + P(1 - next_edge_weight) * unit(last));
       const P longest = handle_clamp * min(length(next), length(last));
       handles_out.set(i, corners.at<P>(i) + min(rad * length(next), longest) * tangent);
       return corners.at<P>(i) - min(rad * length(last), longest) * tangent;
@@ -83,8 +82,15 @@ class Bezier {
   }
 
  private:
-  static DrawRange style(const Params& params, DrawRange range, float fixed) {
-    return params.style_sampling && range.is_set ? range : DrawRange{true, fixed, fixed};
+  KOKKOS_FORCEINLINE_FUNCTION CornerPolygon polygon() const { return CornerPolygon(params_.corners); }
+
+  KOKKOS_FORCEINLINE_FUNCTION DrawRange style(DrawRange range, float fixed) const {
+    return params_.style_sampling && range.is_set ? range : DrawRange{true, fixed, fixed};
+  }
+  KOKKOS_FORCEINLINE_FUNCTION DrawRange rads() const { return style(params_.rad_range, params_.rad); }
+  KOKKOS_FORCEINLINE_FUNCTION DrawRange scales() const { return style(params_.scale_range, shape_.scale); }
+  KOKKOS_FORCEINLINE_FUNCTION DrawRange handle_clamps() const {
+    return style(params_.handle_clamp_frac_range, params_.handle_clamp_frac);
   }
 
   KOKKOS_FUNCTION static float draw(RandomStream& stream, DrawRange range) {
@@ -92,11 +98,7 @@ class Bezier {
   }
 
   ShapeParams shape_;
-  CornerPolygon corners_;
-  float next_edge_weight_;
-  DrawRange rad_;
-  DrawRange scale_;
-  DrawRange handle_clamp_;
+  Params params_;
 };
 
 }  // namespace TRACKGEN_ISA

@@ -48,6 +48,7 @@ class Checkpoint {
         "track; raise one of them");
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION Params& live_params() { return params_; }
   double length_limit() const {
     return shape_.scale * (8 + params_.count * (0.7 + 0.5 * min(params_.angle_jitter, 4.0F)));
   }

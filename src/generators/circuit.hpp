@@ -31,30 +31,28 @@ class Circuit {
     }
   };
 
-  Circuit(const StageSetup& setup, const Params& params)
-      : params_(params),
-        scale_(shape_of(setup).scale),
-        fewest_corners_(static_cast<int>(std::ceil(params.corners.lo))),
-        most_corners_(static_cast<int>(params.corners.hi)) {
-    if (fewest_corners_ > most_corners_) throw std::invalid_argument("circuit.corners holds no whole number");
+  Circuit(const StageSetup& setup, const Params& params) : params_(params), scale_(shape_of(setup).scale) {
+    if (std::ceil(params.corners.lo) > params.corners.hi)
+      throw std::invalid_argument("circuit.corners holds no whole number");
     const Settings& settings = Access::parts(setup).settings;
     if (settings.has("bridge.count") && settings.get<std::int64_t>("bridge.count") > 0) {
-      fewest_corners_ = max(fewest_corners_, 5);
-      require_at_most("the number of corners that a bridge needs", fewest_corners_, "the greatest circuit.corners",
-                      most_corners_);
+      corners_needed_ = 5;
+      require_at_most("the number of corners that a bridge needs", corners_needed_, "the greatest circuit.corners",
+                      most_corners());
     }
     require_at_most("the least circuit.longest_straight", as_written(params.longest_straight.lo),
                     "half the greatest circuit.lap_length", as_written(params.lap_length.hi) / 2);
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION Params& live_params() { return params_; }
   double length_limit() const { return 1.001 * scale_ * params_.lap_length.hi; }
 
   static std::size_t arena_bytes() { return 0; }
 
   std::size_t kept_bytes(const StageSetup& /*setup*/) const {
     using Team = ThreadTeam<float>;
-    const int vertices = circuit::most_vertices(most_corners_);
-    return circuit::Layout<Team>::bytes(most_corners_) + circuit::Lap<Team>::bytes(vertices) +
+    const int vertices = circuit::most_vertices(most_corners());
+    return circuit::Layout<Team>::bytes(most_corners()) + circuit::Lap<Team>::bytes(vertices) +
            spiral_chain_bytes(circuit::Lap<Team>::pieces(vertices));
   }
 
@@ -73,6 +71,11 @@ class Circuit {
     float lap_length;
     circuit::Brief brief;
   };
+
+  KOKKOS_FORCEINLINE_FUNCTION int most_corners() const { return static_cast<int>(params_.corners.hi); }
+  KOKKOS_FORCEINLINE_FUNCTION int fewest_corners() const {
+    return max(min(-static_cast<int>(floor(-params_.corners.lo)), most_corners()), corners_needed_);
+  }
 
   // For a road of this half-width, margin included. The chain is empty if no layout was found.
   template <class Team>
@@ -111,7 +114,7 @@ class Circuit {
     const float tied = 1 - params_.lap_length.lo / params_.lap_length.hi;
     const float busy = min(max(long_lap * tied + (1 - tied) * random.uniform(), 0.0F), 0.999F);
     const int corners =
-        fewest_corners_ + static_cast<int>(busy * static_cast<float>(most_corners_ - fewest_corners_ + 1));
+        fewest_corners() + static_cast<int>(busy * static_cast<float>(most_corners() - fewest_corners() + 1));
     const float radius = max(at(params_.tightest_radius, random.uniform()), 1.1F * half_width);
     const DrawRange straights = inside(params_.longest_straight, 0.02F, 0.02F);
     // Few corners need long straights, and no straight leaves room for the rest beyond a third of the lap.
@@ -123,8 +126,7 @@ class Circuit {
 
   Params params_;
   float scale_;
-  int fewest_corners_;
-  int most_corners_;
+  int corners_needed_ = 0;
 };
 
 }  // namespace TRACKGEN_ISA

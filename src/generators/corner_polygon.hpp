@@ -23,8 +23,10 @@ class CornerPolygon {
     }
   };
 
-  CornerPolygon(const std::string& table, const Params& params)
-      : fewest_(params.min_num_points), most_(params.max_num_points), grid_(grid_cells(params.min_point_distance)) {
+  KOKKOS_FORCEINLINE_FUNCTION explicit CornerPolygon(const Params& params)
+      : fewest_(params.min_num_points), most_(params.max_num_points), grid_(grid_cells(params.min_point_distance)) {}
+
+  void check(const std::string& table) const {
     require_at_most(table + ".min_num_points", fewest_, table + ".max_num_points", most_);
   }
 

@@ -30,6 +30,7 @@ class Polar {
         params_{max(params.num_knots, 4), clamp(params.radial_jitter, 0, 0.85F),
                 clamp(params.angular_jitter, 0, 0.45F)} {}
 
+  KOKKOS_FORCEINLINE_FUNCTION Params& live_params() { return params_; }
   double length_limit() const { return shape_.scale * (8.0 + 1.0 * params_.num_knots * params_.radial_jitter); }
 
   std::size_t arena_bytes() const {

@@ -57,8 +57,7 @@ class Repulsive {
     }
   };
 
-  Repulsive(const ShapeParams& shape, const Params& params)
-      : params_(params), size_(shape.scale * params.domain_frac * (4.9029F / repulsion::wall_radius)) {
+  Repulsive(const ShapeParams& shape, const Params& params) : params_(params), scale_(shape.scale) {
     const std::string table = std::string(name) + '.';
     const auto require_ordered = [&](const char* low_key, double low, const char* high_key, double high) {
       require_at_most(table + low_key, low, table + high_key, high);
@@ -70,17 +69,12 @@ class Repulsive {
     require_ordered("obstacle_radius_min_frac", as_written(discs.radius_min_frac), "obstacle_radius_max_frac",
                     as_written(discs.radius_max_frac));
     require_ordered("alpha + 2", params.alpha + 2, "beta", params.beta);
-
-    // A denser loop has narrower gaps, which only shorter edges and a slower growth keep open.
-    const Params usual;
-    const float density =
-        max(params.grow_mult_max / params.domain_init_ratio / (usual.grow_mult_max / usual.domain_init_ratio), 1.0F);
-    if (params.flow_points == 0) params_.flow_points = min(static_cast<int>(128 * density * density), 256);
-    if (params.ratchet_rate == 0) params_.ratchet_rate = max(0.024F / (density * density), 0.004F);
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION Params& live_params() { return params_; }
+
   // The flow fixes the length, but relaxation stretches a loop that is too dense for its road.
-  double length_limit() const { return size_ * (4 + 1.5 * longest()); }
+  double length_limit() const { return size() * (4 + 1.5 * longest()); }
 
   std::size_t arena_bytes() const {
     const int n = points_at(longest());
@@ -94,17 +88,34 @@ class Repulsive {
     const Loop grown = grow(team, arena, seed);
     const SmoothCurve curve = smooth_curve(team, arena, grown);
     resample(team, arena, curve, out);
-    fill_packs(team, out, [&](int i) TRACKGEN_INLINE_LAMBDA { return P(size_) * out.at<P>(i); });
+    fill_packs(team, out, [&](int i) TRACKGEN_INLINE_LAMBDA { return P(size()) * out.at<P>(i); });
   }
 
  private:
+  // Of the output, per unit of the flow.
+  KOKKOS_FORCEINLINE_FUNCTION float size() const {
+    return scale_ * params_.domain_frac * (4.9029F / repulsion::wall_radius);
+  }
+
+  // A denser loop has narrower gaps, which only shorter edges and a slower growth keep open.
+  KOKKOS_FORCEINLINE_FUNCTION float density() const {
+    constexpr float usual = Params().grow_mult_max / Params().domain_init_ratio;
+    return max(params_.grow_mult_max / params_.domain_init_ratio / usual, 1.0F);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION int flow_points() const {
+    return params_.flow_points != 0 ? params_.flow_points : min(static_cast<int>(128 * density() * density()), 256);
+  }
+  KOKKOS_FORCEINLINE_FUNCTION float ratchet_rate() const {
+    return params_.ratchet_rate != 0 ? params_.ratchet_rate : max(0.024F / (density() * density()), 0.004F);
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION float start_radius() const { return repulsion::wall_radius / params_.domain_init_ratio; }
   KOKKOS_FORCEINLINE_FUNCTION float longest() const { return two_pi * start_radius() * params_.grow_mult_max; }
 
   // The points keep about the same spacing while the loop grows.
   KOKKOS_FORCEINLINE_FUNCTION int points_at(float perimeter) const {
     const float share = min(perimeter / longest(), 1.0F);
-    return round_up(max(static_cast<int>(share * static_cast<float>(params_.flow_points)), 32), max_lanes);
+    return round_up(max(static_cast<int>(share * static_cast<float>(flow_points())), 32), max_lanes);
   }
 
   // The result is evenly spaced, and stays in the caller's arena.
@@ -112,6 +123,7 @@ class Repulsive {
   KOKKOS_FUNCTION Loop grow(const Team& team, Arena& arena, std::uint32_t seed) const {
     using P = typename Team::Pack;
     const Params& p = params_;
+    const float rate = ratchet_rate();
     RandomStream stream(seed, 5209, 41);
     float perimeter = two_pi * start_radius();
     const float final_perimeter = perimeter * stream.between(p.grow_mult_min, p.grow_mult_max);
@@ -134,7 +146,7 @@ class Repulsive {
       if (filter_size != loop.size) filter.prepare(team, arena, loop.size, order);
       filter_size = loop.size;
       repulsion::descend(team, arena, loop, perimeter, p.tau, {p.alpha, p.beta}, obstacles, filter);
-      perimeter = min(perimeter * (1 + p.ratchet_rate), final_perimeter);
+      perimeter = min(perimeter * (1 + rate), final_perimeter);
       const float area = repulsion::rescale(team, arena, loop, perimeter);
       if (perimeter == final_perimeter) {
         if (p.deactivate_obstacles) obstacles.discs = 0;
@@ -156,7 +168,7 @@ class Repulsive {
   }
 
   Params params_;
-  float size_;  // of the output, per unit of the flow
+  float scale_;
 };
 
 }  // namespace TRACKGEN_ISA

@@ -33,8 +33,10 @@ class Voronoi {
   Voronoi(const ShapeParams& shape, const Params& params) : shape_(shape), params_(params) {
     require_at_most("voronoi.control_points", params.control_points, "voronoi.num_sites", params.num_sites);
     constexpr float boost[] = {1.10F, 1, 1.16F, 1.06F};
-    amplitude_ = min(params.radial_variation * boost[static_cast<int>(params.site_layout)], 0.85F);
+    boost_ = boost[static_cast<int>(params.site_layout)];
   }
+
+  KOKKOS_FORCEINLINE_FUNCTION Params& live_params() { return params_; }
 
   double length_limit() const {
     // Targets that are out of order, or short of free sites, send the loop to and fro.
@@ -103,6 +105,7 @@ class Voronoi {
   KOKKOS_FUNCTION void place_targets(const Team& team, std::uint32_t seed, Loop targets) const {
     using P = typename Team::Pack;
     RandomStream stream(seed, 3911, 31);
+    const float amplitude = min(params_.radial_variation * boost_, 0.85F);
     float phase[5];
     for (float& angle : phase) angle = two_pi * stream.uniform();
     fill_in_order(team, targets, [&](int i) {
@@ -113,7 +116,7 @@ class Voronoi {
       const P t = load<P>(targets.y, i);
       const P wave = 0.62F * direction(2.0F * t + phase[1]).y + 0.44F * direction(3.0F * t + phase[2]).x +
                      0.26F * direction(5.0F * t + phase[3]).y + 0.18F * direction(7.0F * t + phase[4]).x;
-      return BasicVec2<P>{clamp(0.68F * (1.0F + amplitude_ * (wave / 1.5F)), 0.32F, 1.04F), t};
+      return BasicVec2<P>{clamp(0.68F * (1.0F + amplitude * (wave / 1.5F)), 0.32F, 1.04F), t};
     });
   }
 
@@ -149,7 +152,7 @@ class Voronoi {
 
   ShapeParams shape_;
   Params params_;
-  float amplitude_;
+  float boost_;  // of the waviness
 };
 
 }  // namespace TRACKGEN_ISA

@@ -20,6 +20,7 @@ GatesRef gates_of(const HostGateBatch& batch, int env) {
         }
       },
       course, rows);
+  course.parameters = detail::Parameterized::of_env(batch, env);
   return course;
 }
 
@@ -28,6 +29,7 @@ void put_gates(const HostGateBatch& batch, int env, const GatesRef& course) {
   check.between("env", env, 0, batch.num_envs() - 1);
   check.between("course.count", course.count, 0, batch.max_gates());
   check.between("course.path_count", course.path_count, 0, batch.path_stride());
+  detail::Parameterized::put(check.call(), batch, env, course.parameters);
   const detail::GateRows rows(batch);
   detail::for_each_stored_column(
       [&](auto column, auto* values, const auto& member) {

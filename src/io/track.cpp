@@ -108,6 +108,7 @@ TrackRef track_of(const HostTrackBatch& batch, int env) {
   for (int index = 0; index < rows.num_channels; ++index)
     track.channels.push_back(
         {batch.channel_name(index), batch.channel_interpolation(index), rows.channel(index) + first});
+  track.parameters = detail::Parameterized::of_env(batch, env);
   return track;
 }
 
@@ -122,6 +123,7 @@ void put_track(const HostTrackBatch& batch, int env, const TrackRef& track) {
   if (needed.size() > rows.num_channels)
     check.fail("the batch has " + detail::describe(batch.channels()),
                detail::describe(needed) + "; give them to its constructor");
+  detail::Parameterized::put(check.call(), batch, env, track.parameters);
 
   const auto put_row = [&](auto* column, const auto* values, int count, auto padding) {
     auto* const row = column + rows.first_point(env);

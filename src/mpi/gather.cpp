@@ -110,14 +110,15 @@ class Dealer {
       }
       const int owner = owners_.front();
       owners_.pop_front();
+      const auto& pipeline = job_.stream.pipeline();
       if (owner == root) {
-        own_[visited_++ % own_depth].for_each(job_.stream.pipeline().channels(), visit);
+        own_[visited_++ % own_depth].for_each(pipeline.channels(), pipeline.parameter_keys(), visit);
         continue;
       }
       receive(owner);
       if (arrived_.words().empty()) return;
       deal_to(owner);
-      arrived_.for_each(job_.stream.pipeline().channels(), visit);
+      arrived_.for_each(pipeline.channels(), pipeline.parameter_keys(), visit);
     }
   }
 

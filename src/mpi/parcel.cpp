@@ -37,11 +37,14 @@ void Parcel::add(const TrackRef& track, bool with_points) {
       },
       track);
   for (const ChannelRef& channel : track.channels) put_row(channel.values);
+  for (const ParameterValue& parameter : track.parameters) put(parameter.value);
 }
 
-void Parcel::for_each(const Channels& channels, const std::function<void(const TrackRef&)>& visit) const {
+void Parcel::for_each(const Channels& channels, const std::vector<std::string>& parameter_keys,
+                      const std::function<void(const TrackRef&)>& visit) const {
   TrackRef track;
   for (const ChannelSpec& channel : channels) track.channels.push_back({channel.name, channel.interpolation, nullptr});
+  for (const std::string& key : parameter_keys) track.parameters.push_back({key, 0});
   const float* next = words_.data();
   int sent = 0;
   bool has_heights = false;
@@ -69,6 +72,7 @@ void Parcel::for_each(const Channels& channels, const std::function<void(const T
         },
         track);
     for (ChannelRef& channel : track.channels) take_row(channel.values);
+    for (ParameterValue& parameter : track.parameters) take(parameter.value);
     visit(track);
   }
 }

@@ -13,8 +13,9 @@ class Parcel {
  public:
   void clear() { words_.clear(); }
   void add(const TrackRef& track, bool with_points);
-  // `channels` are those of every track in it.
-  void for_each(const Channels& channels, const std::function<void(const TrackRef&)>& visit) const;
+  // The channels and the parameters are those of every track in it.
+  void for_each(const Channels& channels, const std::vector<std::string>& parameter_keys,
+                const std::function<void(const TrackRef&)>& visit) const;
 
   std::vector<float>& words() { return words_; }
 

@@ -28,17 +28,15 @@ Catalog compile_builtin_stages() {
   }
   StageEntry banking = entry_of<BankCorners, OnCpu, Shape>();
   banking.table = "banking";
-  std::vector<StageEntry> entries{width,
-                                  relax,
-                                  entry_of<LayRoad, OnCpu, Shape>(),
-                                  entry_of<CheckRoad, OnCpu, Shape>(),
-                                  banking,
-                                  entry_of<LimitHeights, OnCpu, Shape>(),
-                                  friction};
+  StageEntry limits = entry_of<LimitHeights, OnCpu, Shape>();
+  banking.shares_params = limits.shares_params = true;
+  std::vector<StageEntry> entries{
+      width, relax, entry_of<LayRoad, OnCpu, Shape>(), entry_of<CheckRoad, OnCpu, Shape>(), banking, limits, friction};
   for (const char* profile : Hills::profiles) {
     StageEntry& hills = entries.emplace_back(entry_of<Hills, OnCpu, Shape>());
     hills.name = profile;
     hills.table = "elevation";
+    hills.shares_params = true;
   }
   return {entries, entry_of<TakeRow, OnCpu, Shape>(), entry_of<TakeRowChannel, OnCpu, Shape>(),
           entry_of<PlaceGates, OnCpu, Shape>(), finish};

@@ -52,7 +52,7 @@ void declare_heights(Settings& settings) {
       {"bridge.count", {"bridge.count"}},
       {"bridge.clearance", {"bridge.clearance", "bridge.count"}}};
   Settings own;
-  declare_parameters<HeightParams>(own, "");
+  declare_parameters<HeightParams>(own, "", real_fields<HeightParams>(""));
   for (Setting setting : own.table()) {
     setting.used_if = [keys = switches.at(setting.key)](const Settings& all) {
       return std::any_of(keys.begin(), keys.end(), [&](const char* key) { return is_changed(all, key); });
@@ -64,7 +64,7 @@ void declare_heights(Settings& settings) {
 Settings shared_settings() {
   Settings shared;
   declare_parameters<ShapeParams>(shared, "");
-  declare_parameters<RoadParams>(shared, "");
+  declare_parameters<RoadParams>(shared, "", {{"relax.margin"}});
   return shared;
 }
 
@@ -83,13 +83,17 @@ std::size_t whole_lines(std::size_t bytes) {
 }
 
 AnyStage make_labelled(const StageEntry& entry, const SetupData& data, const std::string& label) {
-  AnyStage stage = entry.make(Access::make<StageSetup>(data), entry.prefix());
+  AnyStage stage = entry.make(Access::make<StageSetup>(data), entry.shares_params ? "" : entry.prefix());
   stage.is_builtin = entry.is_builtin;
   stage.label = label + "::" + entry.name;
   return stage;
 }
 
-void add_arenas(Recipe& recipe) {
+// Once all its stages are made.
+void complete(Recipe& recipe, const Variations& variations) {
+  variations.require_all_inputs();
+  recipe.planner.varying = variations.table();
+  recipe.parameter_keys = variations.keys();
   for (const AnyStage& stage : recipe.stages) {
     recipe.bytes.kept += whole_lines(stage.kept_bytes);
     recipe.bytes.scratch = std::max(recipe.bytes.scratch, whole_lines(stage.scratch_bytes));
@@ -160,7 +164,7 @@ Settings Catalog::default_settings() const {
     Settings own;
     if (entry.kind >= StageKind::channel && entry.own_switch.empty())
       own.declare({switch_key(entry), "run this stage", Setting::Kind::flag, {}, {}, false, {}, {}, true});
-    entry.declare(own, entry.prefix());
+    if (!entry.shares_params) entry.declare(own, entry.prefix());
     for (Setting setting : own.table()) {
       if (entry.table == entry.name) setting.used_if = if_on(entry);
       settings.declare(setting);
@@ -235,34 +239,38 @@ std::vector<const StageEntry*> Catalog::stages_after_generator(const Settings& s
   return stages;
 }
 
-Recipe Catalog::gate_recipe(const std::string& name, const Settings& settings, const CenterlineArrays* lines) const {
+Recipe Catalog::gate_recipe(const std::string& name, const Settings& settings, const EnvArrays& inputs,
+                            const CenterlineArrays* lines) const {
   const std::string label = "trackgen::gates::" + name;
-  const SetupData data{settings, lines};
+  Variations variations(settings, inputs);
+  if (lines != nullptr) variations.claim(lines->parameters);
+  const SetupData data{settings, lines, variations};
   const AnyStage first = make_labelled(lines != nullptr ? rows_ : generator(settings), data, label);
   // The loop is fitted to the arena, so its own size must not matter. A circuit has about this road by default.
   auto road = load_parameters<RoadParams>(settings, "");
   road.half_width = static_cast<float>(first.length_limit / 1000);
-  Recipe recipe{label, {road, first.length_limit, {}}, {first, make_labelled(gates_, data, label)}, finish_, {}, {}};
+  Recipe recipe{label, {road, first.length_limit, variations}, {first, make_labelled(gates_, data, label)}, finish_, {},
+                {}};
   recipe.max_gates = load_parameters<GateParams>(settings, gates_.prefix()).most();
-  add_arenas(recipe);
+  complete(recipe, variations);
   return recipe;
 }
 
-Recipe Catalog::recipe(const std::string& name, const Settings& settings, EnvArrays inputs,
+Recipe Catalog::recipe(const std::string& name, const Settings& settings, const EnvArrays& inputs,
                        const CenterlineArrays* lines) const {
-  if (has_gate_settings(settings)) return gate_recipe(name, settings, lines);
+  if (has_gate_settings(settings)) return gate_recipe(name, settings, inputs, lines);
   const std::string label = "trackgen::generate::" + name;
-  SetupData data{settings, lines};
+  Variations variations(settings, inputs);
+  if (lines != nullptr) variations.claim(lines->parameters);
+  SetupData data{settings, lines, variations};
   const auto make = [&](const StageEntry& entry) { return make_labelled(entry, data, label); };
   const bool has_widths = lines != nullptr && lines->right.given;
-  if (has_widths) {
-    // Only the bounds: the values come with each row.
-    inputs.half_width.values.given = true;
-    inputs.half_width.bounds = lines->left.bounds;
-  }
+  const Interval widths = has_widths ? lines->left.bounds : Interval{};
+  const DrawRange row_widths{has_widths, static_cast<float>(widths[0]), static_cast<float>(widths[1])};
   const AnyStage first = make(lines != nullptr ? rows_ : generator(settings));
-  Recipe recipe{label, {load_parameters<RoadParams>(settings, ""), first.length_limit, inputs}, {first}, finish_, {},
-                {}};
+  Recipe recipe{label,   {load_parameters<RoadParams>(settings, ""), first.length_limit, variations, row_widths},
+                {first}, finish_,
+                {},      {}};
   const auto heights = load_parameters<HeightParams>(settings, "");
   if (heights.bridges > 0 && (lines != nullptr || name != "circuit" || !first.is_builtin)) {
     throw std::invalid_argument("bridge.count is 1, and only the generator circuit can cross itself; " +
@@ -271,7 +279,6 @@ Recipe Catalog::recipe(const std::string& name, const Settings& settings, EnvArr
   }
   recipe.planner.rules.has_bridge = heights.bridges > 0;
   data.largest = recipe.planner.largest_plan();
-  heights.check(settings, data.largest);
   data.width_varies = has_widths || data.largest.width.is_set();
 
   std::vector<const StageEntry*> entries = stages_after_generator(settings);
@@ -299,7 +306,7 @@ Recipe Catalog::recipe(const std::string& name, const Settings& settings, EnvArr
     data.earlier_channels.push_back(recipe.channels[stage.channel]);
   }
   recipe.bytes.kept = store_road_bytes(data.largest.max_points());
-  add_arenas(recipe);
+  complete(recipe, variations);
   return recipe;
 }
 

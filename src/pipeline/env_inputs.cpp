@@ -21,8 +21,13 @@ void check_bounded(const Check& check, const char* name, const BoundedArray& arr
 
 void check_inputs(const Check& check, int max_envs, const EnvArrays& inputs) {
   check.between("max_envs", max_envs, 0, max_envs_limit);
-  check_bounded(check, "size", inputs.size, max_envs, size_limits);
-  check_bounded(check, "half_width", inputs.half_width, max_envs, half_width_limits);
+  for (const auto& [key, array] : inputs) {
+    const Interval any{-FLT_MAX, FLT_MAX};  // A setting checks its own.
+    check_bounded(check, key.c_str(), array, max_envs,
+                  key == "size"         ? size_limits
+                  : key == "half_width" ? half_width_limits
+                                        : any);
+  }
 }
 
 void check_inputs(const Check& check, int max_envs, const EnvArrays& inputs, const CenterlineArrays& lines) {
@@ -35,9 +40,22 @@ void check_inputs(const Check& check, int max_envs, const EnvArrays& inputs, con
   check.exactly({"the right half-widths", lines.right}, lines.points.size);
   for (const GivenChannel& channel : lines.channels)
     check.exactly({("the channel " + channel.spec.name).c_str(), channel.values}, lines.points.size);
-  if (inputs.size.values.given) check.fail("a size is given", "none: your own centerlines keep their size");
-  if (inputs.half_width.values.given && lines.right.given)
+  if (inputs.count("size") > 0) check.fail("a size is given", "none: your own centerlines keep their size");
+  if (inputs.count("half_width") > 0 && lines.right.given)
     check.fail("half-widths are given per env and per point", "one of them");
+}
+
+Settings with_bounds(Settings settings, const EnvArrays& inputs) {
+  for (const auto& [key, array] : inputs) {
+    if (has_range_apart(key) && settings.has(key + "_range")) continue;
+    if (!settings.at(key).may_vary) {
+      throw std::invalid_argument(
+          key + " cannot have a value for each env; " +
+          (key == "scale" ? "size can" : "only the real parameters of generators and stages can"));
+    }
+    settings.set(key, array.bounds);
+  }
+  return settings;
 }
 
 }  // namespace trackgen::detail

@@ -13,11 +13,18 @@ struct StartRound {
   std::int32_t* seeds;
   std::int32_t* active;
   int round;
+  VaryingParameters parameters;  // the generator's, which may be fixed
+  ParameterRows values;
 
   KOKKOS_FUNCTION void operator()(std::int64_t item) const {
     const auto env = static_cast<int>(item);
     const bool in_batch = env < job.num_envs();
     seeds[env] = in_batch ? static_cast<std::int32_t>(job.choice.seed_of(env, round)) : 0;
+    for (int k = 0; k < parameters.count; ++k) {
+      // The stages flag an env whose value is out of bounds, and the ops need not see it.
+      const float value = parameters.sources[k].of(env, static_cast<std::uint32_t>(seeds[env]));
+      values.slot(k)[env] = parameters.sources[k].allows(value) ? value : parameters.sources[k].lo;
+    }
     if (round == 1) active[env] = in_batch && job.choice.has(env) ? 1 : 0;
   }
 };
@@ -31,7 +38,7 @@ class OpSequence final : public TrackKernel<ExecSpace> {
 
  public:
   OpSequence(const ExecSpace& exec, const std::string& name, std::unique_ptr<AnyOps<ExecSpace>> ops,
-             const Settings& settings, int max_envs)
+             const Settings& settings, const EnvArrays& inputs, int max_envs)
       : name_(name),
         label_("trackgen::generate::" + name + "::round"),
         ops_(std::move(ops)),
@@ -41,7 +48,16 @@ class OpSequence final : public TrackKernel<ExecSpace> {
         seeds_(filled_view<MemorySpace>(exec, label_ + "::seeds", max_envs, std::int32_t{0})),
         active_(filled_view<MemorySpace>(exec, label_ + "::active", max_envs, std::int32_t{0})),
         raw_(filled_view<MemorySpace>(exec, label_ + "::out", static_cast<std::size_t>(max_envs) * points_,
-                                      Vec2{NAN, NAN})) {}
+                                      Vec2{NAN, NAN})) {
+    Variations variations(settings, inputs);
+    for (const RealField& field : ops_->fields()) {
+      const auto* fixed = std::get_if<double>(&settings.at(field.key).value);
+      parameters_.sources[keys_.find_or_add("trackgen::make_pipeline", field.key)] =
+          variations.claim(field.key, fixed != nullptr ? static_cast<float>(*fixed) : 0);
+    }
+    parameters_.count = keys_.size();
+    values_ = filled_view<MemorySpace>(exec, label_ + "::parameters", seeds_.size() * keys_.size(), 0.0F);
+  }
 
   // Of the stages that follow. Give run_with() their runner.
   Recipe recipe(const Catalog& catalog, Settings settings, const EnvArrays& inputs) const {
@@ -49,6 +65,7 @@ class OpSequence final : public TrackKernel<ExecSpace> {
     lines.points = raw_;
     lines.stride = points_;
     lines.max_length = ops_->length_limit();
+    lines.parameters = ops_->fields();
     return catalog.recipe(name_, settings.set("max_attempts", rounds_), inputs, &lines);
   }
 
@@ -59,9 +76,14 @@ class OpSequence final : public TrackKernel<ExecSpace> {
   void launch(const ExecSpace& exec, const TrackJob& job) override {
     for (int round = 1; round <= rounds_; ++round) {
       each_element(exec, label_.c_str(), static_cast<std::int64_t>(seeds_.size()),
-                   StartRound{job, seeds_.data(), active_.data(), round});
-      ops_->draw(exec, {seeds_, active_, raw_});
-      TrackJob rest{job.rows, job.choice, round, active_.data(), job.gates};
+                   StartRound{job,
+                              seeds_.data(),
+                              active_.data(),
+                              round,
+                              parameters_,
+                              {values_.data(), static_cast<int>(seeds_.size())}});
+      ops_->draw(exec, {seeds_, active_, raw_, values_, &keys_});
+      TrackJob rest{job.rows, job.choice, round, active_.data(), job.gates, job.parameters};
       rest.choice.mask = active_.data();
       stages_->launch(exec, rest);
     }
@@ -76,6 +98,9 @@ class OpSequence final : public TrackKernel<ExecSpace> {
   Kokkos::View<std::int32_t*, MemorySpace> seeds_;
   Kokkos::View<std::int32_t*, MemorySpace> active_;
   Kokkos::View<Vec2*, MemorySpace> raw_;
+  ParameterKeys keys_;
+  VaryingParameters parameters_;
+  Kokkos::View<float*, MemorySpace> values_;
   std::unique_ptr<TrackKernel<ExecSpace>> stages_;
 };
 

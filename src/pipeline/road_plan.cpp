@@ -10,21 +10,20 @@ namespace {
 
 std::string text(float x) { return shortest(as_written(x)); }
 
-EnvParameter choose(const std::string& name, const BoundedArray& given, DrawRange range, float fixed) {
-  if (!given.values.given)
-    return range.is_set ? EnvParameter{nullptr, range.lo, range.hi} : EnvParameter{nullptr, fixed, fixed};
-  if (range.is_set)
-    throw std::invalid_argument(name + "_range is set, and a View gives each " + name + " too; use one of them");
-  return {given.values.data, static_cast<float>(given.bounds[0]), static_cast<float>(given.bounds[1])};
-}
-
 }  // namespace
 
-RoadPlanner::RoadPlanner(const RoadParams& road, double generator_length_limit, const EnvArrays& inputs)
+RoadPlanner::RoadPlanner(const RoadParams& road, double generator_length_limit, Variations& variations,
+                         DrawRange row_widths)
     : rules(road),
       length_limit(static_cast<float>(generator_length_limit)),
-      size(choose("size", inputs.size, road.size_range, 1)),
-      half_width(choose("half_width", inputs.half_width, road.half_width_range, road.half_width)) {
+      size(variations.claim("size", road.size_range, {nullptr, 1, 1, 59, true})),
+      half_width(variations.claim("half_width", road.half_width_range,
+                                  {nullptr, road.half_width, road.half_width, 0x80000043U})),
+      relax_margin(variations.claim("relax.margin", road.relax_margin)) {
+  if (row_widths.is_set) {
+    half_width.lo = row_widths.lo;
+    half_width.hi = row_widths.hi;
+  }
   const auto or_constant = [](DrawRange range) { return range.is_set ? range : DrawRange{true, 1, 1}; };
   rules.width.least = {or_constant(road.left).lo, or_constant(road.right).lo};
   rules.width.greatest = {or_constant(road.left).hi, or_constant(road.right).hi};

@@ -45,18 +45,19 @@ std::optional<Value> convert(const Setting& setting, const Value& value) {
       break;
     case Kind::real:
       if (fits) return Value(*number);
+      if (!setting.may_vary) break;
+      [[fallthrough]];
+    case Kind::interval:
+      if (const auto* ends = std::get_if<Interval>(&value)) {
+        const auto [lo, hi] = *ends;
+        if (in_range(setting, lo) && in_range(setting, hi) && lo <= hi) return value;
+      }
       break;
     case Kind::choice:
       if (std::count(setting.choices.begin(), setting.choices.end(), word) > 0) return Value(word);
       break;
     case Kind::text:
       if (text != nullptr) return value;
-      break;
-    case Kind::interval:
-      if (const auto* ends = std::get_if<Interval>(&value)) {
-        const auto [lo, hi] = *ends;
-        if (in_range(setting, lo) && in_range(setting, hi) && lo <= hi) return value;
-      }
       break;
   }
   return std::nullopt;
@@ -68,6 +69,13 @@ const Setting* find(const std::vector<Setting>& table, std::string_view key) {
   return found != table.end() ? &*found : nullptr;
 }
 
+std::string advice(const Settings& settings, const Setting& setting, const Value& unfit) {
+  if (const auto* text = std::get_if<std::string>(&unfit)) return detail::suggestion(*text, setting.choices);
+  const std::string ranged = (setting.key == "scale" ? "size" : setting.key) + "_range";
+  const bool wants_range = std::holds_alternative<Interval>(unfit) && !setting.may_vary && settings.has(ranged);
+  return wants_range ? "; for a range, set " + ranged : "";
+}
+
 }  // namespace
 
 std::string expected(const Setting& setting) {
@@ -76,7 +84,7 @@ std::string expected(const Setting& setting) {
   switch (setting.kind) {
     case Kind::flag: return "true or false" + or_auto;
     case Kind::integer: return "a whole number " + range + or_auto;
-    case Kind::real: return "a number " + range + or_auto;
+    case Kind::real: return "a number " + range + (setting.may_vary ? ", or [low, high] within that" : "") + or_auto;
     case Kind::interval: return "[low, high] in rising order, each " + range + or_auto;
     case Kind::text: return "text";
     case Kind::choice: break;
@@ -99,9 +107,8 @@ Settings& Settings::set(std::string_view key, const Value& value, Setting::Origi
   Setting& setting = table_[&at(key) - table_.data()];
   const std::optional<Value> converted = convert(setting, value);
   if (!converted) {
-    const auto* text = std::get_if<std::string>(&value);
     throw std::invalid_argument(setting.key + " is " + to_string(value) + ", expected " + expected(setting) +
-                                (text != nullptr ? detail::suggestion(*text, setting.choices) : ""));
+                                advice(*this, setting, value));
   }
   setting.value = *converted;
   setting.origin = origin;

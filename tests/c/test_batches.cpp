@@ -170,3 +170,39 @@ TEST_CASE("a batch is loaded from a track file, or the call says why not", "[c]"
 #endif
   CHECK(batch == nullptr);
 }
+
+TEST_CASE("C: a pipeline reads its inputs in each call, and the batch says with what each track was made") {
+  std::vector<float> jitter{0.1F, 0.7F};
+  TrackgenInput input{"polar.radial_jitter", jitter.data(), 0.1, 0.7};
+  const TrackgenSource source{nullptr, "generator = 'polar'", 1, 1, &input};
+  TrackgenPipeline* pipeline = nullptr;
+  TrackgenBatch* batch = nullptr;
+  TrackgenParameters made{};
+  REQUIRE(trackgen_pipeline_create_from(&source, 2, TRACKGEN_HOST, &pipeline) == TRACKGEN_OK);
+  REQUIRE(trackgen_batch_create(pipeline, TRACKGEN_HOST, &batch) == TRACKGEN_OK);
+  REQUIRE(trackgen_batch_parameters(batch, &made) == TRACKGEN_OK);
+  REQUIRE((made.count == 1 && made.keys[0] == std::string(input.key)));
+  REQUIRE(trackgen_generate(pipeline, batch, 1, 0) == TRACKGEN_OK);
+  const std::vector<float> before = array_of<float>(batch, TRACKGEN_LENGTH, 2);
+  jitter[0] = 0.6F;
+  REQUIRE(trackgen_generate(pipeline, batch, 1, 0) == TRACKGEN_OK);
+  const std::vector<float> after = array_of<float>(batch, TRACKGEN_LENGTH, 2);
+  CHECK((after[0] != before[0] && after[1] == before[1]));
+  CHECK(std::vector(made.values[0], made.values[0] + 2) == jitter);
+  trackgen_batch_destroy(batch);
+  trackgen_pipeline_destroy(pipeline);
+
+  TrackgenGateCourse* course = nullptr;
+  TrackgenGates* gates = nullptr;
+  REQUIRE(trackgen_gate_course_create_from(&source, 2, TRACKGEN_HOST, nullptr, &course) == TRACKGEN_OK);
+  REQUIRE(trackgen_gate_course_generate(course, nullptr, 1, 0) == TRACKGEN_OK);
+  REQUIRE(trackgen_gate_course_gates(course, &gates) == TRACKGEN_OK);
+  REQUIRE(trackgen_gates_parameters(gates, &made) == TRACKGEN_OK);
+  CHECK((made.count == 1 && std::vector(made.values[0], made.values[0] + 2) == jitter));
+  trackgen_gates_destroy(gates);
+  trackgen_gate_course_destroy(course);
+
+  input.values = nullptr;
+  CHECK(trackgen_pipeline_create_from(&source, 2, TRACKGEN_HOST, &pipeline) == TRACKGEN_BAD_ARGUMENT);
+  CHECK(trackgen_pipeline_create_from(nullptr, 2, TRACKGEN_HOST, &pipeline) == TRACKGEN_BAD_ARGUMENT);
+}

@@ -17,7 +17,7 @@ TEST_CASE("a team of threads races as one thread with packs does", "[.teams]") {
     const CourseRef ref = on_teams.ref();
     const detail::CourseRows& rows = detail::Access::inner(ref);
     detail::CourseJob job{
-        rows, {detail::TrackRows(pool), rows.tracks()}, {}, {{}, rows.episodes, nullptr, {}, rows.rules.range}};
+        rows, {detail::TrackRows(pool), rows.tracks(), {}, {}}, {}, {{}, rows.episodes, nullptr, {}, rows.rules.range}};
     job.friction_channel = rows.rules.race.model == VehicleModel::saturating ? 0 : -1;
     job.task = detail::Task::renew;
     job.dt = rows.rules.step_time();

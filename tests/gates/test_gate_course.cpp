@@ -27,7 +27,7 @@ TEST_CASE("every generator makes gate courses, fused or in rounds") {
     const Settings settings = gate_settings().set("generator", generator);
     const HostGateBatch batch = generate(registry.make_gate_pipeline(Device(), settings, 3));
     CHECK((batch.valid(0) && batch.valid(1) && batch.valid(2)));
-    CHECK(digest(generate(registry.make_gate_pipeline(Device(), settings, 3, Runner::rounds))) == digest(batch));
+    CHECK(digest(generate(registry.make_gate_pipeline(Device(), settings, 3, {}, Runner::rounds))) == digest(batch));
   }
 }
 

@@ -75,10 +75,17 @@ TEST_CASE("hills and bridges have the CPU's bytes on warps", "[warp]") {
   check_settings({32, 64}, {Runner::fastest, Runner::rounds}, hilly("deepracer", "terrain", 1).set("max_attempts", 2));
 }
 
+TEST_CASE("parameters that vary give the CPU's bytes on warps", "[warp]") {
+  Settings settings = hilly("default", "noise").set("generator", "hull").set("max_attempts", 3);
+  settings.set("hull.displacement", Interval{0, 0.4}).set("hull.min_point_distance", Interval{0.03, 0.08});
+  settings.set("relax.margin", Interval{0.1, 0.3}).set("elevation.span", Interval{5, 20});
+  check_settings({32}, {Runner::fastest, Runner::rounds}, settings, 2);
+}
+
 TEST_CASE("gate courses have the CPU's bytes on warps", "[warp]") {
   for (const Settings& settings : gate_variants()) {
     check_on_warps({8, 32, 64}, {Runner::fastest}, [&](const Registry<Host>& registry, Runner runner) {
-      return registry.make_gate_pipeline(Host(), settings, 2, runner);
+      return registry.make_gate_pipeline(Host(), settings, 2, {}, runner);
     });
   }
 }

@@ -38,7 +38,8 @@ inline HostTrackBatch make_by_calls(const Recipe& recipe, int count) {
 template <class Generator, class OnTeam>
 HostTrackBatch make_fused(const Recipe& recipe, int count, OnTeam on_team) {
   return make_by_hand(recipe, count, [&](const Attempts& attempts, Arena kept, Arena scratch, int env) {
-    FusedStages<Generator, Stores::roads> stages{recipe.stages[0].as<Generator>(), {}, attempts};
+    FusedStages<Generator, Stores::roads> stages{
+        recipe.stages[0].as<Generator>(), recipe.stages[0].varied, {}, attempts};
     if (stages.take(recipe)) on_team([&](const auto& team) { stages(team, kept, scratch, env); });
   });
 }

@@ -23,7 +23,7 @@ struct Gate {
 /// One gate course for each env, in flat Views, as a TrackBatch has tracks. Env e owns the gates from first_gate(e) on,
 /// and the points from first_point(e) on. Those past its counts are NaN. Treat the Views as read-only.
 template <class MemorySpace = Kokkos::DefaultExecutionSpace::memory_space>
-class GateBatch {
+class GateBatch : public detail::BatchParameters<MemorySpace> {
  public:
   using memory_space = MemorySpace;
   template <class T>
@@ -39,6 +39,7 @@ class GateBatch {
     check.between("max_gates", views_.max_gates = max_gates, 1, max_course_gates);
     check.between("path_stride", views_.path_stride = path_stride, 1, detail::max_stride);
     detail::allocate_columns<MemorySpace>(exec, check.call(), views_);
+    this->allocate_parameters(exec, check.call(), num_envs);
   }
 
   KOKKOS_FUNCTION int num_envs() const { return views_.num_envs; }
@@ -92,6 +93,7 @@ void deep_copy(const ExecSpace& exec, const GateBatch<ToSpace>& to, const GateBa
   if (to.num_envs() != from.num_envs() || to.max_gates() != from.max_gates() || to.path_stride() != from.path_stride())
     check.fail("to has " + shape(to), shape(from));
   detail::copy_columns(exec, detail::Access::inner(to), detail::Access::inner(from));
+  detail::Parameterized::copy(exec, to, from);
 }
 
 }  // namespace trackgen

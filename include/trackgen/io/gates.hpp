@@ -23,6 +23,7 @@ struct GatesRef {
   float drone_radius = 0;
   /// Of an imported course, in UTF-8. A batch does not keep it.
   std::string_view name{};
+  std::vector<ParameterValue> parameters{};
 
   Gate gate(int i) const { return {position[i], orientation[i], size[i], frame[i].x, frame[i].y}; }
 };

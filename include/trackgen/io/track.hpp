@@ -51,6 +51,8 @@ struct TrackRef {
   const float* elevation = nullptr;
   const float* banking = nullptr;
   std::int32_t bridges = 0;
+  /// Those that were drawn for it, or read for its env.
+  std::vector<ParameterValue> parameters{};
 
   bool has_heights() const { return elevation != nullptr || banking != nullptr; }
 

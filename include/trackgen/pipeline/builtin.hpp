@@ -36,7 +36,8 @@ Pipeline<ExecSpace> make_external_pipeline(const ExecSpace& exec, const Settings
 
 /// A pipeline for gate courses, from settings that began as gate_settings().
 template <class ExecSpace>
-GatePipeline<ExecSpace> make_gate_pipeline(const ExecSpace& exec, const Settings& settings, int max_envs);
+GatePipeline<ExecSpace> make_gate_pipeline(const ExecSpace& exec, const Settings& settings, int max_envs,
+                                           const EnvInputs& inputs = {});
 
 /// How the library was built.
 struct BuildInfo {

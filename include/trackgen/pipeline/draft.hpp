@@ -197,6 +197,31 @@ inline std::size_t draft_bytes(StageKind kind, const StageSetup& setup) {
   return 2 * loop_bytes(points) + (kind == StageKind::width ? resample_bytes(points) : smooth_curve_bytes(points));
 }
 
+// A stage with live_params() reads those anew in each call, so they may differ from track to track.
+template <class Stage, class = void>
+inline constexpr bool is_live = false;
+template <class Stage>
+inline constexpr bool is_live<Stage, std::void_t<decltype(std::declval<Stage&>().live_params())>> = true;
+
+// The stage with this attempt's values of its parameters `own`.
+template <class Stage>
+KOKKOS_FORCEINLINE_FUNCTION std::conditional_t<is_live<Stage>, Stage, const Stage&> as_varied(
+    const Stage& stage, [[maybe_unused]] const VaryingParameters& all, [[maybe_unused]] ParameterSet own,
+    [[maybe_unused]] Attempt attempt) {
+  if constexpr (is_live<Stage>) {
+    Stage varied = stage;
+    static_assert(std::is_same_v<decltype(varied.live_params()), typename Stage::Params&>,
+                  "trackgen: live_params() must return Params&");
+    if (own != 0) {
+      all.write(own, varied.live_params(),
+                [&](int k) TRACKGEN_INLINE_LAMBDA { return all.sources[k].of(attempt.env, attempt.seed); });
+    }
+    return varied;
+  } else {
+    return stage;
+  }
+}
+
 // Does nothing to an attempt that has failed. `channel` is the index of a channel stage's own.
 template <class Stage, class Team>
 KOKKOS_FORCEINLINE_FUNCTION void run_stage(const Stage& stage, int channel, const Team& team, Arena scratch,

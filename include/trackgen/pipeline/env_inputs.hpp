@@ -5,11 +5,13 @@
 
 #include <trackgen/core/vec2.hpp>
 #include <trackgen/detail/core/check.hpp>
-#include <trackgen/pipeline/settings.hpp>
+#include <trackgen/detail/core/text.hpp>
+#include <trackgen/pipeline/parameters.hpp>
 #include <trackgen/track/channels.hpp>
 
 #include <any>
 #include <cstdint>
+#include <map>
 #include <vector>
 
 namespace trackgen {
@@ -20,10 +22,8 @@ struct BoundedArray {
   Interval bounds{};
 };
 
-struct EnvArrays {
-  BoundedArray size;
-  BoundedArray half_width;
-};
+// By the key of a setting, or "size".
+using EnvArrays = std::map<std::string, BoundedArray>;
 
 struct GivenChannel {
   ChannelSpec spec;
@@ -38,6 +38,7 @@ struct CenterlineArrays {
   BoundedArray left;
   ViewOf<const float> right;
   std::vector<GivenChannel> channels;
+  std::vector<RealField> parameters;  // of the ops that draw them
 };
 
 // Keeps Views of any type alive.
@@ -57,24 +58,35 @@ class KeptViews {
 void check_inputs(const Check& check, int max_envs, const EnvArrays& inputs);
 void check_inputs(const Check& check, int max_envs, const EnvArrays& inputs, const CenterlineArrays& lines);
 
+// Whether its range is a setting of its own, whose key ends in _range.
+inline bool has_range_apart(const std::string& key) { return key == "size" || key == "half_width"; }
+
+// The settings, with each input's bounds as the range of its key. Throws std::invalid_argument if that cannot vary.
+Settings with_bounds(Settings settings, const EnvArrays& inputs);
+
 }  // namespace detail
 
-/// A size and a half-width for each env, in Views of float. Their bounds fix the row capacity, and an env
-/// whose value lies outside them is flagged `out_of_bounds`.
+/// Parameters that each env has its own value of, in Views of float. Their bounds fix the row capacity, and an env
+/// whose value lies outside them is flagged `out_of_bounds`. See docs/curriculum.md.
 class EnvInputs {
  public:
+  /// Replaces a real setting of a generator or a stage. Where that is a range, the env's value is both of its ends.
+  template <class View>
+  EnvInputs& parameter(std::string_view key, const View& values, Interval bounds) {
+    arrays_[detail::lower_case(key)] = {views_.keep(values), bounds};
+    return *this;
+  }
+
   /// Multiplies the raw centerline. Each value is first clamped to ops::constants::SIZE_BOUNDS.
   template <class View>
   EnvInputs& size(const View& sizes, Interval bounds) {
-    arrays_.size = {views_.keep(sizes), bounds};
-    return *this;
+    return parameter("size", sizes, bounds);
   }
 
   /// Replaces the setting half_width.
   template <class View>
   EnvInputs& half_width(const View& half_widths, Interval bounds) {
-    arrays_.half_width = {views_.keep(half_widths), bounds};
-    return *this;
+    return parameter("half_width", half_widths, bounds);
   }
 
  private:

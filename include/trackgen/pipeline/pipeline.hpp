@@ -2,8 +2,6 @@
 
 #include <trackgen/detail/pipeline/pipeline_calls.hpp>
 
-#include <any>
-
 namespace trackgen {
 
 /// Turns seeds into sound tracks, with generate() and regenerate(). Make one with make_pipeline(), which takes all the
@@ -23,7 +21,9 @@ class Pipeline
   const Channels& channels() const { return channels_; }
 
   /// Allocates a batch of max_envs() envs.
-  Batch make_batch(const ExecSpace& exec) const { return Batch(exec, this->max_envs(), capacity_, channels_); }
+  Batch make_batch(const ExecSpace& exec) const {
+    return this->with_keys({exec, this->max_envs(), capacity_, channels_});
+  }
 
  private:
   using Calls = detail::PipelineCalls<ExecSpace, Batch, Pipeline>;
@@ -33,11 +33,10 @@ class Pipeline
   static constexpr const char* regenerate_name = "trackgen::Pipeline::regenerate";
 
   Pipeline(std::unique_ptr<detail::TrackKernel<ExecSpace>> kernel, int max_envs, int capacity, Channels channels,
-           std::any inputs)
-      : Calls(std::move(kernel), max_envs),
+           std::vector<std::string> parameter_keys = {}, std::any inputs = {})
+      : Calls(std::move(kernel), max_envs, std::move(parameter_keys), std::move(inputs)),
         capacity_(capacity),
-        channels_(std::move(channels)),
-        inputs_(std::move(inputs)) {}
+        channels_(std::move(channels)) {}
 
   void fill(const detail::Check& check, const Batch& batch, detail::TrackJob& job) const {
     Calls::require(check, batch.stride() >= capacity_, "batch.stride()", batch.stride(), "at least ", capacity_);
@@ -50,7 +49,6 @@ class Pipeline
 
   int capacity_;
   Channels channels_;
-  std::any inputs_;  // keeps alive the Views that the kernel reads
 };
 
 /// The same for gate courses. Make one with make_gate_pipeline().
@@ -65,7 +63,7 @@ class GatePipeline
 
   /// Allocates a batch of max_envs() envs.
   Batch make_batch(const ExecSpace& exec) const {
-    return Batch(exec, this->max_envs(), max_gates_, max_gates_ * path_points_per_gate);
+    return this->with_keys({exec, this->max_envs(), max_gates_, max_gates_ * path_points_per_gate});
   }
 
  private:
@@ -75,8 +73,9 @@ class GatePipeline
   static constexpr const char* generate_name = "trackgen::GatePipeline::generate";
   static constexpr const char* regenerate_name = "trackgen::GatePipeline::regenerate";
 
-  GatePipeline(std::unique_ptr<detail::TrackKernel<ExecSpace>> kernel, int max_envs, int max_gates)
-      : Calls(std::move(kernel), max_envs), max_gates_(max_gates) {}
+  GatePipeline(std::unique_ptr<detail::TrackKernel<ExecSpace>> kernel, int max_envs, int max_gates,
+               std::vector<std::string> parameter_keys, std::any inputs)
+      : Calls(std::move(kernel), max_envs, std::move(parameter_keys), std::move(inputs)), max_gates_(max_gates) {}
 
   void fill(const detail::Check& check, const Batch& batch, detail::TrackJob& job) const {
     const int points = max_gates_ * path_points_per_gate;

@@ -37,7 +37,7 @@ class Registry {
   template <class Generator>
   Registry& add_ops() {
     const auto declare = [](Settings& settings, const std::string& prefix) {
-      detail::declare_parameters<typename Generator::Params>(settings, prefix);
+      detail::declare_parameters<typename Generator::Params>(settings, prefix, detail::per_env_fields<Generator>());
       detail::declare_parameters<detail::RoundParams>(settings, prefix);
     };
     catalog_.add("trackgen::Registry::add_ops", {Generator::name, StageKind::generator, declare, nullptr});
@@ -73,7 +73,7 @@ class Registry {
 
   /// Like trackgen::make_gate_pipeline, for settings that began as this registry's gate_settings().
   GatePipeline<ExecSpace> make_gate_pipeline(const ExecSpace& exec, const Settings& settings, int max_envs,
-                                             Runner runner = Runner::fastest) const;
+                                             const EnvInputs& inputs = {}, Runner runner = Runner::fastest) const;
 
  private:
   friend struct detail::Access;

@@ -36,6 +36,7 @@ struct Setting {
   std::function<bool(const Settings&)> used_if{};  ///< empty if it is always in use
   bool starts_stage = false;                       ///< a flag that only the stage's own registry can obey
   Origin origin = Origin::built_in;
+  bool may_vary = false;  ///< from track to track: a View may give it, and a number may be a range to draw from
 };
 
 /// What a setting accepts, in words.

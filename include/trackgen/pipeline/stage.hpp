@@ -29,7 +29,8 @@ namespace detail {
 struct SetupData {
   const Settings& settings;
   const CenterlineArrays* lines;  // null if a generator draws them
-  RoadPlan largest{};             // not yet known to a generator
+  Variations& variations;
+  RoadPlan largest{};  // not yet known to a generator
   bool width_varies = false;
   bool has_heights = false;
   int num_channels = 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <trackgen/detail/core/call.hpp>
+#include <trackgen/detail/track/batch_parameters.hpp>
 #include <trackgen/detail/track/columns.hpp>
 #include <trackgen/track/channels.hpp>
 
@@ -52,7 +52,7 @@ void copy_columns(const ExecSpace& exec, const To& to, const From& from) {
 /// of which the first count(e) are real and the rest NaN. Copies share their data, so a kernel can
 /// capture a batch by value. Treat the Views as read-only: a pipeline relies on the padding.
 template <class MemorySpace = Kokkos::DefaultExecutionSpace::memory_space>
-class TrackBatch {
+class TrackBatch : public detail::BatchParameters<MemorySpace> {
  public:
   using memory_space = MemorySpace;
   template <class T>
@@ -71,6 +71,7 @@ class TrackBatch {
     views_.num_envs = num_envs;
     views_.stride = stride;
     detail::allocate_columns<MemorySpace>(exec, check.call(), views_);
+    this->allocate_parameters(exec, check.call(), num_envs);
     if (channels.empty()) return;
     views_.channels = detail::filled_view<MemorySpace>(exec, "trackgen::TrackBatch::channels",
                                                        channels.size() * views_.points(), NAN);
@@ -193,6 +194,7 @@ void deep_copy(const ExecSpace& exec, const TrackBatch<ToSpace>& to, const Track
     check.fail("to has " + detail::describe(to.channels()),
                detail::describe(wanted) + "; make it with the same channels as from");
   detail::copy_columns(exec, detail::Access::inner(to), detail::Access::inner(from));
+  detail::Parameterized::copy(exec, to, from);
   if (to.num_channels() > 0)
     detail::copy_column(exec, detail::Access::inner(to).channels, detail::Access::inner(from).channels);
 }

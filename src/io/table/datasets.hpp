@@ -36,6 +36,20 @@ struct OffsetRows {
   std::int64_t most;
 };
 
+// A dataset for each parameter that varies, in the slots of `keys`.
+template <template <class> class Dataset>
+struct ParameterDatasets {
+  static constexpr const char* group = "/parameters";
+
+  ParameterKeys keys{};
+  std::vector<Dataset<float>> slots{};
+
+  // For the first key that has none.
+  Dataset<float>& add() {
+    return slots.emplace_back(group + ('/' + std::string(keys[static_cast<int>(slots.size())])));
+  }
+};
+
 // For the writer's or the reader's kind of dataset.
 template <template <class> class Dataset>
 struct TrackDatasets {
@@ -49,6 +63,7 @@ struct TrackDatasets {
 
   TrackColumns<Dataset> columns;
   std::vector<Channel> channels;
+  ParameterDatasets<Dataset> parameters;
 
   // A batch has no such columns.
   Dataset<std::int64_t> offset{"/tracks/offset"};
@@ -94,6 +109,7 @@ struct GateDatasets {
   static constexpr std::array groups{"courses", "gates", "path"};
 
   GateColumns<Dataset> columns;
+  ParameterDatasets<Dataset> parameters;
 
   Dataset<std::int64_t> offset{"/courses/offset"};
   Dataset<std::int64_t> path_offset{"/courses/path_offset"};

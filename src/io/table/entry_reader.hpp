@@ -48,6 +48,7 @@ struct EntryReader {
       file = h5::open_to_read(path);
       read_header();
       open_columns();
+      open_parameters();
       open_rest();
     });
   }
@@ -71,6 +72,10 @@ struct EntryReader {
           datasets.columns, entry);
       entry.status = read_status(entry.status);
       entry.name = datasets.name.is_open() ? datasets.name.rows(next, 1)->data() : "";
+      for (int slot = 0; slot < datasets.parameters.keys.size(); ++slot) {
+        const float value = datasets.parameters.slots[slot].at(next);
+        if (!std::isnan(value)) entry.parameters.push_back({datasets.parameters.keys[slot], value});
+      }
       read_rest(entry, place);
     });
     ++next;
@@ -140,6 +145,16 @@ struct EntryReader {
     datasets.for_each_source([&](auto& dataset) {
       if (dataset.exists_in(file)) dataset.open(file, entries());
     });
+  }
+
+  void open_parameters() {
+    auto& all = datasets.parameters;
+    if (h5::check(H5Lexists(file, all.group, H5P_DEFAULT)) == 0) return;
+    for (const std::string& member : h5::datasets_in(file, all.group)) {
+      if (!is_parameter_key(member)) continue;  // It is another program's.
+      all.keys.find_or_add(path.c_str(), member);
+      all.add().open(file, entries());
+    }
   }
 
   Place find_next() {

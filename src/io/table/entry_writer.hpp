@@ -61,6 +61,7 @@ struct EntryWriter {
   // `append_rest` adds what only this kind has, while `written` does not yet count the entry.
   template <class Ref, class AppendRest>
   void append(const Ref& entry, bool entry_has_heights, AppendRest append_rest) {
+    admit_keys(entry.parameters);
     attempt([&] {
       const RowCounts own(entry);
       datasets.for_each_offset(
@@ -77,6 +78,7 @@ struct EntryWriter {
             }
           },
           entry);
+      append_parameters(entry.parameters);
       append_rest();
       for (const Group group : {Group::env, Group::points, Group::gates, Group::path}) written[group] += own[group];
     });
@@ -108,6 +110,7 @@ struct EntryWriter {
       datasets.for_each_offset([&](OffsetRows /*rows*/, auto& offset) { close(offset); });
       close(datasets.valid);
       for_each_written_column([&](auto /*column*/, auto& dataset) { close(dataset); });
+      for (auto& dataset : datasets.parameters.slots) close(dataset);
       if (has_heights) {
         h5::check(H5Adelete(file, "format_version"));
         h5::write_attribute(file, "format_version", 2);
@@ -140,6 +143,26 @@ struct EntryWriter {
           if (has_heights || column.in_file != InFile::heights) visit(column, members...);
         },
         datasets.columns, others...);
+  }
+
+  // All or none.
+  void admit_keys(const std::vector<ParameterValue>& parameters) {
+    if (parameters.empty()) return;
+    ParameterKeys keys = datasets.parameters.keys;
+    for (const ParameterValue& parameter : parameters) keys.find_or_add("trackgen: append()", parameter.key);
+    datasets.parameters.keys = keys;
+  }
+
+  // An entry has NaN for a parameter that it lacks.
+  void append_parameters(const std::vector<ParameterValue>& parameters) {
+    auto& all = datasets.parameters;
+    if (all.slots.empty() && all.keys.size() > 0) h5::create_group(file, all.group, true);
+    for (int slot = 0; slot < all.keys.size(); ++slot) {
+      if (slot == static_cast<int>(all.slots.size())) all.add().repeat(file, NAN, written[Group::env]);
+      const auto own = std::find_if(parameters.begin(), parameters.end(),
+                                    [&](const ParameterValue& parameter) { return parameter.key == all.keys[slot]; });
+      all.slots[slot].append(file, own != parameters.end() ? own->value : NAN);
+    }
   }
 
   void begin_heights() {

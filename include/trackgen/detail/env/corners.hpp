@@ -18,7 +18,7 @@ struct Grid {
 };
 
 // In double, where a distance of 0.05 gives 10 cells.
-inline Grid grid_cells(double min_point_distance) {
+KOKKOS_INLINE_FUNCTION Grid grid_cells(double min_point_distance) {
   return {static_cast<int>(1 / (2 * min_point_distance)), static_cast<float>(2 * min_point_distance)};
 }
 

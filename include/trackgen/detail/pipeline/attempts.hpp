@@ -1,6 +1,5 @@
 #pragma once
 
-#include <trackgen/detail/env/extent.hpp>
 #include <trackgen/detail/pipeline/store_gates.hpp>
 #include <trackgen/detail/pipeline/store_road.hpp>
 #include <trackgen/detail/pipeline/track_kernel.hpp>
@@ -22,12 +21,14 @@ struct Attempts {
   KOKKOS_FORCEINLINE_FUNCTION Attempt after(Attempt attempt) const { return nth(attempt.env, attempt.number + 1); }
 
   KOKKOS_FORCEINLINE_FUNCTION DraftState start(Attempt attempt, Arena arena) const {
-    const float size = clamp_size(planner.size.of(attempt.env, attempt.seed, 59));
-    const float half_width = planner.half_width.of(attempt.env, attempt.seed, 0x80000043U);
-    const bool in_bounds =
-        is_finite(size) && is_finite(half_width) && planner.size.allows(size) && planner.half_width.allows(half_width);
-    return {attempt, in_bounds ? TrackStatus::valid : TrackStatus::out_of_bounds, arena,
-            planner.plan(in_bounds ? size : 1, in_bounds ? half_width : 1)};
+    const auto value = [&](const EnvParameter& source) { return source.of(attempt.env, attempt.seed); };
+    TRACKGEN_GPU_UNROLL(1)
+    for (int k = 0; k < planner.varying.count; ++k) {
+      const EnvParameter source = planner.varying.sources[k];
+      if (!source.allows(value(source))) return {attempt, TrackStatus::out_of_bounds, arena, planner.plan(1, 1, 0)};
+    }
+    return {attempt, TrackStatus::valid, arena,
+            planner.plan(value(planner.size), value(planner.half_width), value(planner.relax_margin))};
   }
 
   // Stores the attempt if it is the env's last. Returns whether this job is done with the env.
@@ -46,8 +47,18 @@ struct Attempts {
     if constexpr (What != Stores::gates) {
       if (!of_gates) store_road(team, draft, job.rows);
     }
+    store_parameters(team, draft.attempt);
     if (one_attempt) team.single([&] { job.pending[draft.attempt.env] = 0; });
     return true;
+  }
+
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION void store_parameters(const Team& team, Attempt attempt) const {
+    const ParameterRows rows = job.parameters.rows;
+    team.for_each(rows.count, [&](int slot) TRACKGEN_INLINE_LAMBDA {
+      const int k = job.parameters.source_of[slot];
+      rows.slot(slot)[attempt.env] = k >= 0 ? planner.varying.sources[k].of(attempt.env, attempt.seed) : NAN;
+    });
   }
 };
 

@@ -18,6 +18,7 @@ struct StageEntry {
   std::string table = name;  // of its parameters
   std::string own_switch{};  // a parameter that turns it on by being set, in place of `enable`
   bool is_builtin = false;
+  bool shares_params = false;  // with other stages, so they are declared apart, and their keys are whole
 
   std::string prefix() const { return table + '.'; }
 };
@@ -38,11 +39,12 @@ class Catalog {
   std::vector<const StageEntry*> stages_after_generator(const Settings& settings) const;
 
   // `lines` is null unless the centerlines are in memory. Settings with gates give a recipe for gate courses.
-  Recipe recipe(const std::string& name, const Settings& settings, EnvArrays inputs,
+  Recipe recipe(const std::string& name, const Settings& settings, const EnvArrays& inputs,
                 const CenterlineArrays* lines) const;
 
  private:
-  Recipe gate_recipe(const std::string& name, const Settings& settings, const CenterlineArrays* lines) const;
+  Recipe gate_recipe(const std::string& name, const Settings& settings, const EnvArrays& inputs,
+                     const CenterlineArrays* lines) const;
   std::vector<std::string> names(StageKind kind) const;
   const StageEntry& chosen(StageKind kind, const Settings& settings) const;
 
@@ -84,23 +86,51 @@ inline namespace TRACKGEN_ISA {
 
 template <class Stage>
 void call_stage(const AnyStage& any, Arena scratch, DraftState& draft) {
-  run_stage(any.as<Stage>(), any.channel, ThreadTeam<HostPack>{}, scratch, draft);
+  if (!draft.is_alive()) return;
+  run_stage(as_varied(any.as<Stage>(), any.varying, any.varied, draft.attempt), any.channel, ThreadTeam<HostPack>{},
+            scratch, draft);
+}
+
+template <class Stage>
+std::vector<RealField> live_fields([[maybe_unused]] const std::string& prefix) {
+  if constexpr (is_live<Stage>) {
+    return real_fields<typename Stage::Params>(prefix);
+  } else {
+    return {};
+  }
+}
+
+template <class Stage>
+void declare_stage(Settings& settings, const std::string& prefix) {
+  declare_parameters<typename Stage::Params>(settings, prefix, live_fields<Stage>(prefix));
 }
 
 template <class Stage, bool OnCpu, class Shape>
 AnyStage make_stage(const StageSetup& setup, const std::string& prefix) {
-  const auto params = load_parameters<typename Stage::Params>(Access::parts(setup).settings, prefix);
+  using Params = typename Stage::Params;
+  const SetupData& data = Access::parts(setup);
   AnyStage any;
   any.type = &typeid(Stage);
-  any.object = std::shared_ptr<const void>(new Stage(setup, params));
-  const auto& stage = any.as<Stage>();
-  any.scratch_bytes = stage.arena_bytes();
-  if constexpr (says_kept_bytes<Stage>) {
-    any.kept_bytes = stage.kept_bytes(setup);
+  any.varied = data.variations.claim(live_fields<Stage>(prefix));
+  any.varying = data.variations.table();
+  const auto make_room_for = [&](const Params& params) {
+    any.object = std::shared_ptr<const void>(new Stage(setup, params));
+    const auto& stage = any.as<Stage>();
+    any.scratch_bytes = std::max<std::size_t>(any.scratch_bytes, stage.arena_bytes());
+    if constexpr (says_kept_bytes<Stage>) {
+      any.kept_bytes = std::max(any.kept_bytes, stage.kept_bytes(setup));
+    } else {
+      any.kept_bytes = draft_bytes(Stage::kind, setup);
+    }
+    if constexpr (Stage::kind == StageKind::generator)
+      any.length_limit = std::max(stage.length_limit(), any.length_limit);
+  };
+  const auto params = load_parameters<Params>(data.settings, prefix);
+  if constexpr (is_live<Stage>) {
+    any.varying.for_each_corner(any.varied, params, make_room_for);
   } else {
-    any.kept_bytes = draft_bytes(Stage::kind, setup);
+    make_room_for(params);
   }
-  if constexpr (Stage::kind == StageKind::generator) any.length_limit = stage.length_limit();
   if constexpr (OnCpu) {
     any.call = &call_stage<Stage>;
   } else {
@@ -117,8 +147,7 @@ StageEntry entry_of() {
   static_assert(
       !TRACKGEN_HAS_FAST_MATH || sizeof(Stage) == 0,
       "trackgen: the source file of a generator or a stage must not use fast maths, which breaks the validity checks");
-  return {Stage::name, Stage::kind, &declare_parameters<typename Stage::Params>, &make_stage<Stage, OnCpu, Shape>,
-          interpolation_of<Stage>};
+  return {Stage::name, Stage::kind, &declare_stage<Stage>, &make_stage<Stage, OnCpu, Shape>, interpolation_of<Stage>};
 }
 
 }  // namespace TRACKGEN_ISA

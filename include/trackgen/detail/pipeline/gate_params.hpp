@@ -51,7 +51,7 @@ struct GateParams : FrameParams {
 
   // A lap needs two places, and a stack takes one.
   KOKKOS_FORCEINLINE_FUNCTION int fewest() const {
-    return max(-static_cast<int>(floor(-count.lo)), max(2 * stacks, stacks + 2));
+    return max(min(-static_cast<int>(floor(-count.lo)), most()), max(2 * stacks, stacks + 2));
   }
   KOKKOS_FORCEINLINE_FUNCTION int most() const { return static_cast<int>(count.hi); }
 

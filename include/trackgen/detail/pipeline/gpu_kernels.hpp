@@ -24,12 +24,14 @@ struct Inlined {
   bool take(const AnyStage& /*any*/) { return false; }
 
   template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION void run(const Team& /*team*/, Arena /*scratch*/, DraftState& /*draft*/) const {}
+  KOKKOS_FORCEINLINE_FUNCTION void run(const Team& /*team*/, const VaryingParameters& /*varying*/, Arena /*scratch*/,
+                                       DraftState& /*draft*/) const {}
 };
 
 template <class Stage, class... Later>
 struct Inlined<Stage, Later...> {
   Stage stage;
+  ParameterSet varied = 0;
   std::int8_t channel = -1;
   bool is_on = false;
   Inlined<Later...> later;
@@ -38,15 +40,18 @@ struct Inlined<Stage, Later...> {
   bool take(const AnyStage& any) {
     if (*any.type != typeid(Stage)) return later.take(any);
     stage = any.as<Stage>();
+    varied = any.varied;
     channel = static_cast<std::int8_t>(any.channel);
     return is_on = true;
   }
 
   template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION void run(const Team& team, Arena scratch, DraftState& draft) const {
+  KOKKOS_FORCEINLINE_FUNCTION void run(const Team& team, const VaryingParameters& varying, Arena scratch,
+                                       DraftState& draft) const {
     if (!draft.is_alive()) return;
-    if (Stage::kind == StageKind::road || is_on) run_stage(stage, channel, team, scratch, draft);
-    later.run(team, scratch, draft);
+    if (Stage::kind == StageKind::road || is_on)
+      run_stage(as_varied(stage, varying, varied, draft.attempt), channel, team, scratch, draft);
+    later.run(team, varying, scratch, draft);
   }
 };
 
@@ -58,6 +63,7 @@ inline namespace TRACKGEN_ISA {
 template <class Generator, Stores What>
 struct FusedStages {
   Generator generator;
+  ParameterSet varied;  // of the generator
   std::conditional_t<What == Stores::gates, Inlined<PlaceGates>, BuiltinStages> stages{};
   Attempts attempts;
 
@@ -73,8 +79,9 @@ struct FusedStages {
       DraftState draft = attempts.start(attempt, kept);
       // One branch round both lets the compiler see the curve's form, and leave out the code for the others.
       if (draft.is_alive()) {
-        run_stage(generator, -1, team, scratch, draft);
-        stages.run(team, scratch, draft);
+        const VaryingParameters& varying = attempts.planner.varying;
+        run_stage(as_varied(generator, varying, varied, attempt), -1, team, scratch, draft);
+        stages.run(team, varying, scratch, draft);
       }
       if (attempts.template finish<What>(team, draft)) return;
     }
@@ -141,7 +148,8 @@ class FusedKernel final : public TrackKernel<Gpu> {
 // Null if the recipe has a stage that is not built in.
 template <class Generator, class Shape, Stores What = Stores::roads>
 std::unique_ptr<TrackKernel<Gpu>> fuse(const Gpu& exec, const Recipe& recipe, int max_envs) {
-  FusedStages<Generator, What> stages{recipe.stages[0].as<Generator>(), {}, {recipe.planner, {}}};
+  FusedStages<Generator, What> stages{
+      recipe.stages[0].as<Generator>(), recipe.stages[0].varied, {}, {recipe.planner, {}}};
   return stages.take(recipe) ? std::make_unique<FusedKernel<decltype(stages), Shape>>(exec, recipe, max_envs, stages)
                              : nullptr;
 }
@@ -167,20 +175,22 @@ template <class Stage>
 struct StageOnDraft {
   Stage stage;
   int channel;
+  VaryingParameters varying;
+  ParameterSet varied;
   Wave wave;
 
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void operator()(const Team& team, int worker) const {
     if (!wave.drafts[worker].is_alive()) return;
     DraftState draft = read_shared(team, wave.drafts[worker]);
-    run_stage(stage, channel, team, wave.arenas.scratch(worker), draft);
+    run_stage(as_varied(stage, varying, varied, draft.attempt), channel, team, wave.arenas.scratch(worker), draft);
     team.single([&] { wave.drafts[worker] = draft; });
   }
 };
 
 template <class Stage, class Shape>
 void launch_stage(const Gpu& exec, const AnyStage& any, const Wave& wave) {
-  launch_wave<Shape>(exec, any.label, StageOnDraft<Stage>{any.as<Stage>(), any.channel, wave});
+  launch_wave<Shape>(exec, any.label, StageOnDraft<Stage>{any.as<Stage>(), any.channel, any.varying, any.varied, wave});
 }
 
 // Stores each draft that is done, and starts the others again.

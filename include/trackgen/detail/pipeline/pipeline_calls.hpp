@@ -3,6 +3,7 @@
 #include <trackgen/detail/core/call.hpp>
 #include <trackgen/detail/pipeline/track_kernel.hpp>
 
+#include <any>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -24,6 +25,9 @@ class PipelineCalls {
   /// The most envs that a batch may have.
   int max_envs() const { return max_envs_; }
 
+  /// Of the parameters that differ from env to env, whose values a batch gets too.
+  const std::vector<std::string>& parameter_keys() const { return parameter_keys_; }
+
   /// Gives every env a new track or course.
   void generate(const ExecSpace& exec, const Batch& batch, SeedRange seeds) {
     launch(exec, Derived::generate_name, batch, {}, seeds);
@@ -43,9 +47,19 @@ class PipelineCalls {
  protected:
   friend struct Access;
 
-  PipelineCalls(std::unique_ptr<TrackKernel<ExecSpace>> kernel, int max_envs)
-      : kernel_(std::move(kernel)), max_envs_(max_envs) {}
+  PipelineCalls(std::unique_ptr<TrackKernel<ExecSpace>> kernel, int max_envs, std::vector<std::string> parameter_keys,
+                std::any inputs)
+      : kernel_(std::move(kernel)),
+        max_envs_(max_envs),
+        parameter_keys_(std::move(parameter_keys)),
+        inputs_(std::move(inputs)) {}
   auto& parts() const { return *kernel_; }
+
+  // So that its parameters can be asked for before the first call.
+  Batch with_keys(Batch batch) const {
+    targets_in("trackgen: make_batch()", batch, parameter_keys_);
+    return batch;
+  }
 
   static void require(const Check& check, bool holds, const char* what, std::size_t got, const char* relation,
                       int wanted) {
@@ -70,11 +84,14 @@ class PipelineCalls {
     require(check, envs <= max_envs_, "batch.num_envs()", envs, "at most ", max_envs_);
     static_cast<const Derived&>(*this).fill(check, batch, job);
     check.usable({"the batch", info_of(batch.length())});
+    job.parameters = targets_in(call, batch, parameter_keys_);
     kernel_->launch(exec, job);
   }
 
   std::unique_ptr<TrackKernel<ExecSpace>> kernel_;
   int max_envs_;
+  std::vector<std::string> parameter_keys_;
+  std::any inputs_;  // keeps alive the Views that the kernel reads
 };
 
 }  // namespace trackgen::detail

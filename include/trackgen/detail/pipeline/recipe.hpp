@@ -32,6 +32,8 @@ struct AnyStage {
   std::size_t scratch_bytes = 0;
   int channel = -1;         // of a channel stage
   double length_limit = 0;  // of a generator
+  ParameterSet varied = 0;  // its own among ...
+  VaryingParameters varying{};
 
   // A CPU calls it, ...
   void (*call)(const AnyStage& stage, Arena scratch, DraftState& draft) = nullptr;
@@ -60,7 +62,8 @@ struct Recipe {
   Finish finish;
   Channels channels;
   ArenaSizes bytes;
-  int max_gates = 0;  // if it makes gate courses
+  std::vector<std::string> parameter_keys{};  // of planner.varying
+  int max_gates = 0;                          // if it makes gate courses
 
   // One env's whole way from its seed to its row, retries included.
   void make_on_cpu(const Attempts& attempts, Arena kept, Arena scratch, int env) const;

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <trackgen/detail/core/random.hpp>
-#include <trackgen/pipeline/env_inputs.hpp>
-#include <trackgen/pipeline/parameters.hpp>
+#include <trackgen/detail/pipeline/variations.hpp>
 #include <trackgen/track/status.hpp>
 
 #include <cstdint>
@@ -113,36 +111,28 @@ struct RoadPlan : RoadRules {
   }
 };
 
-// A per-env value: from an array if there is one, else drawn from the bounds, which may be equal.
-struct EnvParameter {
-  const float* values;
-  float lo;
-  float hi;
-
-  // Drawn from the attempt's seed, so that the stored seed alone makes the track again.
-  KOKKOS_FORCEINLINE_FUNCTION float of(int env, std::uint32_t seed, std::uint32_t stream) const {
-    return values != nullptr ? values[env] : min(RandomStream(seed, 7331, stream).between(lo, hi), hi);
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION bool allows(float value) const { return value >= lo && value <= hi; }
-};
-
 // Makes each track's plan.
 struct RoadPlanner {
-  // Throws std::invalid_argument if no track can meet the settings, or they pass a limit.
-  RoadPlanner(const RoadParams& road, double generator_length_limit, const EnvArrays& inputs);
+  // Throws std::invalid_argument if no track can meet the settings, or they pass a limit. `row_widths` bounds the
+  // half-widths that come with given centerlines.
+  RoadPlanner(const RoadParams& road, double generator_length_limit, Variations& variations, DrawRange row_widths = {});
 
-  KOKKOS_FORCEINLINE_FUNCTION RoadPlan plan(float track_size, float track_half_width) const {
-    return {rules, track_size, length_limit * track_size, track_half_width, track_half_width * rules.width.narrowest()};
+  KOKKOS_FORCEINLINE_FUNCTION RoadPlan plan(float track_size, float track_half_width, float margin) const {
+    RoadPlan made{rules, track_size, length_limit * track_size, track_half_width,
+                  track_half_width * rules.width.narrowest()};
+    made.relax_margin = margin;
+    return made;
   }
 
   // The plan with the most points.
-  RoadPlan largest_plan() const { return plan(size.hi, half_width.lo); }
+  RoadPlan largest_plan() const { return plan(size.hi, half_width.lo, relax_margin.lo); }
 
   RoadRules rules;
   float length_limit;
   EnvParameter size;
   EnvParameter half_width;
+  EnvParameter relax_margin;
+  VaryingParameters varying{};  // those three if they vary, and the stages' own
 };
 
 }  // namespace trackgen::detail

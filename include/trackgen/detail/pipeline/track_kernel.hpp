@@ -2,6 +2,7 @@
 
 #include <trackgen/detail/gates/gate_rows.hpp>
 #include <trackgen/detail/pipeline/track_choice.hpp>
+#include <trackgen/detail/pipeline/varying.hpp>
 
 #include <cstdint>
 
@@ -14,6 +15,7 @@ struct TrackJob {
   int round = 0;                    // if positive, only this attempt is made, ...
   std::int32_t* pending = nullptr;  // ... and this is cleared for the envs that need no other
   GateRows gates{};                 // in place of `rows`
+  ParameterTargets parameters{};
 
   KOKKOS_FORCEINLINE_FUNCTION int num_envs() const { return rows.num_envs + gates.num_envs; }
 };

@@ -10,12 +10,12 @@ class BankCorners {
  public:
   static constexpr const char* name = "curvature";
   static constexpr StageKind kind = StageKind::banking;
-  using Params = NoParams;
+  using Params = HeightParams;
 
   BankCorners() = default;
-  BankCorners(const StageSetup& setup, const Params& /*params*/)
-      : max_bank_(load_parameters<HeightParams>(Access::parts(setup).settings, "").max_bank) {}
+  BankCorners(const StageSetup& /*setup*/, const Params& params) : params_(params) {}
 
+  KOKKOS_FORCEINLINE_FUNCTION Params& live_params() { return params_; }
   static std::size_t arena_bytes() { return 0; }
 
   template <class Team>
@@ -25,14 +25,14 @@ class BankCorners {
     const Loop center = road.center;
     for_each_pack(team, center.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
       const P curvature = menger_curvature(center.at<P>(i - 1), center.at<P>(i), center.at<P>(i + 1));
-      store(road.heights.y, i, -max_bank_ * clamp(15 * draft.half_width() * curvature, -1, 1));
+      store(road.heights.y, i, -params_.max_bank * clamp(15 * draft.half_width() * curvature, -1, 1));
     });
     close(team, road.heights);
     road.has_banking = true;
   }
 
  private:
-  float max_bank_ = 0;
+  Params params_;
 };
 
 }  // namespace trackgen::detail

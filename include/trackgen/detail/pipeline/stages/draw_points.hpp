@@ -14,6 +14,11 @@ class DrawPoints {
 
   DrawPoints(const StageSetup& setup, const Params& params) : DrawPoints(shape_of(setup), params) {}
 
+  template <class Live = Generator>
+  KOKKOS_FORCEINLINE_FUNCTION auto live_params() -> decltype(std::declval<Live&>().live_params()) {
+    return generator_.live_params();
+  }
+
   double length_limit() const { return generator_.length_limit(); }
   std::size_t arena_bytes() const { return generator_.arena_bytes(); }
   std::size_t kept_bytes(const StageSetup& /*setup*/) const { return DraftState::polygon_bytes(points_); }

@@ -28,6 +28,7 @@ class Friction {
     max_knots_ = points_for(plan.max_length, plan.half_width * params.span);
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION Params& live_params() { return params_; }
   std::size_t arena_bytes() const { return EasedKnots::bytes(max_knots_); }
 
   template <class Team>

@@ -13,32 +13,32 @@ class Hills {
  public:
   static constexpr const char* name = "hills";
   static constexpr StageKind kind = StageKind::elevation;
-  using Params = NoParams;
+  using Params = HeightParams;
 
   // The first is no stage at all.
   enum class Profile : std::uint8_t { flat, terrain, uniform, random_walk, noise };
   static constexpr std::array<const char*, 5> profiles{"flat", "terrain", "uniform", "random_walk", "noise"};
 
   Hills() = default;
-  Hills(const StageSetup& setup, const Params& /*params*/) {
+  Hills(const StageSetup& setup, const Params& params) : params_(params) {
     const SetupData& data = Access::parts(setup);
-    span_ = load_parameters<HeightParams>(data.settings, "").span;
     for (std::size_t k = 0; k < profiles.size(); ++k) {
       if (data.settings.get<std::string>("elevation.profile") == profiles[k]) profile_ = static_cast<Profile>(k);
     }
-    max_knots_ = knots_for(data.largest.max_length / data.largest.half_width / span_) + 1;
+    max_knots_ = knots_for(data.largest.max_length / data.largest.half_width / params_.span) + 1;
   }
 
+  KOKKOS_FORCEINLINE_FUNCTION Params& live_params() { return params_; }
   std::size_t arena_bytes() const { return 2 * loop_bytes(max_knots_); }
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, Arena arena, Draft& draft) const {
     DraftState& state = Access::inner(draft);
-    const float spans = state.curve.length / draft.half_width() / span_;
+    const float spans = state.curve.length / draft.half_width() / params_.span;
     const Loop knots = take_loop(arena, knots_for(spans));  // with the heights as x
     const std::uint32_t seed = hash32(draft.seed() + 0x3C6EF372U);
     if (profile_ == Profile::terrain || profile_ == Profile::noise) {
-      add_waves(team, arena, state.road, seed, spans, 1 / (span_ * draft.half_width()), knots);
+      add_waves(team, arena, state.road, seed, spans, 1 / (params_.span * draft.half_width()), knots);
     } else {
       team.single([&] { draw_steps(seed, knots); });
       close(team, knots);
@@ -126,7 +126,7 @@ class Hills {
   }
 
   Profile profile_ = Profile::flat;
-  float span_ = 0;
+  Params params_;
   int max_knots_ = 0;
 };
 

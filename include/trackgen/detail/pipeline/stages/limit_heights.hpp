@@ -13,12 +13,14 @@ class LimitHeights {
  public:
   static constexpr const char* name = "limit_heights";
   static constexpr StageKind kind = StageKind::limits;
-  using Params = NoParams;
+  using Params = HeightParams;
 
   LimitHeights() = default;
-  LimitHeights(const StageSetup& setup, const Params& /*params*/)
-      : params_(load_parameters<HeightParams>(Access::parts(setup).settings, "")), max_points_(setup.max_points()) {}
+  LimitHeights(const StageSetup& setup, const Params& params) : params_(params), max_points_(setup.max_points()) {
+    params.check(Access::parts(setup).settings, Access::parts(setup).largest);
+  }
 
+  KOKKOS_FORCEINLINE_FUNCTION Params& live_params() { return params_; }
   std::size_t arena_bytes() const { return 3 * loop_bytes(max_points_); }
 
   template <class Team>

@@ -15,6 +15,7 @@ class PlaceGates {
   PlaceGates() = default;
   PlaceGates(const StageSetup& /*setup*/, const Params& params) : params_(params) { params.check(); }
 
+  KOKKOS_FORCEINLINE_FUNCTION Params& live_params() { return params_; }
   std::size_t arena_bytes() const {
     return loop_bytes(samples_for(params_.most())) + walk_bytes + 2 * Arena::bytes(params_.most());
   }

@@ -25,6 +25,7 @@ class RandomWidth {
   RandomWidth(const StageSetup& setup, const Params& params)
       : params_(params), max_points_(setup.max_outline_points()) {}
 
+  KOKKOS_FORCEINLINE_FUNCTION Params& live_params() { return params_; }
   std::size_t arena_bytes() const { return EasedKnots::bytes(max_points_) + 2 * loop_bytes(max_points_); }
 
   template <class Team>
