@@ -3,9 +3,11 @@
 #include <trackgen/detail/core/random.hpp>
 #include <trackgen/detail/env/crossings.hpp>
 #include <trackgen/detail/env/extent.hpp>
+#include <trackgen/detail/pipeline/head_start.hpp>
 #include <trackgen/pipeline/shape_params.hpp>
 
 #include "generators/clip.hpp"
+#include "generators/steered_cars.hpp"
 
 #include <climits>
 #include <stdexcept>
@@ -55,19 +57,33 @@ class Checkpoint {
 
   std::size_t arena_bytes() const {
     const int n = shape_.num_points;
-    return loop_bytes(params_.count * group) + Arena::bytes(n * max_lanes) + loop_bytes(group) + 2 * loop_bytes(n) +
+    return loop_bytes(params_.count * cars_ahead) + Arena::bytes(max_lanes * row()) + 3 * loop_bytes(n) +
            self_intersections_bytes(n) + clip_bytes(n);
   }
 
+  int head_start_floats() const { return shape_.num_points <= 4096 ? cars_ahead * row() : 0; }
+
   template <class Team>
-  KOKKOS_FUNCTION void operator()(const Team& team, Arena arena, std::uint32_t seed, Loop out) const {
+  void start_ahead(const Team& team, Arena arena, const std::uint32_t* seeds, Span<float> out) const {
+    drive<2>(team, arena, cars_ahead, out,
+             [&](int car) { return stream_of(seeds[car % head_start_envs], car / head_start_envs); });
+  }
+
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team, Arena arena, std::uint32_t seed, Loop out,
+                                  HeadStart ahead = {}) const {
     using P = typename Team::Pack;
-    const Drives drives{arena.take<float>(out.size * heading_stride<P>), take_loop(arena, group)};
+    const Span<float> drives = arena.take<float>(round_up(group, Lanes<P>::count) * row());
     const Loop candidate = take_loop(arena, out.size);
+    const int driven = ahead.is_given() ? cars_ahead / head_start_envs : 0;
     int fewest = INT_MAX;
     for (int k = 0; k < params_.best_of_k && fewest > 0; ++k) {
-      if (k % group == 0) drive_group(team, arena, seed, k, drives);
-      close_path(team, arena, drives, k % group, candidate);
+      if (k >= driven && (k - driven) % group == 0)
+        drive<1>(team, arena, group, drives, [&](int car) TRACKGEN_INLINE_LAMBDA { return stream_of(seed, k + car); });
+      close_path(team, arena,
+                 k < driven ? ahead.all.from((k * head_start_envs + ahead.index) * row())
+                            : drives.from((k - driven) % group * row()),
+                 candidate);
       const int crossings = self_intersections(team, arena, candidate);
       if (crossings >= fewest) continue;
       fewest = crossings;
@@ -83,105 +99,77 @@ class Checkpoint {
  private:
   // Steering is sequential, so this many candidates steer side by side, each in a lane or a thread.
   static constexpr int group = 4;
+  // Nineteen envs in twenty need no more than two.
+  static constexpr int cars_ahead = 2 * head_start_envs;
 
-  template <class P>
-  static constexpr int heading_stride = round_up(group, Lanes<P>::count);
+  // A drive is a row: its heading in each step, and then the bearing from its last point to its first.
+  KOKKOS_FORCEINLINE_FUNCTION int row() const { return round_up(shape_.num_points, max_lanes); }
 
-  struct Drives {
-    Span<float> headings;  // by step, then by candidate
-    Loop way_home;         // from each candidate's last point to its first
-  };
+  KOKKOS_FORCEINLINE_FUNCTION static RandomStream stream_of(std::uint32_t seed, int candidate) {
+    return RandomStream(seed, 4099, 2741 * candidate + 1);
+  }
 
-  template <class Team>
-  KOKKOS_FUNCTION void place_waypoints(const Team& team, std::uint32_t seed, int first_candidate,
-                                       Loop waypoints) const {
-    team.for_each(group, [&](int k) {
-      RandomStream stream(seed, 4099, 2741 * (first_candidate + k) + 1);
+  // Drives `cars` cars, with `Packs` packs of them in step.
+  template <int Packs, class Team, class StreamOf>
+  KOKKOS_FUNCTION void drive(const Team& team, Arena arena, int cars, Span<float> drives, StreamOf stream_of) const {
+    using P = typename Team::Pack;
+    constexpr int width = Lanes<P>::count;
+    const Params p = params_;
+    const Loop waypoints = take_loop(arena, p.count * cars);  // by waypoint, then by car
+    team.for_each(cars, [&](int car) {
+      RandomStream stream = stream_of(car);
       TRACKGEN_GPU_UNROLL(1)
-      for (int c = 0; c < params_.count; ++c) {
-        const float turn =
-            (static_cast<float>(c) + stream.symmetric() * params_.angle_jitter) / static_cast<float>(params_.count);
-        const float radius = params_.radius_min_frac + stream.uniform() * (1 - params_.radius_min_frac);
-        waypoints.set(c * group + k, Vec2{radius, two_pi * turn});
+      for (int c = 0; c < p.count; ++c) {
+        const float turn = (static_cast<float>(c) + stream.symmetric() * p.angle_jitter) / static_cast<float>(p.count);
+        const float radius = p.radius_min_frac + stream.uniform() * (1 - p.radius_min_frac);
+        waypoints.set(c * cars + car, Vec2{radius, two_pi * turn});
       }
     });
     close(team, waypoints);
     from_polar(team, waypoints);
-  }
 
-  template <class Team>
-  KOKKOS_FUNCTION void drive_group(const Team& team, Arena arena, std::uint32_t seed, int first_candidate,
-                                   Drives drives) const {
-    using P = typename Team::Pack;
-    const Loop waypoints = take_loop(arena, params_.count * group);
-    place_waypoints(team, seed, first_candidate, waypoints);
-    // Lanes past the group drive too, from later waypoints, and are ignored.
-    for_each_pack(team, group, [&](int k) TRACKGEN_INLINE_LAMBDA {
-      P perimeter = 0.0F;
+    const int n = shape_.num_points;
+    team.for_each(divide_up(cars, Packs * width), [&](int k) TRACKGEN_INLINE_LAMBDA {
+      Run<SteeredCars<P>, Packs> packs;
+      for (int q = 0; q < Packs; ++q) packs.at[q].start(waypoints, cars, (k * Packs + q) * width, n);
       TRACKGEN_GPU_UNROLL(1)
-      for (int c = k; c < waypoints.size; c += group) {
-        perimeter = perimeter + length(waypoints.at<P>((c + group) % waypoints.size) - waypoints.at<P>(c));
+      for (int first = 0; first < n; first += width) {
+        Run<Run<P, width>, Packs> squares;
+        for (int i = 0; i < width; ++i) {
+          for (int q = 0; q < Packs; ++q) {
+            squares.at[q].at[i] =
+                first + i + 1 < n ? packs.at[q].advance(waypoints, cars, p.lookahead_frac, p.steer_gain, p.turn_rate)
+                                  : packs.at[q].bearing_home(waypoints);
+          }
+        }
+        for (int q = 0; q < Packs; ++q) {
+          transpose(squares.at[q]);
+          for (int lane = 0; lane < width; ++lane)
+            store(drives, ((k * Packs + q) * width + lane) * row() + first, squares.at[q].at[lane]);
+        }
       }
-      drive(waypoints, k, perimeter / static_cast<float>(shape_.num_points), drives);
     });
-  }
-
-  // Each step waits for the last, so latency is all that counts. The goal is therefore tracked in the
-  // car's own frame, where its bearing needs no wrapping and a turn is a small angle.
-  template <class P>
-  KOKKOS_FORCEINLINE_FUNCTION void drive(Loop waypoints, int k, P step, Drives drives) const {
-    const Params p = params_;
-    const std::uint32_t wanted = lane_bits(lanes_before<P>(k, group));
-    int lanes[Lanes<P>::count];
-    const Span<int> goals(lanes, Lanes<P>::count);
-    store_truncated(goals, 0, lane_index<P>(k + group));
-    auto goal = waypoints.at<P>(k + group);
-    P heading = angle_of(goal - waypoints.at<P>(k));
-    BasicVec2<P> to_goal{length(goal - waypoints.at<P>(k)), 0.0F};
-    TRACKGEN_GPU_UNROLL(1)
-    for (int i = 0; i + 1 < shape_.num_points; ++i) {
-      for (auto reached = wanted & lane_bits(squared_length(to_goal) < p.lookahead_frac * p.lookahead_frac);
-           reached != 0; reached &= reached - 1) {
-        int& index = goals[lowest_set_bit(reached)];
-        index += index + group < waypoints.size ? group : group - waypoints.size;
-        const auto lane = Lanes<P>::mask(reached & (0 - reached));
-        const auto next = select(lane, broadcast<P>(waypoints.at(index)), goal);
-        to_goal = select(lane, to_goal + seen_along(direction(heading), next - goal), to_goal);
-        goal = next;
-      }
-      const P turn = clamp(p.steer_gain * angle_of(to_goal), -p.turn_rate, p.turn_rate);
-      heading = heading + turn;
-      store(drives.headings, i * heading_stride<P> + k, heading);
-      to_goal = seen_along(p.turn_rate <= pi / 4 ? small_direction(turn) : direction(turn), to_goal);
-      to_goal.x = to_goal.x - step;
-    }
-    drives.way_home.set(k, waypoints.at<P>(k) - goal + seen_along(direction(-heading), to_goal));
   }
 
   // Spreads the turning that the path lacks, and then the gap that remains, over all its edges.
   template <class Team>
-  KOKKOS_FUNCTION void close_path(const Team& team, Arena arena, Drives drives, int k, Loop out) const {
+  KOKKOS_FUNCTION static void close_path(const Team& team, Arena arena, Span<float> headings, Loop out) {
     using P = typename Team::Pack;
     const int n = out.size;
     const auto edges = static_cast<float>(n);
-    const auto heading = [&](int i) TRACKGEN_INLINE_LAMBDA { return drives.headings[i * heading_stride<P> + k]; };
-    const float first = heading(0);
-    const float turned = heading(n - 2) - first + wrap_angle(angle_of(drives.way_home.at(k)) - heading(n - 2));
+    const float first = headings[0];
+    const float turned = headings[n - 2] - first + wrap_angle(headings[n - 1] - headings[n - 2]);
     const float lacking = (two_pi - turned) / edges;
 
     const Loop steps = take_loop(arena, n);
-    fill_points(team, steps, [&](int i) TRACKGEN_INLINE_LAMBDA {
-      return Vec2{1 / edges, (i + 1 < n ? heading(i) - first : turned) + static_cast<float>(i) * lacking};
+    for_each_pack(team, n, [&](int i) TRACKGEN_INLINE_LAMBDA {
+      const P heading = select(lanes_before<P>(i + 1, n), load<P>(headings, i) - first, P(turned));
+      steps.set(i, P(1 / edges) * direction(heading + lane_index<P>(i) * lacking));
     });
-    from_polar(team, steps);
     const FixedPoint fixed(1 / edges);
-    const auto accumulate = [&](Span<float> from, Span<float> to) TRACKGEN_INLINE_LAMBDA {
-      team.scan(
-          n, [&](int i) TRACKGEN_INLINE_LAMBDA { return fixed.encode(from[i]); },
-          [&](int i, std::int64_t sum) TRACKGEN_INLINE_LAMBDA { to[i] = fixed.decode(sum); });
-      return read_shared(team, to[n - 1]) / edges;
-    };
-    const auto drift = broadcast<P>({accumulate(steps.x, out.x), accumulate(steps.y, out.y)});
+    fixed.running_sums(team, steps.x, n, out.x);
+    fixed.running_sums(team, steps.y, n, out.y);
+    const auto drift = broadcast<P>(read_shared(team, out.at(n - 1)) / edges);
     close(team, out);
     fill_packs(team, out, [&](int i) TRACKGEN_INLINE_LAMBDA { return out.at<P>(i) - lane_index<P>(i + 1) * drift; });
   }

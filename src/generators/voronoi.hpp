@@ -2,6 +2,7 @@
 
 #include <trackgen/detail/core/random.hpp>
 #include <trackgen/detail/env/extent.hpp>
+#include <trackgen/detail/pipeline/head_start.hpp>
 #include <trackgen/detail/pipeline/spline_loop.hpp>
 
 namespace trackgen::detail {
@@ -50,11 +51,36 @@ class Voronoi {
            loop_bytes(2 * anchors) + spline_loop_bytes(shape_, 2 * anchors);
   }
 
+  // Each of a stream's draws waits for the one before, so this makes the sites' draws for many seeds side by side.
+  int head_start_floats() const {
+    return params_.site_layout == Layout::void_ring && params_.num_sites <= 4096 ? head_start_envs * draws() : 0;
+  }
+
   template <class Team>
-  KOKKOS_FUNCTION void operator()(const Team& team, Arena arena, std::uint32_t seed, Loop out) const {
+  void start_ahead(const Team& /*team*/, Arena /*arena*/, const std::uint32_t* seeds, Span<float> out) const {
+    using P = typename Team::Pack;
+    constexpr int width = Lanes<P>::count;
+    RandomStreams<head_start_envs> streams([&](int k) { return past_clusters(site_stream(seeds[k])); });
+    for (int first = 0; first < draws(); first += width) {
+      Run<P, width> squares[head_start_envs / width];
+      for (int draw = 0; draw < width; ++draw) {
+        float values[head_start_envs];
+        streams.uniform(values);
+        for (int k = 0; k < head_start_envs; k += width) squares[k / width].at[draw] = Lanes<P>::load(values + k);
+      }
+      for (int k = 0; k < head_start_envs; k += width) {
+        transpose(squares[k / width]);
+        for (int lane = 0; lane < width; ++lane) store(out, (k + lane) * draws() + first, squares[k / width].at[lane]);
+      }
+    }
+  }
+
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team, Arena arena, std::uint32_t seed, Loop out,
+                                  HeadStart ahead = {}) const {
     const Loop anchors = take_loop(arena, params_.control_points);
     place_targets(team, seed, anchors);
-    snap_to_sites(team, arena, seed, anchors);
+    snap_to_sites(team, arena, seed, ahead, anchors);
     from_polar(team, anchors);
 
     const Loop cut = take_loop(arena, 2 * anchors.size);
@@ -71,9 +97,26 @@ class Voronoi {
   // Sites and targets are held as (radius, angle), which is all that matching them needs.
   KOKKOS_FORCEINLINE_FUNCTION static Vec2 to_polar(Vec2 point) { return {length(point), angle_of(point)}; }
 
+  KOKKOS_FORCEINLINE_FUNCTION static RandomStream site_stream(std::uint32_t seed) { return {seed, 8171, 19}; }
+
+  // The first two draws place the clusters.
+  static RandomStream past_clusters(RandomStream stream) {
+    stream.uniform();
+    stream.uniform();
+    return stream;
+  }
+
+  // Two for each site, in whole packs.
+  KOKKOS_FORCEINLINE_FUNCTION int draws() const { return 2 * round_up(params_.num_sites, max_lanes); }
+
+  template <class P>
+  KOKKOS_FORCEINLINE_FUNCTION static BasicVec2<P> annulus_site(BasicVec2<P> draws) {
+    return {sqrt(0.28F * 0.28F + draws.y * (1.04F * 1.04F - 0.28F * 0.28F)), two_pi * draws.x};
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION static Vec2 annulus_site(RandomStream& stream) {
-    const float angle = two_pi * stream.uniform();
-    return {sqrt(0.28F * 0.28F + stream.uniform() * (1.04F * 1.04F - 0.28F * 0.28F)), angle};
+    const float first = stream.uniform();
+    return annulus_site(Vec2{first, stream.uniform()});
   }
 
   KOKKOS_FORCEINLINE_FUNCTION static Vec2 clustered_site(RandomStream& stream, float phase, float ring) {
@@ -87,8 +130,15 @@ class Voronoi {
   }
 
   template <class Team>
-  KOKKOS_FUNCTION void scatter_sites(const Team& team, std::uint32_t seed, Loop sites) const {
-    RandomStream stream(seed, 8171, 19);
+  KOKKOS_FUNCTION void scatter_sites(const Team& team, std::uint32_t seed, HeadStart ahead, Loop sites) const {
+    using P = typename Team::Pack;
+    if (ahead.is_given()) {
+      return fill_packs(team, sites, [&](int s) TRACKGEN_INLINE_LAMBDA {
+        const float* pairs = ahead.all.run(ahead.index * draws() + 2 * s, 2 * Lanes<P>::count);
+        return annulus_site(Lanes<P>::load_pairs(reinterpret_cast<const Vec2*>(pairs)));
+      });
+    }
+    RandomStream stream = site_stream(seed);
     const float phase = two_pi * stream.uniform();
     const float ring = 0.48F + 0.2F * stream.uniform();
     const Layout layout = params_.site_layout;
@@ -122,10 +172,11 @@ class Voronoi {
 
   // Moves each target in turn to the best site that is still free.
   template <class Team>
-  KOKKOS_FUNCTION void snap_to_sites(const Team& team, Arena arena, std::uint32_t seed, Loop targets) const {
+  KOKKOS_FUNCTION void snap_to_sites(const Team& team, Arena arena, std::uint32_t seed, HeadStart ahead,
+                                     Loop targets) const {
     using P = typename Team::Pack;
     const Loop sites = take_loop(arena, params_.num_sites);
-    scatter_sites(team, seed, sites);
+    scatter_sites(team, seed, ahead, sites);
     const Span<float> penalties = arena.take<float>(sites.size);
     const Span<float> costs = arena.take<float>(sites.size);
     for_each_pack(team, sites.size, [&](int s) TRACKGEN_INLINE_LAMBDA {
@@ -134,15 +185,21 @@ class Voronoi {
     const float per_radian = static_cast<float>(targets.size) / two_pi;
     for (int i = 0; i < targets.size; ++i) {
       const Vec2 target = targets.at(i);
-      const float least = reduce_packs(team, Min{}, sites.size, [&](int s) TRACKGEN_INLINE_LAMBDA {
-        const auto off = sites.at<P>(s) - broadcast<P>(target);
-        const P cost = abs(wrap_angle(off.y)) * per_radian + abs(off.x) * (1 / 0.26F) + load<P>(penalties, s);
-        store(costs, s, cost);
-        return cost;
-      });
-      const auto best = static_cast<int>(reduce_packs(team, Min{}, sites.size, [&](int s) TRACKGEN_INLINE_LAMBDA {
-        return select(load<P>(costs, s) == least, lane_index<P>(s), P(FLT_MAX));
-      }));
+      const auto best_site = [&](auto penalty) TRACKGEN_INLINE_LAMBDA {
+        const float least = reduce_packs(team, Min{}, sites.size, [&](int s) TRACKGEN_INLINE_LAMBDA {
+          const auto off = sites.at<P>(s) - broadcast<P>(target);
+          const P cost = penalty(s, abs(wrap_angle(off.y)) * per_radian + abs(off.x) * (1 / 0.26F));
+          store(costs, s, cost);
+          return cost;
+        });
+        return static_cast<int>(reduce_packs(team, Min{}, sites.size, [&](int s) TRACKGEN_INLINE_LAMBDA {
+          return select(load<P>(costs, s) == least, lane_index<P>(s), P(FLT_MAX));
+        }));
+      };
+      // The best of all is nearly always free, and the search for that need not wait for the target before.
+      int best = best_site([](int /*s*/, P cost) TRACKGEN_INLINE_LAMBDA { return cost; });
+      if (read_shared(team, penalties[best]) != 0)
+        best = best_site([&](int s, P cost) TRACKGEN_INLINE_LAMBDA { return cost + load<P>(penalties, s); });
       team.single([&] {
         targets.set(i, sites.at(best));
         penalties[best] = 1000;

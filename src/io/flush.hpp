@@ -9,6 +9,9 @@ namespace trackgen::detail {
 void flush_to_disk(std::vector<std::string> paths);
 
 // "." for a bare name.
+// Has the disk begin on what the file holds so far, so that a flush waits only for the rest. It is a hint.
+void start_flush(const std::string& path);
+
 std::string folder_of(const std::string& path);
 
 }  // namespace trackgen::detail

@@ -86,20 +86,27 @@ struct ArcResample {
   std::int32_t* count_real;
   std::int32_t* count_out;
   Selection active;
+  bool overwrites_src;
   bool compacts;
   bool places;
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team, Arena arena, int env) const {
+    const Vec2* points = real.of(env);
     if (compacts) {
-      const int finite =
-          active.has(env) ? compact_finite(team, Row<const Vec2>(src.of(env), src.stride), real.of(env)) : 0;
+      const Row<const Vec2> row(src.of(env), src.stride);
+      const int finite = active.has(env) ? count_finite(team, row) : 0;
+      if (finite == row.size && !overwrites_src) {
+        points = src.of(env);
+      } else if (finite > 0) {
+        compact_finite(team, row, Row<Vec2>(real.of(env), finite));
+      }
       team.single([&] {
         count_real[env] = finite;
         count_out[env] = finite >= 2 ? resampler.out.stride : 0;
       });
     }
-    if (places && active.has(env)) resampler.spread(team, arena, {real.of(env), count_real[env]}, count_out[env], env);
+    if (places && active.has(env)) resampler.spread(team, arena, {points, count_real[env]}, count_out[env], env);
   }
 };
 
@@ -163,6 +170,7 @@ void ResampleKernels<Where>::arc(const Where& where, const Points& src, int stri
                    scratch.count_real.data,
                    count_out.data,
                    options.active.selection,
+                   overlap(src, out),
                    true,
                    true};
   check.apart({{"scratch.real", scratch.real},
@@ -174,7 +182,7 @@ void ResampleKernels<Where>::arc(const Where& where, const Points& src, int stri
   check.apart({{"out", out}}, {{"active", options.active}});
   const auto launch = [&] { launch_op(where, check, envs, {}, {}, {}, walk_bytes, body); };
   // One env's output may be another's source, and then all must be read before any is written.
-  if (overlap(src, out) && (src.data != out.data || stride != num)) {
+  if (body.overwrites_src && (src.data != out.data || stride != num)) {
     body.places = false;
     launch();
     body.compacts = false;

@@ -17,7 +17,8 @@ class CallingRunner final : public TrackKernel<ExecSpace> {
   CallingRunner(const ExecSpace& exec, const Recipe& recipe, int max_envs)
       : recipe_(recipe),
         label_(recipe.label + "::run"),
-        workers_(exec, recipe.label, std::clamp<int>(max_envs, 1, concurrency_of(exec)), recipe.bytes) {}
+        workers_(exec, recipe.label, std::clamp<int>(max_envs, 1, concurrency_of(exec)),
+                 {recipe.bytes.kept + Arena::bytes(recipe.stages[0].head_start_floats), recipe.bytes.scratch}) {}
 
   void launch(const ExecSpace& exec, const TrackJob& job) override {
     std::atomic<int> next_env{0};
@@ -37,15 +38,30 @@ class CallingRunner final : public TrackKernel<ExecSpace> {
       const auto worker = static_cast<int>(item);
       const TrackChoice& choice = attempts.job.choice;
       const int envs = attempts.job.num_envs();
+      const AnyStage& generator = recipe->stages[0];
+      Arena kept = arenas.kept(worker);
+      const Span<float> ahead = kept.take<float>(generator.head_start_floats);
+      const int longest = choice.is_everything() || generator.head_start_floats > 0 ? head_start_envs : 1;
       // Long runs keep neighbouring envs' cache lines on one core. They shorten so that workers end together.
       for (int first = *next_env; first < envs;) {
-        const int run = std::clamp((envs - first) / (8 * workers), 1, choice.is_everything() ? 16 : 1);
+        const int run = workers == 1 ? longest : std::clamp((envs - first) / (4 * workers), 1, longest);
         int start = first;
         while (start < envs && !choice.has(start)) ++start;
         const int end = min(start + run, envs);
         if (!next_env->compare_exchange_weak(first, end)) continue;
-        for (int env = start; env < end; ++env)
-          recipe->make_on_cpu(attempts, arenas.kept(worker), arenas.scratch(worker), env);
+        int chosen[head_start_envs];
+        int count = 0;
+        for (int env = start; env < end; ++env) {
+          if (choice.has(env)) chosen[count++] = env;
+        }
+        const bool is_ahead = generator.head_start_floats > 0 && count > 2;
+        if (is_ahead) {
+          std::uint32_t seeds[head_start_envs];
+          for (int k = 0; k < head_start_envs; ++k) seeds[k] = attempts.first(chosen[min(k, count - 1)]).seed;
+          generator.start_ahead(generator, arenas.scratch(worker), seeds, ahead);
+        }
+        for (int k = 0; k < count; ++k)
+          recipe->make_on_cpu(attempts, kept, arenas.scratch(worker), chosen[k], {ahead, is_ahead ? k : -1});
         first = *next_env;
       }
     }
@@ -194,9 +210,10 @@ std::unique_ptr<TrackKernel<ExecSpace>> in_one_kernel(const ExecSpace& exec, con
 
 }  // namespace
 
-void Recipe::make_on_cpu(const Attempts& attempts, Arena kept, Arena scratch, int env) const {
+void Recipe::make_on_cpu(const Attempts& attempts, Arena kept, Arena scratch, int env, HeadStart head_start) const {
   for (Attempt attempt = attempts.first(env);; attempt = attempts.after(attempt)) {
     DraftState draft = attempts.start(attempt, kept);
+    draft.head_start = std::exchange(head_start, {});
     for (const AnyStage& stage : stages) stage.call(stage, scratch, draft);
     if (finish.call(attempts, draft)) return;
   }

@@ -30,7 +30,7 @@ Words words(TrackStatus status) {
       return {"borders_touch",
               "the road touches itself (lower half_width, or raise relax.margin; on import, set narrow)"};
     case TrackStatus::out_of_bounds:
-      return {"out_of_bounds", "the env's size or half-width is NaN or outside its declared bounds"};
+      return {"out_of_bounds", "one of the env's own values is NaN or outside its declared bounds"};
     case TrackStatus::no_centerline:
       return {"no_centerline",
               "the centerline has fewer than 3 points, or a point or a channel's value that is not finite"};

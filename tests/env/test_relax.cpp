@@ -30,7 +30,7 @@ Polygon plain_sweep(const Polygon& loop, double design_radius, double rest) {
   for (int i = 0; i < loop.size(); ++i) {
     Point push = 0;
     double total = 0;
-    for (int j = 0, found = 0; j < loop.size() && found < Contacts<float>::per_point; ++j) {
+    for (int j = 0, found = 0; j < loop.size() && found < contacts_per_point; ++j) {
       const double depth = gap2 - std::norm(loop[i] - loop[j]);
       if (depth <= 0 || loop.steps_apart(i, j) <= band) continue;
       push += depth * (loop[i] - loop[j]);

@@ -41,6 +41,28 @@ TEST_CASE("resample matches a plain walk along the loop") {
   });
 }
 
+TEST_CASE("resampling in packs gives the bytes of a search for each point") {
+  std::mt19937 random(5);
+  for (int trial = 0; trial < 300; ++trial) {
+    // The first is past what doubles can sum.
+    const int size = trial == 0 ? 40000 : 3 + static_cast<int>(random() % (trial % 2 == 0 ? 70 : 1500));
+    const int out_size = 2 + static_cast<int>(random() % 1100);
+    CAPTURE(trial, size, out_size);
+    Polyline points = random_loop(random, size, trial % 3);
+    // Edges of length 0, and then one that is long.
+    if (trial % 4 == 0) std::fill_n(points.begin() + size / 2, size / 3, points[size / 2]);
+    const auto resampled = [&](const auto& team) {
+      Workbench bench(loop_bytes(size) + loop_bytes(out_size) + resample_bytes(size));
+      const Loop loop = bench.loop(points);
+      const Loop out = bench.loop(out_size);
+      resample(team, bench.arena(), loop, out);
+      return points_of(out);
+    };
+    const Polyline packed = resampled(ThreadTeam<HostPack>{});
+    CHECK(std::memcmp(packed.data(), resampled(ShuffledTeam{}).data(), out_size * sizeof(Vec2)) == 0);
+  }
+}
+
 TEST_CASE("a loop of length 0 resamples to its one point") {
   on_each_team([](const auto& team) {
     Workbench bench;

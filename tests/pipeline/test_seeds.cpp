@@ -1,3 +1,5 @@
+#include <trackgen/pipeline/registry.hpp>
+
 #include "support/batches.hpp"
 #include "support/tool_events.hpp"
 
@@ -24,6 +26,19 @@ TEST_CASE("a track depends on its seed alone, not on its batch") {
   for (const int size : {1, 7, 33}) {
     const HostTrackBatch shard = generate(hard_settings(), size, {5, 37});
     for (int env = 0; env < size; ++env) CHECK((bytes_of(shard, env, true) == bytes_of(whole, 37 + env, true)));
+  }
+}
+
+TEST_CASE("a head start with other envs changes no track") {
+  // Odd sizes, and cars that often need a third candidate. The runner in rounds gives no head start.
+  for (const Settings& settings :
+       {settings_for("voronoi"), settings_for("voronoi").set("voronoi.num_sites", 21), settings_for("checkpoint"),
+        settings_for("checkpoint").set("num_points", 97).set("checkpoint.count", 23).set("checkpoint.best_of_k", 7),
+        settings_for("checkpoint").set("checkpoint.best_of_k", 1).set("checkpoint.turn_rate", 1.5)}) {
+    const auto made_by = [&](Runner runner) {
+      return digest(generate(builtin_generators<Host>().make_pipeline(Host(), settings, 150, {}, runner)));
+    };
+    CHECK(made_by(Runner::fastest) == made_by(Runner::rounds));
   }
 }
 

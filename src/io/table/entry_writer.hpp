@@ -2,6 +2,7 @@
 
 #include <trackgen/pipeline/builtin.hpp>
 
+#include "io/flush.hpp"
 #include "io/pending_file.hpp"
 #include "io/table/datasets.hpp"
 #include "io/table/growing_dataset.hpp"
@@ -17,6 +18,7 @@ struct EntryWriter {
   h5::Id file;
   Datasets datasets;
   RowCounts written;
+  std::int64_t flushed_rows = 0;
   bool has_sources = false;
   bool has_heights = false;
   bool imported = false;
@@ -82,6 +84,12 @@ struct EntryWriter {
       append_rest();
       for (const Group group : {Group::env, Group::points, Group::gates, Group::path}) written[group] += own[group];
     });
+    constexpr std::int64_t rows_between_flushes = 1 << 18;  // some megabytes
+    if (const std::int64_t rows = written[Group::points] + written[Group::path];
+        rows >= flushed_rows + rows_between_flushes) {
+      flushed_rows = rows;
+      start_flush(pending.partial_path());
+    }
   }
 
   // Returns whether the file has sources, which begin with the first entry that needs them.

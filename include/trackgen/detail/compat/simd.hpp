@@ -106,15 +106,21 @@ TRACKGEN_SIMD_INLINE Floats floor(Floats a) {
 TRACKGEN_SIMD_INLINE Floats min(Floats a, Floats b) { return TRACKGEN_X86(min_ps)(a, b); }
 TRACKGEN_SIMD_INLINE Floats max(Floats a, Floats b) { return TRACKGEN_X86(max_ps)(a, b); }
 
-// Joins all lanes by halving.
+// Joins the groups of four lanes, by halving.
 template <Floats (*Join)(Floats, Floats)>
-TRACKGEN_SIMD_INLINE float join_lanes(Floats a) {
+TRACKGEN_SIMD_INLINE Floats join_quarters(Floats a) {
 #if defined(__AVX512F__)
   a = Join(a, _mm512_maskz_shuffle_f32x4(0xFFFF, a, a, 0x4E));
   a = Join(a, _mm512_maskz_shuffle_f32x4(0xFFFF, a, a, 0xB1));
 #elif defined(__AVX__)
   a = Join(a, _mm256_permute2f128_ps(a, a, 1));
 #endif
+  return a;
+}
+
+template <Floats (*Join)(Floats, Floats)>
+TRACKGEN_SIMD_INLINE float join_lanes(Floats a) {
+  a = join_quarters<Join>(a);
   a = Join(a, TRACKGEN_X86(shuffle_ps)(a, a, 0x4E));
   return TRACKGEN_X86(cvtss_f32)(Join(a, TRACKGEN_X86(shuffle_ps)(a, a, 0xB1)));
 }
@@ -133,8 +139,6 @@ TRACKGEN_SIMD_INLINE Bools bools_of(std::uint32_t bits) {
   return xsimd::to_float(Ints::load_unaligned(bit_of_lane) & Ints(static_cast<int>(bits))) > Floats(0.0F);
 }
 #endif
-
-#undef TRACKGEN_X86
 
 #endif
 

@@ -40,14 +40,19 @@ KOKKOS_FORCEINLINE_FUNCTION bool is_finite(float x) {
 
 KOKKOS_FORCEINLINE_FUNCTION bool is_finite(Vec2 v) { return is_finite(v.x) && is_finite(v.y); }
 
+// The same for each lane. A NaN's exponent alone is infinity, and a test for equality does not trap.
+template <class P>
+KOKKOS_FORCEINLINE_FUNCTION auto finite_lanes(P x) {
+  if constexpr (std::is_same_v<P, float>) {
+    return is_finite(x);
+  } else {
+    return !(P(x.lanes & P(INFINITY).lanes) == INFINITY);
+  }
+}
+
 template <class P>
 KOKKOS_FORCEINLINE_FUNCTION P finite_or_zero(P x) {
-  if constexpr (std::is_same_v<P, float>) {
-    return is_finite(x) ? x : 0;
-  } else {
-    const P number = select(x == x, x, P(0.0F));  // NOLINT(misc-redundant-expression): false for a NaN, without a trap
-    return select(abs(number) <= FLT_MAX, number, P(0.0F));
-  }
+  return select(finite_lanes(x), x, P(0.0F));
 }
 
 // Processors differ in which NaN their arithmetic gives.

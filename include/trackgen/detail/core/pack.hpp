@@ -19,6 +19,11 @@ KOKKOS_FORCEINLINE_FUNCTION P load(Span<float> from, int i) {
 template <class P>
 KOKKOS_FORCEINLINE_FUNCTION P load_before(Span<float> from, int i, int end) {
   if (i + Lanes<P>::count <= end) return load<P>(from, i);
+#ifdef TRACKGEN_HAS_MASKS
+  if constexpr (Lanes<P>::count > 1) {
+    if (i < end) return simd::load_first(from.run(i, end - i), end - i, from[end - 1]);
+  }
+#endif
   return Lanes<P>::make([&](int lane) TRACKGEN_INLINE_LAMBDA { return from[min(i + lane, end - 1)]; });
 }
 
@@ -26,6 +31,10 @@ KOKKOS_FORCEINLINE_FUNCTION P load_before(Span<float> from, int i, int end) {
 template <class P>
 KOKKOS_FORCEINLINE_FUNCTION void store_before(Span<float> to, int i, int end, P pack) {
   if (i + Lanes<P>::count <= end) return store(to, i, pack);
+  if (i >= end) return;
+#ifdef TRACKGEN_HAS_MASKS
+  if constexpr (Lanes<P>::count > 1) return simd::store_first(to.run(i, end - i), end - i, pack.lanes);
+#endif
   float lanes[Lanes<P>::count];
   store(Span<float>(lanes, Lanes<P>::count), 0, pack);
   for (int lane = 0; lane < Lanes<P>::count && i + lane < end; ++lane) to[i + lane] = lanes[lane];

@@ -23,7 +23,7 @@ class RandomStream {
   // In [0, 1).
   KOKKOS_FORCEINLINE_FUNCTION float uniform() {
     state_ = pcg(state_);
-    return static_cast<float>(static_cast<int>(state_ >> 8U)) * 0x1p-24F;
+    return fraction(state_);
   }
 
   // In [-1, 1).
@@ -40,6 +40,13 @@ class RandomStream {
   KOKKOS_FORCEINLINE_FUNCTION std::uint32_t state() const { return state_; }
 
  private:
+  template <int>
+  friend class RandomStreams;
+
+  KOKKOS_FORCEINLINE_FUNCTION static float fraction(std::uint32_t state) {
+    return static_cast<float>(static_cast<int>(state >> 8U)) * 0x1p-24F;
+  }
+
   KOKKOS_FORCEINLINE_FUNCTION static std::uint32_t pcg(std::uint32_t x) {
     const std::uint32_t b = x * 747796405U + 2891336453U;
     const std::uint32_t c = ((b >> ((b >> 28U) + 4U)) ^ b) * 277803737U;
@@ -47,6 +54,26 @@ class RandomStream {
   }
 
   std::uint32_t state_;
+};
+
+// Several streams in step, so that none waits for its last draw.
+template <int Count>
+class RandomStreams {
+ public:
+  template <class StreamOf>
+  explicit RandomStreams(StreamOf stream_of) {
+    for (int k = 0; k < Count; ++k) states_[k] = stream_of(k).state();
+  }
+
+  void uniform(float (&values)[Count]) {
+    for (int k = 0; k < Count; ++k) {
+      states_[k] = RandomStream::pcg(states_[k]);
+      values[k] = RandomStream::fraction(states_[k]);
+    }
+  }
+
+ private:
+  std::uint32_t states_[Count];
 };
 
 }  // namespace TRACKGEN_ISA

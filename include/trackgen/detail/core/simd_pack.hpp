@@ -2,7 +2,7 @@
 
 // An xsimd batch as a pack. See pack.hpp.
 
-#include <trackgen/detail/compat/simd.hpp>
+#include <trackgen/detail/compat/simd_across.hpp>
 #include <trackgen/detail/core/scalar_pack.hpp>
 
 #include <utility>
@@ -96,9 +96,9 @@ struct Lanes<SimdPack> {
     return simd::shuffle<(First + Lane / 2 + Lane % 2 * count)...>(a.lanes, b.lanes);
   }
 
-  template <int... Lane>
+  template <int By, int... Lane>
   TRACKGEN_SIMD_INLINE static SimdPack shift(SimdPack a, SimdPack b, std::integer_sequence<int, Lane...> /*lanes*/) {
-    return simd::shuffle<(Lane + 1)...>(a.lanes, b.lanes);
+    return simd::shuffle<(Lane + By)...>(a.lanes, b.lanes);
   }
 
   // The inverse of lane_bits.
@@ -112,7 +112,7 @@ TRACKGEN_SIMD_INLINE SimdPack select(SimdMask where, SimdPack yes, SimdPack no) 
   return xsimd::select(where.lanes, yes.lanes, no.lanes);
 }
 TRACKGEN_SIMD_INLINE SimdPack shift_in(SimdPack a, float next) {
-  return Lanes<SimdPack>::shift(a, next, std::make_integer_sequence<int, Lanes<SimdPack>::count>{});
+  return Lanes<SimdPack>::shift<1>(a, next, std::make_integer_sequence<int, Lanes<SimdPack>::count>{});
 }
 TRACKGEN_SIMD_INLINE void store(Span<float> to, int i, SimdPack a) {
   a.lanes.store_unaligned(to.run(i, Lanes<SimdPack>::count));

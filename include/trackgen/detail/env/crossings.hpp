@@ -5,6 +5,20 @@
 namespace trackgen::detail {
 inline namespace TRACKGEN_ISA {
 
+// How many edges of the pack at i, from its first on, all go one way along x or along y. Of those, only neighbours have
+// boxes that overlap.
+template <class P, class In>
+KOKKOS_FORCEINLINE_FUNCTION int one_way_edges(In loop, int i) {
+  const auto from = loop.template at<P>(i);
+  const auto to = loop.template at<P>(i + 1);
+  const auto leading = [](auto mask) TRACKGEN_INLINE_LAMBDA {
+    const std::uint32_t bits = lane_bits(mask);
+    return bits & ~(bits + 1);
+  };
+  return count_set_bits(leading(to.x > from.x) | leading(to.x < from.x) | leading(to.y > from.y) |
+                        leading(to.y < from.y));
+}
+
 // The sum of weigh(i, j) over the pairs of edges, i of `mine` and j of `others`, for which meet(a, b, c, d) holds.
 // Only edges whose boxes overlap are asked. Within one loop, neighbours are left out, and each pair
 // counts once.
@@ -32,8 +46,9 @@ KOKKOS_FORCEINLINE_FUNCTION std::int64_t sum_edge_pairs(const Team& team, const 
     if (same_loop) {
       // The pack's own edges and the next one are always near. Each is paired with the lanes two or more before it.
       first = min(i + width + 1, loop.size);
-      std::uint32_t earlier = 1;
-      for (int j = i + 2; j < first; ++j, earlier = 2 * earlier + 1) test(j, earlier);
+      if constexpr (width > 1) {
+        for (int j = i + max(one_way_edges<P>(loop, i), 2); j < first; ++j) test(j, (1U << (j - i - 1)) - 1);
+      }
     }
     const std::uint32_t real = bits_between(0, loop.size - i);
     others.template for_each_near<P>(mine.template pack_box<P>(i), first,

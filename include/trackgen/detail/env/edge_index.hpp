@@ -25,6 +25,12 @@ KOKKOS_FORCEINLINE_FUNCTION BoundingBox<P> edge_box(In loop, int i) {
 
 template <class P>
 KOKKOS_FORCEINLINE_FUNCTION BoundingBox<float> box_of_lanes(BoundingBox<P> box) {
+#ifdef TRACKGEN_HAS_PERMUTES
+  if constexpr (Lanes<P>::count > 1) {
+    const auto least = simd::least_of_each(box.lo.x.lanes, box.lo.y.lanes, (-box.hi.x).lanes, (-box.hi.y).lanes).data;
+    return {{least[0], least[1]}, {-least[2], -least[3]}};
+  }
+#endif
   return {{least_lane(box.lo.x), least_lane(box.lo.y)}, {greatest_lane(box.hi.x), greatest_lane(box.hi.y)}};
 }
 
@@ -107,26 +113,49 @@ class EdgeIndex {
     return Lanes<P>::count == block() ? blocks_.template at<float>(i / block()) : box_of_lanes(edge<P>(i));
   }
 
-  // visit(j), in ascending order, for each edge j >= first whose own box meets `box`.
+  // visit(begin), in ascending order, for each run of 16 edges from `first` on whose block meets `box`.
   template <class P, class Visit>
-  KOKKOS_FORCEINLINE_FUNCTION void for_each_near(BoundingBox<float> box, int first, Visit visit) const {
+  KOKKOS_FORCEINLINE_FUNCTION void for_each_near_run(BoundingBox<float> box, int first, Visit visit) const {
     constexpr int width = Lanes<P>::count;
     const int first_block = first / block();
     TRACKGEN_GPU_UNROLL(1)
     for (int b = first_block / width * width; b < num_blocks_; b += width) {
       for (auto blocks = overlap(blocks_.template at<P>(b), box) & bits_between(first_block - b, width); blocks != 0;
            blocks &= blocks - 1) {
-        for (int offset = 0; offset < block(); offset += max_lanes) {
-          const int begin = (b + lowest_set_bit(blocks)) * block() + offset;
-          std::uint32_t edges = 0;
-          TRACKGEN_GPU_UNROLL(4)
-          for (int i = 0; i < max_lanes; i += width) edges |= overlap(edge<P>(begin + i), box) << i;
-          for (edges &= bits_between(first - begin, loop_.size - begin); edges != 0; edges &= edges - 1) {
-            visit(begin + lowest_set_bit(edges));
-          }
-        }
+        for (int offset = 0; offset < block(); offset += max_lanes)
+          visit((b + lowest_set_bit(blocks)) * block() + offset);
       }
     }
+  }
+
+  // visit(j), in ascending order, for each edge j >= first whose own box meets `box`.
+  template <class P, class Visit>
+  KOKKOS_FORCEINLINE_FUNCTION void for_each_near(BoundingBox<float> box, int first, Visit visit) const {
+    constexpr int width = Lanes<P>::count;
+    const auto edges_in_run = [&](int begin) TRACKGEN_INLINE_LAMBDA {
+      std::uint32_t edges = 0;
+      TRACKGEN_GPU_UNROLL(4)
+      for (int i = 0; i < max_lanes; i += width) edges |= overlap(edge<P>(begin + i), box) << i;
+      return edges;
+    };
+    if constexpr (keeps_edges && width >= 8) {
+      // The end of each loop over bits is mispredicted, so a short polygon has few of them.
+      if (loop_.size <= 128) {
+        for (int begin = first / max_lanes * max_lanes; begin < loop_.size; begin += 64) {
+          std::uint64_t edges = 0;
+          for (int i = 0; i < 64; i += max_lanes)
+            edges |= std::uint64_t{edges_in_run(min(begin + i, (num_blocks_ - 1) * max_lanes))} << i;
+          edges &= ~std::uint64_t{0} << max(first - begin, 0) & ~std::uint64_t{0} >> max(begin + 64 - loop_.size, 0);
+          for (; edges != 0; edges &= edges - 1) visit(begin + lowest_set_bit(edges));
+        }
+        return;
+      }
+    }
+    for_each_near_run<P>(box, first, [&](int begin) TRACKGEN_INLINE_LAMBDA {
+      for (auto edges = edges_in_run(begin) & bits_between(first - begin, loop_.size - begin); edges != 0;
+           edges &= edges - 1)
+        visit(begin + lowest_set_bit(edges));
+    });
   }
 
  private:

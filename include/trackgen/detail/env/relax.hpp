@@ -39,8 +39,8 @@ struct EvenScale {
   KOKKOS_FORCEINLINE_FUNCTION float radius(int /*i*/) const {
     return widest;
   }
-  template <class P>
-  KOKKOS_FORCEINLINE_FUNCTION float between(int /*i*/, int /*j*/) const {
+  template <class P, class Pick>
+  KOKKOS_FORCEINLINE_FUNCTION float between(int /*i*/, Pick /*other*/) const {
     return widest;
   }
   template <class P>
@@ -59,9 +59,9 @@ struct LocalScale {
   KOKKOS_FORCEINLINE_FUNCTION P radius(int i) const {
     return load<P>(radii.x, i);
   }
-  template <class P>
-  KOKKOS_FORCEINLINE_FUNCTION P between(int i, int j) const {
-    return 0.5F * (radius<P>(i) + radii.x[j]);
+  template <class P, class Pick>
+  KOKKOS_FORCEINLINE_FUNCTION P between(int i, Pick other) const {
+    return 0.5F * (radius<P>(i) + other(radii.x));
   }
   template <class P>
   KOKKOS_FORCEINLINE_FUNCTION P rest(int i) const {
@@ -85,11 +85,11 @@ KOKKOS_FORCEINLINE_FUNCTION Force<P> bend(BasicVec2<P> a, BasicVec2<P> b, Real r
   return {clamp(bend_gain * excess, 0, bend_limit) * inward, excess};
 }
 
-// Pulls along an edge towards its rest length, without a square root.
+// By which share of itself an edge pulls towards its rest length, without a square root.
 template <class P, class Real>
-KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> stretch(BasicVec2<P> edge, Real rest) {
+KOKKOS_FORCEINLINE_FUNCTION P tension(BasicVec2<P> edge, Real rest) {
   const P squared = squared_length(edge);
-  return (stretch_gain * (squared - rest * rest) / (squared + rest * rest)) * edge;
+  return stretch_gain * (squared - rest * rest) / (squared + rest * rest);
 }
 
 // Pushes the pack at i away from other stretches of the loop.
@@ -100,9 +100,9 @@ KOKKOS_FORCEINLINE_FUNCTION Force<P> separate(Loop loop, int i, const Contacts<P
   BasicVec2<P> push{0.0F, 0.0F};
   P total = 0.0F;
   P deepest = 0.0F;
-  contacts.for_each(i, [&](int j, auto lanes) TRACKGEN_INLINE_LAMBDA {
-    const auto away = points - broadcast<P>(loop.at(j));
-    const auto apart = aimed_gap * scale.template between<P>(i, j);
+  contacts.for_each(i, [&](auto other, auto lanes) TRACKGEN_INLINE_LAMBDA {
+    const auto away = points - BasicVec2<P>{other(loop.x), other(loop.y)};
+    const auto apart = aimed_gap * scale.template between<P>(i, other);
     const P depth = select(lanes, max(apart * apart - squared_length(away), P(0.0F)), P(0.0F));
     push = push + depth * away;
     total = total + depth;
@@ -121,20 +121,44 @@ template <class Team, class Scale>
 KOKKOS_FORCEINLINE_FUNCTION bool sweep(const Team& team, Loop now, Loop older,
                                        const Contacts<typename Team::Pack>& contacts, Scale scale) {
   using P = typename Team::Pack;
-  const auto radius = [&](int i) TRACKGEN_INLINE_LAMBDA { return aimed_radius * scale.template radius<P>(i); };
+  constexpr int width = Lanes<P>::count;
+  const auto bend_at = [&](int i) TRACKGEN_INLINE_LAMBDA {
+    return bend(now.at<P>(i - 1) - now.at<P>(i), now.edge<P>(i), aimed_radius * scale.template radius<P>(i));
+  };
+  const auto tension_of = [&](int i)
+                              TRACKGEN_INLINE_LAMBDA { return tension(now.edge<P>(i), scale.template rest<P>(i)); };
+  // A pack works out each corner and each edge once, and hands them on to the next.
+  [[maybe_unused]] BasicVec2<P> earlier_bends{};
+  [[maybe_unused]] P earlier_tensions{};
+  if constexpr (width > 1) {
+    const auto first_bends = bend_at(-1).move;
+    earlier_bends = lagged<width - 2>(first_bends, first_bends);
+    earlier_tensions = tension(now.edge(-1), scale.template rest<float>(-1));
+  }
   const float worst = reduce_packs(team, Max{}, now.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
     const auto point = now.at<P>(i);
-    const auto last = now.at<P>(i - 1);
-    const auto next = now.at<P>(i + 1);
-    const Force<P> corner = bend(last - point, next - point, radius(i));
+    const Force<P> next_corner = bend_at(i + 1);
+    const P next_tension = tension_of(i);
+    BasicVec2<P> last_bend;
+    BasicVec2<P> own_bend;
+    P last_tension;
+    if constexpr (width > 1) {
+      last_bend = lagged<2>(earlier_bends, next_corner.move);
+      own_bend = lagged<1>(earlier_bends, next_corner.move);
+      last_tension = lagged<1>(earlier_tensions, next_tension);
+      earlier_bends = next_corner.move;
+      earlier_tensions = next_tension;
+    } else {
+      last_bend = bend_at(i - 1).move;
+      own_bend = bend_at(i).move;
+      last_tension = tension_of(i - 1);
+    }
     // A corner pushes each neighbour out as far as it moves in, so that it opens and does not shrink.
-    const auto recoil = bend(now.at<P>(i - 2) - last, point - last, radius(i - 1)).move +
-                        bend(point - next, now.at<P>(i + 2) - next, radius(i + 1)).move;
-    const auto local = (corner.move - recoil) + (stretch(last - point, scale.template rest<P>(i - 1)) +
-                                                 stretch(next - point, scale.template rest<P>(i)));
+    const auto local = (own_bend - (last_bend + next_corner.move)) +
+                       (last_tension * (now.at<P>(i - 1) - point) + next_tension * now.edge<P>(i));
     const Force<P> gap = separate(now, i, contacts, scale);
     older.set(i, point + (local + P(momentum) * (point - older.at<P>(i)) + gap.move));
-    return max(corner.excess - tolerated_excess(enough_radius, aimed_radius),
+    return max(next_corner.excess - tolerated_excess(enough_radius, aimed_radius),
                gap.excess - tolerated_excess(enough_gap, aimed_gap));
   });
   close(team, older);
@@ -159,8 +183,8 @@ KOKKOS_FUNCTION Loop relax(const Team& team, Arena& arena, Loop loop, Scale scal
   for (int sweep = 0; sweep < most_sweeps; ++sweep) {
     if (sweep % relaxation::sweeps_per_search == 0) {
       contacts.find(team, rest_of_arena, loop, relaxation::band, relaxation::aimed_gap * scale.widest,
-                    [&](int i, int j)
-                        TRACKGEN_INLINE_LAMBDA { return relaxation::aimed_gap * scale.template between<P>(i, j); });
+                    [&](int i, auto pick)
+                        TRACKGEN_INLINE_LAMBDA { return relaxation::aimed_gap * scale.template between<P>(i, pick); });
     }
     if (relaxation::sweep(team, loop, other, contacts, scale)) break;
     const Loop swept = other;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <trackgen/detail/core/across_lanes.hpp>
 #include <trackgen/detail/env/loop.hpp>
 
 namespace trackgen::detail {
@@ -29,9 +30,7 @@ KOKKOS_FUNCTION ArcLengths arc_lengths(const Team& team, In loop, Span<float> ed
     if (i == 0) at[0] = 0;
     return edge;
   }));
-  team.scan(
-      n, [&](int i) TRACKGEN_INLINE_LAMBDA { return fixed.encode(edges[i]); },
-      [&](int i, std::int64_t sum) TRACKGEN_INLINE_LAMBDA { at[i + 1] = fixed.decode(sum); });
+  fixed.running_sums(team, edges, n, at.from(1));
   return {at, n, read_shared(team, at[n])};
 }
 
@@ -73,28 +72,65 @@ struct EdgeFinder {
     team.for_each(n, [&](int k) TRACKGEN_INLINE_LAMBDA { edges[k] = search(first + k); });
   }
 
-  // ... and one thread merges, without a branch that it could mispredict. It uses edges[n] too.
+  // ... and one thread takes a pack of edges at a time, and deals out the places on them. It may write a pack past n.
   template <class P>
   KOKKOS_FORCEINLINE_FUNCTION void find(const ThreadTeam<P>& /*team*/, int first, int n, Span<int> edges) const {
-    const int begin = first == 0 ? 0 : search(first);
-    const int end = first + n > last ? arc.size - 1 : search(first + n - 1);
-    const auto beyond = static_cast<float>(n);
-    for (int k = 0; k < n; ++k) edges[k] = begin;
-    for (int i = begin + 1; i <= end; i += Lanes<P>::count) {
-      int lanes[Lanes<P>::count];
-      const P place = place_before(load_before<P>(arc.at, i, end + 1));
-      // Lanes past `end` mark only the spare slot, and so do edges that end at or after the last place.
-      const auto counts = lanes_before<P>(i, end + 1) && place < static_cast<float>(last);
-      store_truncated(Span<int>(lanes, Lanes<P>::count), 0,
-                      select(counts, place, P(beyond + static_cast<float>(first - 1))));
-      for (int lane = 0; lane < Lanes<P>::count; ++lane) edges[lanes[lane] + 1 - first] = i + lane;
+    constexpr int width = Lanes<P>::count;
+    int i = first == 0 ? 0 : search(first);
+    int k = 0;
+    const auto keys = [&](int from) TRACKGEN_INLINE_LAMBDA {
+      return min(lane_index<P>(first + from), P(static_cast<float>(last)));
+    };
+    // Where the places end that lie before this edge.
+    const auto end_before = [&](int edge) TRACKGEN_INLINE_LAMBDA {
+      const int reached = edge < arc.size ? static_cast<int>(place_before(arc.at[edge])) : last;
+      return reached == last ? n : min(reached + 1 - first, n);
+    };
+    const auto deal_rest = [&](P ends, int end) TRACKGEN_INLINE_LAMBDA {
+      for (; k < end; k += width) Ranks<P, 1>({ends}, {keys(k)}).write(0, i, edges, k);
+      k = end;
+      i += width;
+    };
+    for (constexpr int packs = 4; k < n && i + packs * width < arc.size;) {
+      Run<P, packs> ends;
+      Run<P, packs> first_keys;
+      int limits[packs];
+      for (int q = 0; q < packs; ++q) {
+        ends.at[q] = place_before(load<P>(arc.at, i + q * width + 1));
+        limits[q] = end_before(i + (q + 1) * width);
+        first_keys.at[q] = keys(q == 0 ? k : limits[q - 1]);
+      }
+      const Ranks<P, packs> ranks(ends, first_keys);
+      for (int q = 0; q < packs; ++q) {
+        ranks.write(q, i, edges, k);
+        k += width;
+        deal_rest(ends.at[q], limits[q]);
+      }
     }
-    for (int k = 0, edge = 0; k < n; ++k) edges[k] = edge = max(edge, edges[k]);
+    while (k < n) {
+      // The last edge takes all that are left.
+      const P ends = place_before(load_before<P>(arc.at, i + 1, arc.size + 1));
+      deal_rest(select(lanes_before<P>(i + 1, arc.size), ends, P(static_cast<float>(last))), end_before(i + width));
+    }
+  }
+};
+
+// An array, with a Loop's ways to read it.
+struct FloatRow {
+  Span<float> values;
+
+  template <class P>
+  KOKKOS_FORCEINLINE_FUNCTION P at(int i) const {
+    return load<P>(values, i);
+  }
+  template <class P>
+  KOKKOS_FORCEINLINE_FUNCTION P gathered(Span<int> indices, int k, int offset) const {
+    return gather<P>(values.from(offset), indices, k);
   }
 };
 
 inline constexpr int walk_chunk = 512;
-inline constexpr std::size_t walk_bytes = Arena::bytes(walk_chunk + 1);
+inline constexpr std::size_t walk_bytes = Arena::bytes(walk_chunk + max_lanes);
 
 constexpr std::size_t resample_bytes(int size) { return arc_lengths_bytes(size) + walk_bytes; }
 
@@ -105,14 +141,15 @@ KOKKOS_FORCEINLINE_FUNCTION void walk(const Team& team, Arena arena, ArcLengths 
                                       Visit visit) {
   using P = typename Team::Pack;
   const EdgeFinder finder{arc, max(step, 1e-30F), step > 0 ? count - 1 : 0};
-  const Span<int> chunk = arena.take<int>(min(round_up(count, max_lanes), int{walk_chunk}) + 1);
+  const Span<int> chunk = arena.take<int>(min(round_up(count, max_lanes), int{walk_chunk}) + max_lanes);
   TRACKGEN_GPU_UNROLL(1)
   for (int first = 0; first < count; first += walk_chunk) {
     const int n = min(count - first, int{walk_chunk});
     finder.find(team, first, round_up(n, Lanes<P>::count), chunk);
     for_each_pack(team, n, [&](int k) TRACKGEN_INLINE_LAMBDA {
-      const P start = gather<P>(arc.at, chunk, k);
-      const P length = max(gather<P>(arc.at.from(1), chunk, k) - start, P(1e-30F));
+      const auto ends = gather_rising<P, 2>(FloatRow{arc.at}, arc.size, chunk, k);
+      const P start = ends.at[0];
+      const P length = max(ends.at[1] - start, P(1e-30F));
       visit(first + k, chunk.from(-first), min(max(lane_index<P>(first + k) * step - start, P(0.0F)), length) / length);
     });
   }
@@ -129,8 +166,8 @@ KOKKOS_FUNCTION void resample_by_step(const Team& team, Arena arena, In loop, Ar
                                       Record record = {}) {
   using P = typename Team::Pack;
   walk(team, arena, arc, step, out.size, [&](int k, Span<int> edges, P along) TRACKGEN_INLINE_LAMBDA {
-    const auto from = loop.template gathered<P>(edges, k);
-    out.set(k, from + along * (loop.template gathered<P>(edges, k, 1) - from));
+    const auto ends = gather_rising<P, 2>(loop, loop.size, edges, k);
+    out.set(k, ends.at[0] + along * (ends.at[1] - ends.at[0]));
     record(k, edges, along);
   });
   close(team, out);

@@ -45,9 +45,14 @@ struct Row {
   template <class P>
   KOKKOS_FORCEINLINE_FUNCTION void set(int i, BasicVec2<P> pack) const {
     if (i + Lanes<P>::count <= size) return Lanes<P>::store_pairs(points.run(i, Lanes<P>::count), pack);
-    Vec2 lanes[Lanes<P>::count];
-    Lanes<P>::store_pairs(lanes, pack);
-    for (int lane = 0; lane < Lanes<P>::count && i + lane < size; ++lane) points[i + lane] = lanes[lane];
+    if constexpr (Lanes<P>::count > 1) {
+      constexpr int width = Lanes<P>::count;
+      constexpr std::make_integer_sequence<int, width> lanes;
+      const int floats = 2 * (size - i);
+      const Span<float> rest(&points[i].x, floats);
+      store_before(rest, 0, floats, Lanes<P>::template zip<0>(pack.x, pack.y, lanes));
+      store_before(rest, width, floats, Lanes<P>::template zip<width / 2>(pack.x, pack.y, lanes));
+    }
   }
 
  private:
@@ -58,7 +63,14 @@ struct Row {
   }
 
   template <class P>
-  KOKKOS_FUNCTION BasicVec2<P> wrapped(int i) const {
+  KOKKOS_FORCEINLINE_FUNCTION BasicVec2<P> wrapped(int i) const {
+    if (i < 1 || i + Lanes<P>::count != size + 1) return wrapped_anyhow<P>(i);
+    const auto before = Lanes<P>::load_pairs(points.run(i - 1, Lanes<P>::count));
+    return {shift_in(before.x, points[0].x), shift_in(before.y, points[0].y)};
+  }
+
+  template <class P>
+  KOKKOS_FUNCTION BasicVec2<P> wrapped_anyhow(int i) const {
     i = wrap(i);
     Vec2 lanes[Lanes<P>::count];
     for (Vec2& lane : lanes) {
@@ -83,17 +95,14 @@ KOKKOS_FUNCTION int count_finite(const Team& team, Row<const Vec2> row) {
   using P = typename Team::Pack;
   return reduce_packs(team, Sum{}, row.size, [&](int i) TRACKGEN_INLINE_LAMBDA {
     const auto point = row.at<P>(i);
-    return count_lanes(finite_or_zero(point.x) == point.x && finite_or_zero(point.y) == point.y &&
-                       lanes_before<P>(i, row.size));
+    return count_lanes(finite_lanes(point.x) && finite_lanes(point.y) && lanes_before<P>(i, row.size));
   });
 }
 
-// Copies those points to `out`, in order, and returns their number.
+// Copies those points, in order, to a row of their number.
 template <class Team>
-KOKKOS_FUNCTION int compact_finite(const Team& team, Row<const Vec2> row, Vec2* out) {
-  const int finite = count_finite(team, row);
-  const Row<Vec2> kept(out, finite);
-  if (finite == row.size) {
+KOKKOS_FUNCTION void compact_finite(const Team& team, Row<const Vec2> row, Row<Vec2> kept) {
+  if (kept.size == row.size) {
     copy(team, row, kept);
   } else {
     team.scan(
@@ -102,7 +111,6 @@ KOKKOS_FUNCTION int compact_finite(const Team& team, Row<const Vec2> row, Vec2* 
           if (is_finite(row.points[i])) kept.points[so_far - 1] = row.points[i];
         });
   }
-  return finite;
 }
 
 }  // namespace TRACKGEN_ISA

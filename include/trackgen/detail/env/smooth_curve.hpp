@@ -74,9 +74,8 @@ KOKKOS_FUNCTION void resample(const Team& team, Arena arena, SmoothCurve curve, 
   using P = typename Team::Pack;
   walk(team, arena, curve.arc, curve.arc.even_step(out.size), out.size,
        [&](int k, Span<int> segments, P u) TRACKGEN_INLINE_LAMBDA {
-         const auto control = [&](int offset)
-                                  TRACKGEN_INLINE_LAMBDA { return curve.controls.gathered<P>(segments, k, offset); };
-         out.set(k, b_spline(control(-1), control(0), control(1), control(2), u));
+         const auto near = gather_rising<P, 4>(curve.controls, curve.controls.size, segments, k, -1);
+         out.set(k, b_spline(near.at[0], near.at[1], near.at[2], near.at[3], u));
        });
   close(team, out);
 }

@@ -92,6 +92,11 @@ void call_stage(const AnyStage& any, Arena scratch, DraftState& draft) {
 }
 
 template <class Stage>
+void start_ahead(const AnyStage& any, Arena scratch, const std::uint32_t* seeds, Span<float> out) {
+  any.as<Stage>().generator().start_ahead(ThreadTeam<HostPack>{}, scratch, seeds, out);
+}
+
+template <class Stage>
 std::vector<RealField> live_fields([[maybe_unused]] const std::string& prefix) {
   if constexpr (is_live<Stage>) {
     return real_fields<typename Stage::Params>(prefix);
@@ -133,6 +138,10 @@ AnyStage make_stage(const StageSetup& setup, const std::string& prefix) {
   }
   if constexpr (OnCpu) {
     any.call = &call_stage<Stage>;
+    if constexpr (starts_ahead<Stage> && Lanes<HostPack>::count > 1) {
+      any.head_start_floats = any.varied == 0 ? any.as<Stage>().head_start_floats() : 0;
+      any.start_ahead = &start_ahead<Stage>;
+    }
   } else {
     any.launch = &launch_stage<Stage, Shape>;
     if constexpr (Stage::kind == StageKind::generator) any.fuse = &fuse<Stage, Shape>;

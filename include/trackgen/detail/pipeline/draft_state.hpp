@@ -8,6 +8,7 @@
 #include <trackgen/detail/env/smooth_curve.hpp>
 #include <trackgen/detail/env/spirals.hpp>
 #include <trackgen/detail/gates/geometry.hpp>
+#include <trackgen/detail/pipeline/head_start.hpp>
 #include <trackgen/detail/pipeline/road_plan.hpp>
 
 namespace trackgen::detail {
@@ -93,6 +94,7 @@ struct DraftState {
   VaryingWidth width{};
   Road road{};
   GateDraft gates{};
+  HeadStart head_start{};
 
   KOKKOS_FORCEINLINE_FUNCTION bool is_alive() const { return status == TrackStatus::valid; }
 

@@ -43,6 +43,10 @@ struct AnyStage {
   // The same for gate courses. To spare the compiler, only the default generator has it.
   decltype(fuse) fuse_gates = nullptr;
 
+  // See head_start.hpp. There is none if it has no floats.
+  int head_start_floats = 0;
+  void (*start_ahead)(const AnyStage& stage, Arena scratch, const std::uint32_t* seeds, Span<float> out) = nullptr;
+
   template <class Stage>
   const Stage& as() const {
     return *static_cast<const Stage*>(object.get());
@@ -66,7 +70,7 @@ struct Recipe {
   int max_gates = 0;                          // if it makes gate courses
 
   // One env's whole way from its seed to its row, retries included.
-  void make_on_cpu(const Attempts& attempts, Arena kept, Arena scratch, int env) const;
+  void make_on_cpu(const Attempts& attempts, Arena kept, Arena scratch, int env, HeadStart head_start = {}) const;
 };
 
 }  // namespace trackgen::detail

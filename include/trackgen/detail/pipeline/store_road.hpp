@@ -1,5 +1,6 @@
 #pragma once
 
+#include <trackgen/detail/env/row.hpp>
 #include <trackgen/detail/pipeline/draft_state.hpp>
 #include <trackgen/detail/track/track_rows.hpp>
 
@@ -27,20 +28,25 @@ KOKKOS_FUNCTION void store_road(const Team& team, const DraftState& draft, const
   // Past the longer of the old and the new track, the row is NaN already.
   const int old_count = read_shared(team, rows.count[env]);
   const int stale = old_count - count;
-  const auto write = [&](auto* column, auto padding, auto value) TRACKGEN_INLINE_LAMBDA {
+  const auto pad = [&](auto* column, auto padding) TRACKGEN_INLINE_LAMBDA {
     const auto row = rows.row(column, env);
-    team.for_each(count, [=](int i) TRACKGEN_INLINE_LAMBDA { row[i] = value(i); });
     team.for_each(max(stale, 0), [=](int i) TRACKGEN_INLINE_LAMBDA { row[count + i] = padding; });
   };
+  const auto write = [&](float* column, auto value) TRACKGEN_INLINE_LAMBDA {
+    for_each_pack(team, count,
+                  [&](int i) TRACKGEN_INLINE_LAMBDA { store_before(rows.row(column, env), i, count, value(i)); });
+    pad(column, NAN);
+  };
   const auto write_loop = [&](Vec2* column, Loop loop) TRACKGEN_INLINE_LAMBDA {
-    write(column, Vec2{NAN, NAN}, [=](int i) TRACKGEN_INLINE_LAMBDA { return loop.at(i); });
+    copy(team, loop, Row<Vec2>(rows.row(column, env).run(0, count), count));
+    pad(column, Vec2{NAN, NAN});
   };
   write_loop(rows.center, center);
   write_loop(rows.left, road.borders.left);
   write_loop(rows.right, road.borders.right);
   write_loop(rows.tangent, tangents);
-  write(rows.curvature, NAN, [=](int i) TRACKGEN_INLINE_LAMBDA { return curvatures[i]; });
-  write(rows.arclength, NAN, [at = road.arc.at](int i) TRACKGEN_INLINE_LAMBDA { return at[i]; });
+  write(rows.curvature, [=](int i) TRACKGEN_INLINE_LAMBDA { return load<P>(curvatures, i); });
+  write(rows.arclength, [at = road.arc.at](int i) TRACKGEN_INLINE_LAMBDA { return load<P>(at, i); });
   const bool has_heights = road.heights.size > 0;
   // One flat track after another leaves the zeros where they are.
   const int kept = has_heights || rows.has_heights(env) ? 0 : min(count, old_count);
@@ -53,8 +59,8 @@ KOKKOS_FUNCTION void store_road(const Team& team, const DraftState& draft, const
   TRACKGEN_GPU_UNROLL(1)
   for (int index = 0; index < rows.num_channels; ++index) {
     const bool made = road.has_channel(index);
-    write(rows.channel(index), NAN,
-          [=, values = road.channel(index)](int i) TRACKGEN_INLINE_LAMBDA { return made ? values[i] : NAN; });
+    write(rows.channel(index), [=, values = road.channel(index)](int i)
+                                   TRACKGEN_INLINE_LAMBDA { return made ? load_before<P>(values, i, count) : P(NAN); });
   }
   const float longest = reduce_packs(team, Max{}, count, [&](int i) { return squared_length(center.edge<P>(i)); });
   const float narrowest = reduce_packs(team, Min{}, count, [&](int i) {

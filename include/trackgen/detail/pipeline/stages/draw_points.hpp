@@ -19,6 +19,12 @@ class DrawPoints {
     return generator_.live_params();
   }
 
+  template <class Ahead = Generator>
+  auto head_start_floats() const -> decltype(std::declval<Ahead&>().head_start_floats()) {
+    return generator_.head_start_floats();
+  }
+  const Generator& generator() const { return generator_; }
+
   double length_limit() const { return generator_.length_limit(); }
   std::size_t arena_bytes() const { return generator_.arena_bytes(); }
   std::size_t kept_bytes(const StageSetup& /*setup*/) const { return DraftState::polygon_bytes(points_); }
@@ -28,7 +34,11 @@ class DrawPoints {
     using P = typename Team::Pack;
     DraftState& state = Access::inner(draft);
     const Loop raw = take_loop(state.arena, points_);
-    generator_(team, arena, draft.seed(), raw);
+    if constexpr (starts_ahead<Generator>) {
+      generator_(team, arena, draft.seed(), raw, Lanes<P>::count > 1 ? state.head_start : HeadStart{});
+    } else {
+      generator_(team, arena, draft.seed(), raw);
+    }
     if (const float size = state.plan.size; size != 1)
       fill_packs(team, raw, [&](int i) TRACKGEN_INLINE_LAMBDA { return P(size) * raw.template at<P>(i); });
     state.set_polygon(team, raw);
