@@ -22,3 +22,11 @@ function(trackgen_find_test_python)
     endforeach()
   endforeach()
 endfunction()
+
+# The NAME of each test_NAME.py in a folder, but for those that follow it.
+function(trackgen_test_subjects result folder)
+  file(GLOB subjects CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${folder}/test_*.py)
+  list(TRANSFORM subjects REPLACE "^test_(.*)[.]py$" "\\1")
+  list(REMOVE_ITEM subjects ${ARGN})
+  set(${result} ${subjects} PARENT_SCOPE)
+endfunction()

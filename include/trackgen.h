@@ -138,7 +138,7 @@ typedef struct {
   const float* values[16]; /* float [envs], in the batch's memory */
 } TrackgenParameters;
 
-/* The pointers in `parameters` are good until the batch is destroyed. */
+/* The pointers in `parameters` are good until the batch is destroyed, or gets a copy of one with other keys. */
 int trackgen_batch_parameters(const TrackgenBatch* batch, TrackgenParameters* parameters);
 
 /* Between batches of one shape and the same channels, in either memory. */

@@ -42,7 +42,9 @@ if(SKBUILD)
 endif()
 
 if(TRACKGEN_BUILD_TESTS)
-  foreach(subject IN ITEMS arrays cars course env fields gates heights lines ops package process tracks)
+  include(${PROJECT_SOURCE_DIR}/cmake/TrackgenPython.cmake)
+  trackgen_test_subjects(subjects tests frameworks training wheel) # Those have lanes of their own.
+  foreach(subject IN LISTS subjects)
     add_test(NAME python.${subject}
       COMMAND ${Python_EXECUTABLE} -B -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/tests/test_${subject}.py)
     set_tests_properties(python.${subject} PROPERTIES

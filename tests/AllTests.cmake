@@ -84,8 +84,7 @@ if(NOT TRACKGEN_TEST_PYTHON)
   message(FATAL_ERROR "The tests need a python3 with h5py, pytest, scipy and shapely")
 endif()
 
-set(subjects generate bad_input outputs clusters dev tracks circuits heights gallery merge channels released_files drive line
-  import import_formats import_heights import_repairs export meshes gates recording project compiling spack)
+trackgen_test_subjects(subjects program c_interface mpi simulators)
 if(TRACKGEN_ENABLE_C AND TRACKGEN_C_TYPE STREQUAL "SHARED" AND TRACKGEN_BUILD_EXAMPLES)
   list(APPEND subjects c_interface)
 endif()

@@ -27,10 +27,12 @@ inline EnvInputs inputs_of(const Curriculum& curriculum, int envs) {
   return inputs;
 }
 
-// What a file says of such a course's tracks. The pipeline has accepted these.
-inline Settings with_ranges(Settings settings, const Curriculum& curriculum) {
-  for (const auto& [key, input] : curriculum)
-    settings.set(detail::has_range_apart(key) ? key + "_range" : key, input.second);
+// A course's settings have its curriculum's bounds as their ranges, which is what its files say. A pipeline takes only
+// one of such a range and an input.
+inline Settings for_inputs(Settings settings, const Curriculum& curriculum) {
+  for (const auto& [key, input] : curriculum) {
+    if (detail::has_range_apart(key)) settings.set(key + "_range", Value(), Setting::Origin::built_in);
+  }
   return settings;
 }
 

@@ -26,12 +26,13 @@ void require_room(const Device& device, const CourseOptions& options, int num_en
 
 AnyCourse generating(const Device& device, const Settings& settings, const Curriculum& curriculum, int num_envs,
                      const CourseOptions& options) {
+  const Settings own = for_inputs(settings, curriculum);
   const auto make = [&](const auto& exec) {
-    require_room(device, options, num_envs, make_pipeline(exec, settings, 1, inputs_of(curriculum, 1)).capacity());
-    detail::require_feasible(with_ranges(settings, curriculum));
-    return Course(exec, make_pipeline(exec, settings, num_envs, inputs_of(curriculum, num_envs)), options);
+    require_room(device, options, num_envs, make_pipeline(exec, own, 1, inputs_of(curriculum, 1)).capacity());
+    detail::require_feasible(settings);
+    return Course(exec, make_pipeline(exec, own, num_envs, inputs_of(curriculum, num_envs)), options);
   };
-  return {{device, make}, {with_ranges(settings, curriculum)}, num_envs};
+  return {{device, make}, {settings}, num_envs};
 }
 
 AnyCourse on_tracks(const Tracks& tracks, const CourseOptions& options) {

@@ -22,7 +22,7 @@ GatePipeline<Exec> checked_pipeline(const Exec& exec, const Device& device, cons
                                     const Curriculum& curriculum = {}) {
   const int gates = make_gate_pipeline(exec, settings, 1, inputs_of(curriculum, 1)).max_gates();
   require_gate_room(device, count, {gates, gates * path_points_per_gate});
-  detail::require_feasible(with_ranges(settings, curriculum));
+  detail::require_feasible(settings);
   return make_gate_pipeline(exec, settings, count, inputs_of(curriculum, count));
 }
 
@@ -82,7 +82,7 @@ AnyGateCourse generating_gates(const Device& device, const Settings& settings, c
     const GateCourseOptions options = checked_options(device, num_envs, drones, radius, ahead);
     return GateCourse(exec, checked_pipeline(exec, device, settings, num_envs, curriculum), options);
   };
-  return {{device, make}, {with_ranges(settings, curriculum)}, num_envs};
+  return {{device, make}, {settings}, num_envs};
 }
 
 AnyGateCourse on_gates(const Gates& gates, int drones, std::optional<float> radius, int ahead) {

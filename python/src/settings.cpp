@@ -12,6 +12,17 @@
 #include <nanobind/stl/variant.h>
 
 namespace trackgen::python {
+namespace {
+
+// Makes the bounds of a curriculum's key its range, in place of whatever it was.
+void apply_bounds(Settings& settings, const std::string& key, Interval bounds) {
+  settings = detail::with_bounds(settings, {{key, {{}, bounds}}});
+  if (!detail::has_range_apart(key)) return;
+  settings.set(key + "_range", bounds);
+  if (settings.has(key)) settings.set(key, settings.at(key).default_value, Setting::Origin::built_in);
+}
+
+}  // namespace
 
 void bind_settings(nb::module_& module) {
   nb::class_<Settings>(module, "Settings")
@@ -22,6 +33,7 @@ void bind_settings(nb::module_& module) {
       .def_static("for_line", &line_settings)
       .def_static("for_export", &export_settings)
       .def("apply_preset", &apply_preset)
+      .def("apply_bounds", &apply_bounds)
       .def("apply_assignment", &apply_assignment)
       .def("apply_file", [](Settings& settings, const nb::bytes& path) { apply_toml_file(settings, path.c_str()); })
       .def("in_use", [](const Settings& settings) {

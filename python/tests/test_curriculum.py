@@ -39,6 +39,17 @@ def test_a_course_reads_its_curriculum_for_each_new_track():
     assert_same_tracks(course.tracks, twin.tracks)
 
 
+@pytest.mark.parametrize("preset", ["f1tenth", "deepracer"])
+def test_a_curriculum_replaces_a_presets_value_and_turns_its_stage_on(preset):
+    curriculum = {"half_width": (0.5, 0.25), "friction.range": (0.5, 1)}
+    env = make(2, preset=preset, settings={"friction.span": 500}, curriculum=curriculum)
+    for course in (env.course, pickle.loads(pickle.dumps(env.course))):
+        course.curriculum.update({"half_width": [0.25, 0.375]})
+        course.generate()
+        assert host(course.tracks.parameters["half_width"]).tolist() == [0.25, 0.375]
+        assert course.tracks.settings["friction.span"] == 500 and course.tracks.channels["friction"][1, 0] == 0.5
+
+
 def test_the_env_and_gate_courses_have_one():
     env = make(2, curriculum={"circuit.corners": (10, 20)})
     env.curriculum["circuit.corners"][1] = 20
@@ -54,7 +65,7 @@ def test_the_env_and_gate_courses_have_one():
 @pytest.mark.parametrize(
     "curriculum, words",
     [
-        ({"polar.num_knots": (4, 8)}, "only the real parameters"),
+        ({"polar.num_knots": (4, 8)}, "the same for all envs"),
         ({"polar.jitter": (0, 1)}, "unknown setting"),
         ({JITTER: (0, 1)}, "from 0 to 0.85"),
         ({JITTER: (0, np.nan)}, JITTER),

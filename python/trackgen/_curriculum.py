@@ -19,6 +19,14 @@ class WritableArrays(dict[str, Array]):
     def __setitem__(self, key: str, values: Any) -> None:
         self[key][...] = values
 
+    def update(self, *others: Any, **more: Any) -> None:
+        for key, values in dict(*others, **more).items():
+            self[key] = values
+
+    def __ior__(self, other: Any) -> "WritableArrays":  # type: ignore[override, misc]
+        self.update(other)
+        return self
+
 
 def checked(curriculum: Curriculum | None) -> dict[str, tuple[float, float]]:
     if not isinstance(curriculum, Mapping | None):
@@ -28,6 +36,12 @@ def checked(curriculum: Curriculum | None) -> dict[str, tuple[float, float]]:
         first, last = _checks.several(f"curriculum[{key!r}]", pair, 2, _checks.number)
         ends[_checks.instance("a key of curriculum", key, str)] = first, last
     return ends
+
+
+def apply(table: _native.Settings, curriculum: Curriculum | None) -> _native.Settings:
+    for key, ends in checked(curriculum).items():
+        table.apply_bounds(key.lower(), sorted(ends))
+    return table
 
 
 def arrays_for(curriculum: Curriculum | None, num_envs: int, context: LaunchContext) -> tuple[Inputs, WritableArrays]:

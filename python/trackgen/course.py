@@ -107,7 +107,7 @@ class Course(AnyCourse):
         self._context = context_of(getattr(tracks, "_context", CPU) if device is None else device)
         self._has_batch = tracks is not None
         if tracks is None:
-            table = _settings.for_generation(preset, settings)
+            table = _curriculum.apply(_settings.for_generation(preset, settings), curriculum)
             size = _checks.integer("num_envs", num_envs, 1)
             self._source: dict[str, Any] = {"num_envs": size, "settings": table.in_use()}
             self._source["curriculum"] = _curriculum.checked(curriculum)

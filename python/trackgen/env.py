@@ -122,7 +122,7 @@ class RaceVectorEnv(VectorEnv[Array, Array, Array]):
         self._context = context_of(device)
         self._arguments = dict(options, num_envs=self.num_envs, device=self._context)
         if tracks is None:
-            self._arguments["settings"] = _settings.for_generation(preset, settings).in_use()
+            self._arguments["settings"] = _curriculum.apply(_settings.for_generation(preset, settings), curriculum).in_use()
             self._arguments["curriculum"] = _curriculum.checked(curriculum)
         elif settings is not None or preset not in (None, "f1tenth") or curriculum:
             raise ValueError("tracks is given with a preset, settings or a curriculum, expected one or the other")

@@ -56,7 +56,8 @@ class GateCourse(AnyCourse):
         sphere = None if radius is None else _checks.number("radius", radius)
         options = self.drones, sphere, _checks.integer("look_ahead", look_ahead, 0)
         if gates is None:
-            table, size = _settings.for_generation(preset, settings, of_gates=True), _checks.integer("num_envs", num_envs, 1)
+            table = _curriculum.apply(_settings.for_generation(preset, settings, of_gates=True), curriculum)
+            size = _checks.integer("num_envs", num_envs, 1)
             inputs, self.curriculum = _curriculum.arrays_for(curriculum, size, self._context)
             self._native = _native.GateCourse.generating(self._context._native, table, inputs, size, *options)
         elif (preset, settings, num_envs) != (None, None, None) or curriculum:

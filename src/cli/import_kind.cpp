@@ -19,6 +19,17 @@ std::optional<GateLikeness> likeness_of(const std::string& path) {
       detail::exchange::naming_file(path, [&] { return detail::exchange::read_file(path); }));
 }
 
+bool counts_as_gates(GateLikeness likeness, bool has_road_setting, bool has_gate_setting) {
+  switch (likeness) {
+    case GateLikeness::none: return false;
+    case GateLikeness::unlikely:
+    case GateLikeness::ambiguous: return has_gate_setting;
+    case GateLikeness::likely: return !has_road_setting;
+    case GateLikeness::certain: break;
+  }
+  return true;
+}
+
 }  // namespace
 
 bool imports_gates(const ImportCommand& options) {
@@ -41,10 +52,8 @@ bool imports_gates(const ImportCommand& options) {
                                   " has a few poses with a width, and could be gates or a road; set gates.height "
                                   "for gates, or any setting for roads, such as spacing");
     }
-    const bool is_gates = likeness == GateLikeness::certain ||
-                          (likeness == GateLikeness::likely && road_setting.empty()) ||
-                          (likeness != GateLikeness::none && likeness != GateLikeness::likely && !gate_setting.empty());
-    (is_gates ? gates : road) = detail::printable(path, 4096);
+    (counts_as_gates(*likeness, !road_setting.empty(), !gate_setting.empty()) ? gates : road) =
+        detail::printable(path, 4096);
   }
   const std::string no_gates = road + " is no table of gates, whose header is x,y,z,yaw_deg,width,height";
   if (!gates.empty() && !road.empty())

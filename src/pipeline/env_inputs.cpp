@@ -49,9 +49,8 @@ Settings with_bounds(Settings settings, const EnvArrays& inputs) {
   for (const auto& [key, array] : inputs) {
     if (has_range_apart(key) && settings.has(key + "_range")) continue;
     if (!settings.at(key).may_vary) {
-      throw std::invalid_argument(
-          key + " cannot have a value for each env; " +
-          (key == "scale" ? "size can" : "only the real parameters of generators and stages can"));
+      throw std::invalid_argument(key + " is the same for all envs, and cannot be given for each" +
+                                  (key == "scale" ? "; give size instead" : ""));
     }
     settings.set(key, array.bounds);
   }

@@ -67,11 +67,4 @@ void Variations::require_all_inputs() const {
   }
 }
 
-std::vector<std::string> Variations::keys() const {
-  std::vector<std::string> all;
-  all.reserve(keys_.size());
-  for (int k = 0; k < keys_.size(); ++k) all.emplace_back(keys_[k]);
-  return all;
-}
-
 }  // namespace trackgen::detail

@@ -7,12 +7,7 @@
 namespace trackgen::detail {
 namespace {
 
-std::string listed(const ParameterKeys& keys) {
-  std::vector<std::string> all;
-  all.reserve(keys.size());
-  for (int slot = 0; slot < keys.size(); ++slot) all.emplace_back(keys[slot]);
-  return all.empty() ? "none" : join(all);
-}
+std::string listed(const ParameterKeys& keys) { return keys.size() == 0 ? "none" : join(keys.all()); }
 
 }  // namespace
 

@@ -32,11 +32,12 @@ Interval range_near(const Setting& setting) {
                                                {"repulsive.ratchet_rate", 0.024}};
   const auto* fixed = std::get_if<double>(&setting.value);
   const double value = fixed != nullptr ? *fixed : for_auto.at(setting.key);
-  return value == 0 ? Interval{0, 0.5} : Interval{0.9 * value, value};
+  return value == 0 ? Interval{0, 0.5}
+                    : Interval{detail::as_written(std::round(9000 * static_cast<float>(value)) / 10000), value};
 }
 
 Value fixed_at(const Setting& setting, float value) {
-  return setting.kind == Setting::Kind::interval ? Value(Interval{value, value}) : Value(double{value});
+  return setting.kind == Setting::Kind::interval ? Value(Interval{value, value}) : Value(detail::as_written(value));
 }
 
 // A table's settings that are in use, and may vary.
@@ -183,8 +184,8 @@ TEST_CASE("a parameter that cannot vary is refused with the cause") {
     check_refused(words, [&] { make_pipeline(Device(), settings, 1, EnvInputs().parameter(key, one, bounds)); });
   };
   const Settings polar = settings_for("polar");
-  check(polar, "polar.num_knots", {4, 8}, "only the real parameters");
-  check(polar, "scale", {1, 2}, "size can");
+  check(polar, "polar.num_knots", {4, 8}, "the same for all envs");
+  check(polar, "scale", {1, 2}, "give size");
   check(polar, "polar.radial_jiter", {0, 0.5}, "polar.radial_jitter");
   check(polar, "polar.radial_jitter", {0, 2}, "from 0 to 0.85");
   check(polar, "polar.radial_jitter", {0.5, 0.1}, "rising");

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace trackgen {
 
@@ -27,6 +28,7 @@ class ParameterKeys {
 
   int size() const { return size_; }
   const char* operator[](int slot) const { return keys_[slot]; }
+  std::vector<std::string> all() const { return {keys_, keys_ + size_}; }
 
   // These throw std::invalid_argument: the first for a key that is not here, and the second if it cannot add it.
   int find(const char* call, std::string_view key) const;

@@ -39,13 +39,8 @@ GateImportParams load_gate_import(const Settings& settings) {
 
 // About z, then about the new y, then about the new x.
 Quat orientation_of(const std::array<double, 3>& angles) {
-  const auto half = [&](int k) { return exchange::Xy{std::cos(angles.at(k) / 2), std::sin(angles.at(k) / 2)}; };
-  const exchange::Xy y = half(0);
-  const exchange::Xy p = half(1);
-  const exchange::Xy r = half(2);
-  const auto rounded = [](double value) { return static_cast<float>(value + 0.0); };
-  return {rounded(r.y * p.x * y.x - r.x * p.y * y.y), rounded(r.x * p.y * y.x + r.y * p.x * y.y),
-          rounded(r.x * p.x * y.y - r.y * p.y * y.x), rounded(r.x * p.x * y.x + r.y * p.y * y.y)};
+  const auto half = [&](int k) { return BasicVec2<double>{std::cos(angles.at(k) / 2), std::sin(angles.at(k) / 2)}; };
+  return detail::orientation_of_halves(half(0), half(1), half(2));
 }
 
 class CourseProof {

@@ -58,14 +58,21 @@ KOKKOS_FORCEINLINE_FUNCTION Axes axes_of(Quat orientation) {
   return {row(0), row(1), row(2)};
 }
 
+// From the cosine and the sine of half the yaw, half the pitch and half the roll. Adding 0 leaves no negative zero.
+template <class T>
+KOKKOS_FORCEINLINE_FUNCTION Quat orientation_of_halves(BasicVec2<T> y, BasicVec2<T> p, BasicVec2<T> r) {
+  const auto rounded = [](T value) { return static_cast<float>(value + 0); };
+  return {rounded(r.y * p.x * y.x - r.x * p.y * y.y), rounded(r.x * p.y * y.x + r.y * p.x * y.y),
+          rounded(r.x * p.x * y.y - r.y * p.y * y.x), rounded(r.x * p.x * y.x + r.y * p.y * y.y)};
+}
+
 // Faces along `forward`, which is not 0, and then rolls about that.
 KOKKOS_FORCEINLINE_FUNCTION Quat orientation_along(Vec3 forward, float roll) {
   const Vec2 plan{forward.x, forward.y};
   const Vec2 y = direction(0.5F * angle_of(plan));
   const Vec2 p = forward.z != 0 ? small_direction(-0.5F * angle_of(Vec2{length(plan), forward.z})) : Vec2{1, 0};
   const Vec2 r = roll != 0 ? direction(0.5F * roll) : Vec2{1, 0};
-  return {r.y * p.x * y.x - r.x * p.y * y.y + 0.0F, r.x * p.y * y.x + r.y * p.x * y.y + 0.0F,
-          r.x * p.x * y.y - r.y * p.y * y.x, r.x * p.x * y.x + r.y * p.y * y.y};
+  return orientation_of_halves(y, p, r);
 }
 
 // Half the sizes of the box around a gate's frame, and of its opening.

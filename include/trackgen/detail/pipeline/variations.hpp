@@ -22,7 +22,7 @@ class Variations {
   void require_all_inputs() const;
 
   const VaryingParameters& table() const { return table_; }
-  std::vector<std::string> keys() const;
+  std::vector<std::string> keys() const { return keys_.all(); }
 
  private:
   int add(const std::string& key, const EnvParameter& source, FieldPlace place = {});

@@ -28,6 +28,16 @@ struct EnvParameter {
   KOKKOS_FORCEINLINE_FUNCTION bool allows(float value) const { return is_finite(value) && value >= lo && value <= hi; }
 };
 
+// A float that was written with up to six digits, as the double of those digits: 0.05F gives 0.05, like the setting.
+KOKKOS_INLINE_FUNCTION double as_decimal(float x) {
+  const double size = abs(x);
+  double scale = 1;
+  TRACKGEN_GPU_UNROLL(1)
+  while (size * scale < 1e5 && scale < 1e20) scale *= 10;
+  const double decimal = ::rint(x * scale) / scale;
+  return static_cast<float>(decimal) == x ? decimal : x;
+}
+
 // Where a stage's Params hold one.
 struct FieldPlace {
   std::uint16_t word = 0;
@@ -56,9 +66,9 @@ struct VaryingParameters {
       const FieldPlace place = places[k];
       const float narrow = value(k);
       const float both_ends[2] = {narrow, narrow};
-      const double wide = narrow;
       std::uint32_t bits[2];
-      if (place.form == RealField::Form::as_double) {
+      if (alignof(Params) >= alignof(double) && place.form == RealField::Form::as_double) {
+        const double wide = as_decimal(narrow);
         memcpy(bits, &wide, sizeof bits);
       } else {
         memcpy(bits, both_ends, sizeof bits);

@@ -28,7 +28,7 @@ class BatchParameters {
  public:
   /// These are for the host.
   int num_parameters() const { return keys_.size() > 0 ? keys_(0).size() : 0; }
-  /// It lasts as long as the batch's data.
+  /// It lasts as long as the batch's data. A deep_copy into the batch replaces its keys with those of the source.
   const char* parameter_key(int index) const { return keys_(0)[checked(index)]; }
 
   /// The value with which each env's track was made, or NaN where the parameter did not vary. A parameter that the
