@@ -136,7 +136,12 @@ TRACKGEN_SIMD_INLINE std::uint32_t bits_of(Bools a) { return TRACKGEN_X86(movema
 TRACKGEN_SIMD_INLINE Bools bools_of(std::uint32_t bits) {
   using Ints = xsimd::batch<int, Arch>;
   static constexpr int bit_of_lane[] = {1, 2, 4, 8, 16, 32, 64, 128};
-  return xsimd::to_float(Ints::load_unaligned(bit_of_lane) & Ints(static_cast<int>(bits))) > Floats(0.0F);
+  const Ints own = Ints::load_unaligned(bit_of_lane);
+#ifdef __AVX2__
+  return _mm256_castsi256_ps(_mm256_cmpeq_epi32(own & Ints(static_cast<int>(bits)), own));
+#else
+  return xsimd::to_float(own & Ints(static_cast<int>(bits))) > Floats(0.0F);
+#endif
 }
 #endif
 

@@ -75,7 +75,7 @@ TRACKGEN_SIMD_INLINE void store_bytes(void* to, Ints a) {
   _mm_storeu_si128(static_cast<__m128i*>(to), _mm512_cvtepi32_epi8(a));
 }
 
-// For 0 < count < 16. They touch no other memory.
+// For fewer lanes than all. They touch no other memory.
 TRACKGEN_SIMD_INLINE Floats load_first(const float* from, int count, Floats rest) {
   return _mm512_mask_loadu_ps(rest, static_cast<__mmask16>((1U << count) - 1), from);
 }
@@ -112,6 +112,16 @@ TRACKGEN_SIMD_INLINE Doubles add_earlier(Doubles a) {
 
 TRACKGEN_SIMD_INLINE Doubles spread_last(Doubles a) { return _mm256_permute4x64_pd(a, 0xFF); }
 TRACKGEN_SIMD_INLINE Floats truncate(Floats a) { return _mm256_round_ps(a, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC); }
+
+TRACKGEN_SIMD_INLINE __m256i first_lanes(int count) {
+  return _mm256_cmpgt_epi32(Ints(count), _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+}
+TRACKGEN_SIMD_INLINE Floats load_first(const float* from, int count, Floats rest) {
+  return _mm256_blendv_ps(rest, _mm256_maskload_ps(from, first_lanes(count)), _mm256_castsi256_ps(first_lanes(count)));
+}
+TRACKGEN_SIMD_INLINE void store_first(float* to, int count, Floats a) {
+  _mm256_maskstore_ps(to, first_lanes(count), a);
+}
 
 #endif
 

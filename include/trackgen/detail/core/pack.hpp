@@ -19,7 +19,7 @@ KOKKOS_FORCEINLINE_FUNCTION P load(Span<float> from, int i) {
 template <class P>
 KOKKOS_FORCEINLINE_FUNCTION P load_before(Span<float> from, int i, int end) {
   if (i + Lanes<P>::count <= end) return load<P>(from, i);
-#ifdef TRACKGEN_HAS_MASKS
+#ifdef TRACKGEN_HAS_PERMUTES
   if constexpr (Lanes<P>::count > 1) {
     if (i < end) return simd::load_first(from.run(i, end - i), end - i, from[end - 1]);
   }
@@ -32,7 +32,7 @@ template <class P>
 KOKKOS_FORCEINLINE_FUNCTION void store_before(Span<float> to, int i, int end, P pack) {
   if (i + Lanes<P>::count <= end) return store(to, i, pack);
   if (i >= end) return;
-#ifdef TRACKGEN_HAS_MASKS
+#ifdef TRACKGEN_HAS_PERMUTES
   if constexpr (Lanes<P>::count > 1) return simd::store_first(to.run(i, end - i), end - i, pack.lanes);
 #endif
   float lanes[Lanes<P>::count];
