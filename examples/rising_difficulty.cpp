@@ -33,7 +33,7 @@ int main(int argc, char** argv) {
       corners(e) = fminf(corners(e) + 2, 20);
       half_width(e) = fmaxf(half_width(e) - 0.15F, 0.75F);
     }
-    const auto seen = env.observation(0);  // speed and five more, then each point's x, y, two widths and curvature
+    const float* seen = env.observation(0);  // speed and five more, then each point's x, y, two widths and curvature
     float bend = 1e-3F;
     for (int k = 0; k < 8; ++k) bend = fmaxf(bend, fabsf(seen[10 + 5 * k]));
     actions(e) = {1.2F * seen[12], fminf(sqrtf(daring(e) / bend), 7) - seen[0]};

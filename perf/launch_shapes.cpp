@@ -52,7 +52,7 @@ void time_shape(benchmark::State& state, const std::string& generator) {
       Access::parts(registry).recipe("shape", registry.default_settings().set("generator", generator), {}, nullptr);
   auto pipeline =
       Access::make<Pipeline<Gpu>>(detail::fuse<detail::DrawPoints<detail::Bezier>, Shape>(Gpu(), recipe, envs), envs,
-                                  recipe.planner.rules.capacity, recipe.channels, std::any());
+                                  recipe.planner.rules.capacity, recipe.channels);
   auto usual = usual_pipeline(generator);
   if (centers_made_by(pipeline) != centers_made_by(usual))
     throw std::runtime_error("its tracks differ from the library's");

@@ -56,7 +56,8 @@ RecordLayout::RecordLayout(const CourseRows& rows, std::uint32_t pool_fingerprin
 }
 
 void RecordLayout::add_parameter(std::string_view key, float* values) {
-  for (const std::int32_t letter : key) mark_ = hash_words(&letter, sizeof letter, mark_);
+  const std::u32string letters(key.begin(), key.end());
+  mark_ = hash_words(letters.data(), letters.size() * sizeof letters[0], mark_);
   add(values, sizeof *values);
 }
 

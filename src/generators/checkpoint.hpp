@@ -106,7 +106,7 @@ class Checkpoint {
   KOKKOS_FORCEINLINE_FUNCTION int row() const { return round_up(shape_.num_points, max_lanes); }
 
   KOKKOS_FORCEINLINE_FUNCTION static RandomStream stream_of(std::uint32_t seed, int candidate) {
-    return RandomStream(seed, 4099, 2741 * candidate + 1);
+    return {seed, 4099, 2741 * static_cast<std::uint32_t>(candidate) + 1};
   }
 
   // Drives `cars` cars, with `Packs` packs of them in step.

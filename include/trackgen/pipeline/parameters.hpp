@@ -75,7 +75,7 @@ class Parameters {
   std::string prefix_;
   Exchange exchange_;
   std::vector<detail::RealField>* fields_ = nullptr;  // if set, gets the real fields ...
-  const void* object_ = nullptr;  // ... of this struct
+  const void* object_ = nullptr;                      // ... of this struct
 };
 
 namespace detail {

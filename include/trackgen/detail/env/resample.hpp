@@ -86,12 +86,13 @@ struct EdgeFinder {
       const int reached = edge < arc.size ? static_cast<int>(place_before(arc.at[edge])) : last;
       return reached == last ? n : min(reached + 1 - first, n);
     };
-    const auto deal_rest = [&](P ends, int end) TRACKGEN_INLINE_LAMBDA {
-      for (; k < end; k += width) Ranks<P, 1>({ends}, {keys(k)}).write(0, i, edges, k);
-      k = end;
-      i += width;
+    // Deals the places from `from` up to `end` to the pack of edges at i, and returns that end.
+    const auto deal = [&](P ends, int from, int end) TRACKGEN_INLINE_LAMBDA {
+      for (; from < end; from += width) Ranks<P, 1>({ends}, {keys(from)}).write(0, i, edges, from);
+      return end;
     };
-    for (constexpr int packs = 4; k < n && i + packs * width < arc.size;) {
+    constexpr int packs = 4;
+    while (k < n && i + packs * width < arc.size) {
       Run<P, packs> ends;
       Run<P, packs> first_keys;
       int limits[packs];
@@ -101,16 +102,15 @@ struct EdgeFinder {
         first_keys.at[q] = keys(q == 0 ? k : limits[q - 1]);
       }
       const Ranks<P, packs> ranks(ends, first_keys);
-      for (int q = 0; q < packs; ++q) {
+      for (int q = 0; q < packs; ++q, i += width) {
         ranks.write(q, i, edges, k);
-        k += width;
-        deal_rest(ends.at[q], limits[q]);
+        k = deal(ends.at[q], k + width, limits[q]);
       }
     }
-    while (k < n) {
+    for (; k < n; i += width) {
       // The last edge takes all that are left.
       const P ends = place_before(load_before<P>(arc.at, i + 1, arc.size + 1));
-      deal_rest(select(lanes_before<P>(i + 1, arc.size), ends, P(static_cast<float>(last))), end_before(i + width));
+      k = deal(select(lanes_before<P>(i + 1, arc.size), ends, P(static_cast<float>(last))), k, end_before(i + width));
     }
   }
 };

@@ -102,7 +102,7 @@ struct VaryingParameters {
 // Where a call stores them.
 struct ParameterTargets {
   ParameterRows rows{};
-  std::int8_t source_of[max_parameters] = {};  // for each slot; -1 for one that the pipeline does not have
+  std::int16_t source_of[max_parameters] = {};  // for each slot; -1 for one that the pipeline does not have
 };
 
 // Gives the keys their slots in the batch.
@@ -112,7 +112,7 @@ ParameterTargets targets_in(const char* call, const BatchParameters<MemorySpace>
   ParameterTargets targets;
   std::fill_n(targets.source_of, max_parameters, -1);
   for (std::size_t k = 0; k < keys.size(); ++k)
-    targets.source_of[Parameterized::slot_for(call, batch, keys[k])] = static_cast<std::int8_t>(k);
+    targets.source_of[Parameterized::slot_for(call, batch, keys[k])] = static_cast<std::int16_t>(k);
   targets.rows = Parameterized::rows(batch);
   return targets;
 }
