@@ -48,16 +48,20 @@ struct Resampler {
   KOKKOS_FUNCTION void place(const Team& team, Arena arena, Row<const Vec2> loop, ArcLengths arc, float step, int count,
                              int env) const {
     using P = typename Team::Pack;
-    resample_by_step(team, arena, loop, arc, step, Row<Vec2>(out.of(env), count),
-                     [&](int k, Span<int> edges, P along) TRACKGEN_INLINE_LAMBDA {
-                       if (frac.data == nullptr) return;
-                       store_before(frac.span(env), k, count, along);
-                       const int first = env * seg.stride;
-                       for (int lane = k; lane < min(k + Lanes<P>::count, count); ++lane) {
-                         i0.span(env)[lane] = first + edges[lane];
-                         i1.span(env)[lane] = first + (edges[lane] + 1 < loop.size ? edges[lane] + 1 : 0);
-                       }
-                     });
+    const Row<Vec2> points(out.of(env), count);
+    if constexpr (Lanes<P>::count > 1) {
+      // Without tables, the loop has registers to spare.
+      if (frac.data == nullptr) return resample_by_step(team, arena, loop, arc, step, points);
+    }
+    resample_by_step(team, arena, loop, arc, step, points, [&](int k, Span<int> edges, P along) TRACKGEN_INLINE_LAMBDA {
+      if (frac.data == nullptr) return;
+      store_before(frac.span(env), k, count, along);
+      const int first = env * seg.stride;
+      for (int lane = k; lane < min(k + Lanes<P>::count, count); ++lane) {
+        i0.span(env)[lane] = first + edges[lane];
+        i1.span(env)[lane] = first + (edges[lane] + 1 < loop.size ? edges[lane] + 1 : 0);
+      }
+    });
   }
 
   template <class Team>

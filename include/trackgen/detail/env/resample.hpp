@@ -92,7 +92,7 @@ struct EdgeFinder {
       return end;
     };
     constexpr int packs = 4;
-    while (k < n && i + packs * width < arc.size) {
+    while (k < n && i + packs * width <= arc.size) {
       Run<P, packs> ends;
       Run<P, packs> first_keys;
       int limits[packs];
