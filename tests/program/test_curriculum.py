@@ -71,3 +71,13 @@ def test_a_dataset_of_the_wrong_length_is_damage():
     with h5py.File("a.h5", "r+") as file:
         file["parameters/extra"] = np.zeros(4, np.float32)
     assert "has 4 rows, expected 5" in run("info", "a.h5", status=2).stderr
+
+
+@pytest.mark.parametrize("name", ["parameters", "parameters/learning_rate"])
+def test_another_programs_parameters_are_ignored_and_kept(name):
+    generate("a.h5", "--count", 5)
+    with h5py.File("a.h5", "r+") as file:
+        file[name] = np.float32([0.25, 0.5])
+    assert "parameters" not in json.loads(run("info", "a.h5", "--json").stdout)
+    run("line", "a.h5", "--output", "b.h5")
+    assert read("b.h5", name).tolist() == [0.25, 0.5]

@@ -40,6 +40,8 @@ struct OffsetRows {
 template <template <class> class Dataset>
 struct ParameterDatasets {
   static constexpr const char* group = "/parameters";
+  // An attribute of that group. Without it, the name is another program's.
+  static constexpr const char* mark = "trackgen_parameters";
 
   ParameterKeys keys{};
   std::vector<Dataset<float>> slots{};

@@ -150,6 +150,7 @@ struct EntryReader {
   void open_parameters() {
     auto& all = datasets.parameters;
     if (h5::check(H5Lexists(file, all.group, H5P_DEFAULT)) == 0) return;
+    if (h5::check(H5Aexists_by_name(file, all.group, all.mark, H5P_DEFAULT)) == 0) return;
     for (const std::string& member : h5::datasets_in(file, all.group)) {
       if (!is_parameter_key(member)) continue;  // It is another program's.
       all.keys.find_or_add(path.c_str(), member);

@@ -164,7 +164,11 @@ struct EntryWriter {
   // An entry has NaN for a parameter that it lacks.
   void append_parameters(const std::vector<ParameterValue>& parameters) {
     auto& all = datasets.parameters;
-    if (all.slots.empty() && all.keys.size() > 0) h5::create_group(file, all.group, true);
+    if (all.slots.empty() && all.keys.size() > 0) {
+      const h5::Turn turn;
+      h5::create_group(file, all.group, true);
+      h5::write_attribute(h5::Id(H5Gopen2(file, all.group, H5P_DEFAULT)), all.mark, 1);
+    }
     for (int slot = 0; slot < all.keys.size(); ++slot) {
       if (slot == static_cast<int>(all.slots.size())) all.add().repeat(file, NAN, written[Group::env]);
       const auto own = std::find_if(parameters.begin(), parameters.end(),
